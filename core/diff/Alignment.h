@@ -1,0 +1,42 @@
+// Sets two listings side by side. Lines are paired by identity first and by their text after that,
+// and a value that was only renumbered is not a change.
+#pragma once
+
+#include "core/diff/Listing.h"
+
+namespace lanescope::diff {
+
+/// Bytes of a line.
+struct Span {
+  std::uint32_t start = 0;
+  std::uint32_t length = 0;
+};
+
+enum class Edit : std::uint8_t { Same, Added, Removed, Changed };
+
+struct Row {
+  static constexpr std::size_t noLine = std::numeric_limits<std::size_t>::max();
+
+  std::size_t before = noLine;
+  std::size_t after = noLine;
+  Edit edit = Edit::Same;
+  /// In a changed row, the words that differ.
+  std::vector<Span> removedWords;
+  std::vector<Span> addedWords;
+};
+
+/// Every line of both listings is in exactly one row, in order.
+std::vector<Row> align(const Listing& before, const Listing& after);
+
+struct AttributeEdit {
+  Edit edit = Edit::Same;
+  std::string name;
+  std::string before;
+  std::string after;
+};
+
+/// All attributes of both sets: changed, added and removed ones first.
+std::vector<AttributeEdit> compare(const trace::AttributeSet& before,
+                                   const trace::AttributeSet& after);
+
+} // namespace lanescope::diff

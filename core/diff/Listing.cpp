@@ -1,0 +1,223 @@
+#include "core/diff/Listing.h"
+
+#include "core/explain/CallGraph.h"
+#include "core/text/ModuleText.h"
+#include "core/text/References.h"
+#include "core/text/Tokens.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lanescope::diff {
+namespace {
+
+using namespace trace;
+using text::Reference;
+using text::Token;
+
+/// Resolves stored text, and remembers which metadata nodes it has met.
+class Resolver {
+public:
+  Resolver(const Trace& trace, StepIndex step) : trace_(trace), step_(step), names_(trace, step) {}
+
+  std::string operator()(std::string_view stored, bool withAttributes = true) {
+    std::string resolved;
+    text::respellReferences(stored, resolved, [&](const Reference& reference, std::string& out) {
+      if (reference.kind == Reference::Kind::Symbol) {
+        out += '@' + names_.of(SymbolId(reference.id));
+      } else if (reference.kind != Reference::Kind::AttributeSet) {
+        out += reference.spelling;
+        if (reference.kind == Reference::Kind::Metadata && seen_.insert(reference.id).second)
+          nodes_.push_back(reference.id);
+      } else if (withAttributes) {
+        out += trace_.attributes(AttributeSetId(reference.id)).text;
+      } else if (out.ends_with(' ')) {
+        out.pop_back();
+      }
+    });
+    return resolved;
+  }
+
+  /// Debug info is left out unless asked for: below any function lies most of the module's.
+  void appendNodes(Listing& listing, bool withDebugInfo) {
+    bool first = true;
+    for (std::size_t next = 0; next < nodes_.size();
+         ++next) { // NOLINT(modernize-loop-convert): grows
+      const Definition* node =
+          trace_.definitionAt({DefinitionRef::Kind::Metadata, nodes_[next]}, step_);
+      if (!node || (!withDebugInfo &&
+                    (node->text.starts_with("!DI") || node->text.starts_with("distinct !DI"))))
+        continue;
+      if (std::exchange(first, false))
+        listing.push_back({.key = "metadata"});
+      const std::string name = '!' + std::to_string(node->ref.id);
+      listing.push_back({Line::Kind::Definition, name + " = " + (*this)(node->text), name, name});
+    }
+  }
+
+private:
+  const Trace& trace_;
+  StepIndex step_;
+  text::Names names_;
+  std::set<std::uint32_t> seen_;
+  std::vector<std::uint32_t> nodes_;
+};
+
+/// A sum is known only if all its terms are.
+PerCostKind<Cost> sumOf(std::span<const Instruction> instructions) {
+  PerCostKind<Cost> sum;
+  sum.values.fill({Cost::State::Known});
+  for (const Instruction& instruction : instructions)
+    for (const CostKind kind : costKinds) {
+      const Cost cost = instruction.costs[kind];
+      const Cost::State state = std::min(sum[kind].state, cost.state);
+      sum[kind] = {state, state == Cost::State::Known ? sum[kind].value + cost.value : 0};
+    }
+  return sum;
+}
+
+/// Breaks the signature after its opening parenthesis and after each argument.
+void appendSignature(const std::string& signature, const Body& body, Listing& listing) {
+  std::vector<std::size_t> breaks;
+  int depth = 0;
+  bool named = false;
+  for (const Token& token : text::tokenise(signature)) {
+    named = named || token.kind == Token::Kind::Global;
+    if (!named || token.kind != Token::Kind::Punctuation)
+      continue;
+    const char mark = signature[token.start];
+    depth += int(std::string_view("([{<").find(mark) != std::string_view::npos) -
+             int(std::string_view(")]}>").find(mark) != std::string_view::npos);
+    if (depth == 1 && (mark == ',' || breaks.empty()))
+      breaks.push_back(token.start + 1);
+    if (depth == 0)
+      break;
+  }
+  breaks.resize(std::min(breaks.size(), body.arguments.size()));
+  breaks.push_back(signature.size());
+
+  listing.push_back({Line::Kind::Signature, signature.substr(0, breaks[0]), "signature"});
+  if (!body.instructions.empty())
+    listing.back().costs = sumOf(body.instructions);
+  for (std::size_t i = 0; i + 1 < breaks.size(); ++i) {
+    const Argument& argument = body.arguments[i];
+    const std::size_t start = signature.find_first_not_of(' ', breaks[i]);
+    listing.push_back({.kind = Line::Kind::Argument,
+                       .text = "    " + signature.substr(start, breaks[i + 1] - start),
+                       .key = "argument " + argument.name,
+                       .defines = argument.name,
+                       .uniformity = argument.uniformity});
+  }
+}
+
+Line labelLine(std::string text, const Body& body, const Block& block, InstructionId terminator) {
+  // LLVM pads the list of predecessors out to column 50, which wastes a narrow pane.
+  if (const std::size_t comment = text.rfind("  ; "); comment != std::string::npos) {
+    const std::size_t end = text.find_last_not_of(' ', comment) + 1;
+    text.erase(end, comment - end);
+  }
+  const std::string name = '%' + std::string(text::tokenise(text).front().in(text));
+  const bool numbered = name.find_first_not_of("%0123456789") == std::string::npos;
+  return {.kind = Line::Kind::Label,
+          .text = std::move(text),
+          .key = numbered ? "block of " + std::to_string(terminator.value) : "block " + name,
+          .defines = name,
+          .costs = sumOf(
+              std::span(body.instructions).subspan(block.firstInstruction, block.instructionCount)),
+          .underDivergentControl = block.underDivergentControl};
+}
+
+void appendAttributes(const AttributeSet& set, Listing& listing) {
+  if (!set.attributes.empty())
+    listing.insert(listing.end(),
+                   {{.key = "before attributes"}, {.text = "; attributes", .key = "attributes"}});
+  for (const Attribute& attribute : set.attributes)
+    listing.push_back(
+        {Line::Kind::Attribute, "  " + attribute.text, "attribute " + attribute.name});
+}
+
+} // namespace
+
+std::string resolve(const Trace& trace, StepIndex step, std::string_view stored) {
+  return Resolver(trace, step)(stored);
+}
+
+Listing listFunction(const Trace& trace, SymbolId function, StepIndex step) {
+  const Change* state = trace.stateAt(function, step);
+  if (!state)
+    return {};
+  const Version& version = trace.version(state->version);
+  const Body body = trace.body(version);
+  const std::vector<InstructionId> ids = trace.identities(*state);
+  const std::vector<std::string_view> lines = text::splitLines(body.text);
+  Resolver resolve(trace, step);
+  Listing listing;
+
+  // The comment above a function repeats attributes, which are listed below.
+  std::size_t next = 0;
+  while (lines.at(next).starts_with(';'))
+    ++next;
+  appendSignature(resolve(lines[next++], false), body, listing);
+
+  listing.front().demangled = version.demangled;
+
+  for (const Block& block : body.blocks) {
+    const std::size_t end = block.firstInstruction + block.instructionCount;
+    if (lines.at(next).empty())
+      ++next;
+    // An entry block without a name has no label, yet needs a line for its totals.
+    const std::string label =
+        lines.at(next).starts_with(' ') ? block.name + ':' : std::string(lines[next++]);
+    listing.push_back(
+        labelLine(label, body, block, block.instructionCount ? ids.at(end - 1) : InstructionId()));
+
+    for (std::size_t i = block.firstInstruction; i < end; ++i) {
+      const Instruction& facts = body.instructions.at(i);
+      for (; next < facts.line; ++next)
+        listing.push_back({.text = resolve(lines[next])});
+      Line line{.kind = Line::Kind::Instruction,
+                .text = resolve(lines.at(next++)),
+                .key = std::to_string(ids.at(i).value),
+                .instruction = ids[i],
+                .uniformity = facts.uniformity,
+                .costs = facts.costs,
+                .convergent = explain::isConvergent(trace, step, facts),
+                .underDivergentControl = block.underDivergentControl};
+      if (const Version* callee = trace.versionAt(facts.callee, step))
+        line.demangled = callee->demangled;
+      if (line.text.starts_with("  %"))
+        line.defines = text::tokenise(line.text).front().in(line.text);
+      listing.push_back(std::move(line));
+      for (; next < facts.line + facts.lineCount; ++next)
+        listing.push_back({.text = resolve(lines.at(next))});
+    }
+  }
+  if (!body.blocks.empty())
+    listing.push_back({.text = "}", .key = "end"});
+  appendAttributes(trace.attributes(version.attributes), listing);
+  resolve.appendNodes(listing, false);
+  return listing;
+}
+
+Listing listGlobals(const Trace& trace, StepIndex step) {
+  Resolver resolve(trace, step);
+  Listing listing;
+  for (const SymbolKind kind : {SymbolKind::Header, SymbolKind::Variable, SymbolKind::Alias,
+                                SymbolKind::IFunc, SymbolKind::NamedMetadata})
+    for (const SymbolId symbol : trace.symbolsAt(step, kind)) {
+      const Body body = trace.body(*trace.versionAt(symbol, step));
+      for (const std::string_view line : text::splitLines(body.text)) {
+        if (kind == SymbolKind::Header) {
+          listing.push_back({.text = std::string(line)});
+          continue;
+        }
+        const std::string resolved = resolve(line);
+        listing.push_back({Line::Kind::Definition, resolved, '@' + std::to_string(symbol.value),
+                           std::string(text::tokenise(resolved).at(0).in(resolved))});
+      }
+    }
+  resolve.appendNodes(listing, true);
+  return listing;
+}
+
+} // namespace lanescope::diff

@@ -1,0 +1,28 @@
+// LLVM's uniformity and cost analyses, run apart from the pipeline: with a target machine and
+// dominator trees of their own, so that no pass finds anything cached that it would not have.
+#pragma once
+
+#include "core/engine/llvm/Transcript.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace lanescope::engine {
+
+class Analyses {
+public:
+  Analyses(const llvm::Module& module, Transcript& transcript);
+
+  /// Adds the target to `version`, and verdicts, costs and cycles to `body`. If an analysis
+  /// crashes, as it may on IR that a pass broke, they stay unknown and a warning says so.
+  void run(llvm::Function& function, trace::Body& body, trace::Version& version);
+
+private:
+  void analyse(llvm::Function& function, trace::Body& body, trace::Version& version);
+
+  Transcript& transcript_;
+  /// Null without a triple that LLVM knows.
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+} // namespace lanescope::engine

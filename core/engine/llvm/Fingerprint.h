@@ -1,0 +1,29 @@
+// A quick hash of everything that shows in a symbol's text. It is taken after every pass, so it
+// hashes addresses where LLVM keeps one object for each value, and never prints.
+//
+// Equal fingerprints mean that nothing changed. Different ones mean only that something may have:
+// a pass can rebuild the same code out of new instructions.
+#pragma once
+
+#include <cstdint>
+
+namespace llvm {
+class GlobalValue;
+class MDNode;
+class NamedMDNode;
+} // namespace llvm
+
+namespace lanescope::engine {
+
+using Fingerprint = std::uint64_t;
+
+/// Leaves out the names of the globals that it uses, and the content of its metadata nodes.
+Fingerprint fingerprint(const llvm::GlobalValue& global);
+/// In constant time: what a pass may do to a global that its own function merely uses, which is to
+/// change its attributes or alignment, or to empty it.
+Fingerprint outlineFingerprint(const llvm::GlobalValue& global);
+/// Leaves out the content of the nodes among its operands.
+Fingerprint fingerprint(const llvm::MDNode& node);
+Fingerprint fingerprint(const llvm::NamedMDNode& list);
+
+} // namespace lanescope::engine

@@ -1,0 +1,38 @@
+#include "core/engine/llvm/InstructionIds.h"
+
+#include <llvm/IR/InstIterator.h>
+
+namespace lanescope::engine {
+
+using namespace llvm;
+
+void InstructionIds::Watch::onRAUW(InstructionIds* self, const Value* old, const Value* fresh) {
+  if (isa<Instruction>(fresh) && self->ids_.count(fresh) == 0)
+    self->heirs_.insert({fresh, self->ids_.lookup(old)});
+}
+
+void InstructionIds::Watch::onDelete(InstructionIds* self, const Value* old) {
+  self->inUse_[self->ids_.lookup(old).value] = false;
+}
+
+std::vector<trace::InstructionId> InstructionIds::of(const Function& function) {
+  std::vector<trace::InstructionId> ids;
+  for (const Instruction& inst : instructions(function)) {
+    if (const auto known = ids_.find(&inst); known != ids_.end()) {
+      ids.push_back(known->second);
+      continue;
+    }
+    trace::InstructionId id = heirs_.lookup(&inst);
+    if (!id.valid() || inUse_[id.value]) {
+      id = trace::InstructionId(inUse_.size());
+      inUse_.push_back(true);
+    }
+    inUse_[id.value] = true;
+    ids_.insert({&inst, id});
+    ids.push_back(id);
+  }
+  heirs_.clear();
+  return ids;
+}
+
+} // namespace lanescope::engine

@@ -1,0 +1,32 @@
+// Gives each instruction an id that lasts through renumbering and moves. A new instruction that
+// took over all the uses of one that is now gone inherits its id.
+#pragma once
+
+#include "core/trace/Ids.h"
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/ValueMap.h>
+
+#include <vector>
+
+namespace lanescope::engine {
+
+class InstructionIds {
+public:
+  /// In program order.
+  std::vector<trace::InstructionId> of(const llvm::Function& function);
+
+private:
+  struct Watch : llvm::ValueMapConfig<const llvm::Value*> {
+    static constexpr bool FollowRAUW = false; // NOLINT(readability-identifier-naming): LLVM's name
+    using ExtraData = InstructionIds*;
+    static void onRAUW(InstructionIds* self, const llvm::Value* old, const llvm::Value* fresh);
+    static void onDelete(InstructionIds* self, const llvm::Value* old);
+  };
+
+  llvm::ValueMap<const llvm::Value*, trace::InstructionId, Watch> ids_{this};
+  llvm::ValueMap<const llvm::Value*, trace::InstructionId> heirs_;
+  std::vector<bool> inUse_;
+};
+
+} // namespace lanescope::engine

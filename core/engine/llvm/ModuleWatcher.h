@@ -1,0 +1,87 @@
+// Finds out what a pass did to the module, and writes that to the trace as changes.
+//
+// What a pass says it preserved is not believed. A fingerprint says which symbols may have changed,
+// and their text decides. After a pass on part of the module only that part and what it touches is
+// looked at, which keeps recording linear in the work done.
+#pragma once
+
+#include "core/engine/llvm/InstructionIds.h"
+#include "core/engine/llvm/Snapshots.h"
+
+#include <deque>
+#include <map>
+
+namespace lanescope::engine {
+
+class ModuleWatcher {
+public:
+  ModuleWatcher(llvm::Module& module, trace::ModuleId id, trace::Writer& writer,
+                Transcript& transcript);
+
+  /// Both return whether the module reads differently than at the last check.
+  bool checkAll(trace::StepIndex step);
+  /// Checks the functions, the globals that they use or used, and globals that came or went.
+  bool checkAround(llvm::ArrayRef<trace::SymbolId> functions, trace::StepIndex step);
+
+  trace::SymbolId symbolOf(const llvm::GlobalValue& global);
+
+private:
+  /// A symbol as the trace last had it.
+  struct Symbol final : llvm::CallbackVH {
+    Symbol(ModuleWatcher& watcher, trace::SymbolKind kind);
+    llvm::GlobalValue* global() const {
+      return llvm::cast_if_present<llvm::GlobalValue>(getValPtr());
+    }
+    void follow(const llvm::GlobalValue* global);
+    void deleted() override;
+
+    ModuleWatcher& watcher;
+    trace::SymbolKind kind;
+    trace::Change state;
+    std::string name;
+    Fingerprint print = 0;
+    Fingerprint outline = 0;
+    Shape shape;
+    std::uint64_t identities = 0;
+    std::vector<Symbol*> globals;
+    std::vector<const llvm::MDNode*> nodes;
+    bool queued = false;
+    /// To be printed again, whatever its fingerprint says.
+    bool stale = false;
+    /// Stands for another object than at the last check.
+    bool replaced = false;
+    bool touched = false;
+  };
+
+  Symbol& watch(const llvm::GlobalValue& global);
+  Symbol& addSymbol(trace::SymbolKind kind);
+  void enqueue(Symbol& symbol);
+  void enqueueUsers(const llvm::Value& value);
+  void drain(bool everything);
+  void check(Symbol& symbol, bool everything);
+  void checkNamedMetadata(bool stale);
+  void update(Symbol& symbol, Snapshot snapshot);
+  void touch(Symbol& symbol, bool visible);
+  template <typename List>
+  void keepOrder(List&& globals);
+  template <typename List>
+  void rankNewcomer(List&& globals, const llvm::GlobalValue& newcomer);
+  bool publish(trace::StepIndex step);
+
+  llvm::Module& module_;
+  trace::ModuleId id_;
+  trace::Writer& writer_;
+  Snapshots snapshots_;
+  InstructionIds instructionIds_;
+  std::deque<Symbol> symbols_;
+  llvm::DenseMap<std::uint32_t, Symbol*> byId_;
+  llvm::DenseMap<const llvm::Value*, Symbol*> byValue_;
+  llvm::StringMap<Symbol*> byName_;
+  std::map<std::string, Symbol*> namedMetadata_;
+  Symbol* header_;
+  std::deque<Symbol*> queue_;
+  std::vector<Symbol*> touched_;
+  bool reordered_ = false;
+};
+
+} // namespace lanescope::engine

@@ -1,0 +1,193 @@
+#include "core/engine/llvm/Timeline.h"
+
+#include <llvm/Analysis/LazyCallGraph.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Support/CommandLine.h>
+
+namespace lanescope::engine {
+namespace {
+
+using namespace llvm;
+using trace::UnitKind;
+
+template <typename T>
+const T* as(const Any& unit) {
+  const auto* pointer = any_cast<const T*>(&unit);
+  return pointer ? *pointer : nullptr;
+}
+
+bool isManager(StringRef passClass) {
+  return isSpecialPass(passClass,
+                       {"PassManager", "PassAdaptor", "RepeatedPass", "ModuleInlinerWrapperPass"});
+}
+
+bool verifierIsDisabled() {
+  const auto* option = static_cast<cl::opt<bool>*>(cl::getRegisteredOptions()["disable-verify"]);
+  return option->getValue();
+}
+
+} // namespace
+
+void Timeline::attach(PassInstrumentationCallbacks& callbacks) {
+  callbacks_ = &callbacks;
+  closingSteps_ = verifierIsDisabled() ? 1 : 2;
+  callbacks.registerBeforeNonSkippedPassCallback(
+      [this](StringRef passClass, const Any& unit) { begin(passClass, unit); });
+  // In front of opt's own, so that a step is recorded before -verify-each rejects it.
+  callbacks.registerAfterPassCallback(
+      [this](StringRef, const Any& unit, const PreservedAnalyses&) { end(&unit); }, true);
+  callbacks.registerAfterPassInvalidatedCallback(
+      [this](StringRef, const PreservedAnalyses&) { end(nullptr); }, true);
+}
+
+void Timeline::recordInput(Module& module) {
+  if (module.getSourceFileName() == module.getModuleIdentifier())
+    module.setSourceFileName(inputName_);
+  module.setModuleIdentifier(inputName_);
+  transcript_.listenTo(module.getContext());
+
+  module_ = writer_.add(trace::Module{inputName_, module.getTargetTriple().str()});
+  watcher_ = std::make_unique<ModuleWatcher>(module, module_, writer_, transcript_);
+  const trace::StepIndex input = writer_.nextStep();
+  watcher_->checkAll(input);
+  transcript_.collect(input);
+  writer_.add(trace::Step{.pass = writer_.intern("input"),
+                          .passClass = writer_.intern(""),
+                          .unit = {.name = writer_.intern("module")},
+                          .module = module_});
+}
+
+Timeline::PassNames Timeline::namesOf(StringRef passClass) {
+  const auto [entry, fresh] = names_.try_emplace(passClass);
+  if (fresh) {
+    const StringRef name = callbacks_->getPassNameForClassName(passClass);
+    entry->second = {.pass = writer_.intern(name.empty() ? passClass : name),
+                     .passClass = writer_.intern(passClass),
+                     .manager = isManager(passClass),
+                     .closing = passClass == "VerifierPass" || passClass == "PrintModulePass"};
+  }
+  return entry->second;
+}
+
+void Timeline::describe(const Any& unit, Frame& frame) {
+  const auto describeAs = [&](UnitKind kind, StringRef name) {
+    frame.unit = {.kind = kind, .name = writer_.intern(name)};
+    if (frame.functions.size() == 1)
+      frame.unit.function = frame.functions.front();
+  };
+  if (const auto* function = as<Function>(unit)) {
+    frame.functions = {watcher_->symbolOf(*function)};
+    describeAs(UnitKind::Function, function->getName());
+  } else if (const auto* loop = as<Loop>(unit)) {
+    const Function& holder = *loop->getHeader()->getParent();
+    frame.functions = {watcher_->symbolOf(holder)};
+    describeAs(UnitKind::Loop,
+               ("loop %" + loop->getName() + " in function " + holder.getName()).str());
+  } else if (const auto* scc = as<LazyCallGraph::SCC>(unit)) {
+    for (const LazyCallGraph::Node& node : *scc)
+      frame.functions.push_back(watcher_->symbolOf(node.getFunction()));
+    describeAs(UnitKind::Scc, scc->getName());
+  } else {
+    describeAs(UnitKind::Module, "module");
+  }
+}
+
+void Timeline::begin(StringRef passClass, const Any& unit) {
+  if (!watcher_) // The outermost pass is always a module pass. The recorder changes only its name.
+    recordInput(*const_cast<Module*>(as<Module>(unit)));
+
+  Frame frame{.names = namesOf(passClass)};
+  if (!frames_.empty() || !frame.names.closing)
+    addHeldSteps();
+  describe(unit, frame);
+  frame.firstStep = writer_.nextStep();
+  if (!frame.names.manager)
+    writer_.setRunning({frame.names.pass, frame.unit.name});
+  frame.start = std::chrono::steady_clock::now();
+  frames_.push_back(std::move(frame));
+}
+
+void Timeline::end(const Any* unit) {
+  const auto now = std::chrono::steady_clock::now();
+  Frame frame = std::move(frames_.back());
+  frames_.pop_back();
+  if (frame.names.manager)
+    return endManager(frame);
+
+  const bool hold = frames_.empty() && frame.names.closing;
+  const trace::StepIndex index(writer_.nextStep().value + held_.size());
+  trace::Step step{.pass = frame.names.pass,
+                   .passClass = frame.names.passClass,
+                   .unit = frame.unit,
+                   .parent = currentGroup(),
+                   .module = module_,
+                   .seconds = std::chrono::duration<float>(now - frame.start).count()};
+  if (frame.unit.kind == UnitKind::Module) {
+    step.changed = !hold && watcher_->checkAll(index);
+  } else {
+    if (const auto* scc = unit ? as<LazyCallGraph::SCC>(*unit) : nullptr)
+      for (const LazyCallGraph::Node& node : *scc)
+        frame.functions.push_back(watcher_->symbolOf(node.getFunction()));
+    step.changed = watcher_->checkAround(frame.functions, index);
+  }
+  transcript_.collect(index);
+  if (step.changed)
+    lastChanged_ = index;
+  if (hold)
+    held_.push_back(step);
+  else
+    writer_.add(step);
+}
+
+void Timeline::endManager(const Frame& frame) {
+  // The call graph walk erases the functions that its passes emptied only when it ends. A manager
+  // is no step, so that goes to the last step of the walk that changed anything.
+  if (frame.unit.kind != UnitKind::Module || writer_.nextStep() == frame.firstStep)
+    return;
+  const trace::StepIndex step = lastChanged_ >= frame.firstStep
+                                    ? lastChanged_
+                                    : trace::StepIndex(writer_.nextStep().value - 1);
+  if (watcher_->checkAll(step))
+    writer_.add(trace::Note{.step = step,
+                            .kind = trace::NoteKind::Analysis,
+                            .name = "CleanUp",
+                            .text = "This step includes the pass manager's clean-up, such as "
+                                    "erasing functions that earlier passes left dead."});
+}
+
+trace::GroupId Timeline::currentGroup() {
+  trace::GroupId group;
+  trace::Unit grouped;
+  for (Frame& frame : frames_) {
+    const trace::Unit& unit = frame.unit;
+    const bool sameUnit = unit.kind == grouped.kind && unit.name == grouped.name;
+    const bool onlyFunctionOfScc =
+        unit.kind == UnitKind::Function && unit.function == grouped.function;
+    if (unit.kind == UnitKind::Module || sameUnit || onlyFunctionOfScc)
+      continue;
+    if (!frame.group.valid())
+      frame.group = writer_.add(trace::Group{unit, group});
+    group = frame.group;
+    grouped = unit;
+  }
+  return group;
+}
+
+void Timeline::addHeldSteps() {
+  for (const trace::Step& step : held_)
+    writer_.add(step);
+  held_.clear();
+}
+
+void Timeline::finish() {
+  held_.resize(held_.size() - std::min(held_.size(), closingSteps_));
+  addHeldSteps();
+  if (!watcher_) { // A flag such as -print-pipeline-passes ran nothing, and printed its answer.
+    errs() << transcript_.takeResult();
+    return;
+  }
+  writer_.setResult(transcript_.takeResult());
+  transcript_.collect(trace::StepIndex(writer_.nextStep().value - 1));
+}
+
+} // namespace lanescope::engine

@@ -1,0 +1,44 @@
+// Everything that LLVM says during a run (remarks, warnings, and what printer passes write), each
+// given to its step. Errors are left to LLVM, which prints them and exits as opt would.
+#pragma once
+
+#include "core/engine/Capture.h"
+#include "core/trace/Writer.h"
+
+#include <llvm/IR/LLVMContext.h>
+
+#include <set>
+
+namespace lanescope::engine {
+
+class Transcript {
+public:
+  explicit Transcript(trace::Writer& writer);
+
+  void listenTo(llvm::LLVMContext& context);
+  /// Gives what was printed since the last call to `step`.
+  void collect(trace::StepIndex step);
+  /// Standard output as opt left it: the resulting module.
+  std::string takeResult();
+  /// Hands what is left to the real standard error. Safe in a signal handler.
+  void release() { errors_.release(); }
+
+  /// A warning that has been given before is dropped.
+  void warn(std::string text);
+  /// While set, LLVM is working for the recorder and not for a pass, so that an error must not end
+  /// a run that opt would finish.
+  void setObserving(bool observing) { observing_ = observing; }
+  /// Whether the diagnostic is dealt with.
+  bool handle(const llvm::DiagnosticInfo& info);
+
+private:
+  trace::Writer& writer_;
+  Capture output_;
+  Capture errors_;
+  std::uint64_t outputSeen_ = 0;
+  std::uint64_t errorsSeen_ = 0;
+  std::set<std::string> warnings_;
+  bool observing_ = false;
+};
+
+} // namespace lanescope::engine

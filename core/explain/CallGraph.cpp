@@ -1,0 +1,103 @@
+#include "core/explain/CallGraph.h"
+
+#include "core/text/Names.h"
+
+namespace lanescope::explain {
+namespace {
+
+using namespace trace;
+
+constexpr std::uint32_t absent = SymbolId::none;
+
+bool hasConvergent(const Trace& trace, AttributeSetId attributes) {
+  return trace.attributes(attributes).find("convergent") != nullptr;
+}
+
+} // namespace
+
+CallGraph::CallGraph(const Trace& trace, StepIndex step) : positions_(trace.symbolCount(), absent) {
+  const text::Names names(trace, step);
+  std::unordered_map<AttributeSetId, std::pair<ClusterDims, bool>>
+      bySet; // Few sets, many functions.
+  for (const SymbolId symbol : trace.symbolsAt(step, SymbolKind::Function)) {
+    const Version* version = trace.versionAt(symbol, step);
+    const auto [entry, fresh] = bySet.try_emplace(version->attributes);
+    if (fresh)
+      entry->second = {clusterDimsOf(trace.attributes(version->attributes)),
+                       hasConvergent(trace, version->attributes)};
+    positions_[symbol.value] = static_cast<std::uint32_t>(functions_.size());
+    functions_.push_back(
+        {symbol, names.of(symbol), version, entry->second.first, entry->second.second});
+  }
+
+  for (FunctionFacts& caller : functions_)
+    for (const Call& call : caller.version->calls) {
+      caller.callsIndirectly = caller.callsIndirectly || !call.callee.valid();
+      if (find(call.callee))
+        functions_[positions_[call.callee.value]].callers.push_back(caller.symbol);
+    }
+  for (std::size_t holder = 0; holder < trace.symbolCount(); ++holder)
+    if (const Version* version = trace.versionAt(SymbolId(holder), step))
+      for (const SymbolId taken : version->takesAddressOf)
+        if (find(taken))
+          functions_[positions_[taken.value]].addressTaken = true;
+  markRecursion();
+}
+
+const FunctionFacts* CallGraph::find(SymbolId symbol) const {
+  if (symbol.value >= positions_.size() || positions_[symbol.value] == absent)
+    return nullptr;
+  return &functions_[positions_[symbol.value]];
+}
+
+// Kosaraju's two walks, with explicit stacks since call chains can be very deep.
+void CallGraph::markRecursion() {
+  std::vector<std::uint32_t> finished;
+  std::vector<bool> seen(functions_.size());
+  std::vector<std::pair<std::uint32_t, std::size_t>> path;
+  const auto enter = [&](SymbolId symbol) {
+    if (find(symbol) && !seen[positions_[symbol.value]]) {
+      seen[positions_[symbol.value]] = true;
+      path.emplace_back(positions_[symbol.value], 0);
+    }
+  };
+  for (const FunctionFacts& root : functions_)
+    for (enter(root.symbol); !path.empty();) {
+      auto& [node, next] = path.back();
+      if (const auto& calls = functions_[node].version->calls; next < calls.size()) {
+        enter(calls[next++].callee);
+      } else {
+        finished.push_back(node);
+        path.pop_back();
+      }
+    }
+
+  std::vector<std::uint32_t> component(functions_.size(), absent);
+  std::vector<std::uint32_t> pending;
+  for (; !finished.empty(); finished.pop_back()) {
+    const std::uint32_t root = finished.back();
+    if (component[root] != absent)
+      continue;
+    component[root] = root;
+    for (pending = {root}; !pending.empty();) {
+      FunctionFacts& function = functions_[pending.back()];
+      pending.pop_back();
+      for (const SymbolId caller : function.callers) {
+        const std::uint32_t position = positions_[caller.value];
+        if (component[position] == absent) {
+          component[position] = root;
+          pending.push_back(position);
+        }
+        function.recursive = function.recursive || component[position] == root;
+      }
+    }
+  }
+}
+
+bool isConvergent(const Trace& trace, StepIndex step, const Instruction& call) {
+  const Version* callee = trace.versionAt(call.callee, step);
+  return hasConvergent(trace, call.attributes) ||
+         (callee && hasConvergent(trace, callee->attributes));
+}
+
+} // namespace lanescope::explain

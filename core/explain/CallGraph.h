@@ -1,0 +1,42 @@
+// The functions of a module at one step, with the facts that take the whole module to know.
+#pragma once
+
+#include "core/explain/ClusterDims.h"
+#include "core/trace/Trace.h"
+
+namespace lanescope::explain {
+
+struct FunctionFacts {
+  trace::SymbolId symbol;
+  std::string name;
+  /// Points into the trace, where a version never moves.
+  const trace::Version* version = nullptr;
+  ClusterDims clusterDims;
+  bool convergent = false;
+  bool addressTaken = false;
+  /// On a cycle of direct calls.
+  bool recursive = false;
+  bool callsIndirectly = false;
+  std::vector<trace::SymbolId> callers;
+};
+
+class CallGraph {
+public:
+  CallGraph() = default;
+  CallGraph(const trace::Trace& trace, trace::StepIndex step);
+
+  /// In the module's order.
+  const std::vector<FunctionFacts>& functions() const { return functions_; }
+  const FunctionFacts* find(trace::SymbolId symbol) const;
+
+private:
+  void markRecursion();
+
+  std::vector<FunctionFacts> functions_;
+  std::vector<std::uint32_t> positions_;
+};
+
+/// Whether the call site, or the function that it calls, is `convergent` at the step.
+bool isConvergent(const trace::Trace& trace, trace::StepIndex step, const trace::Instruction& call);
+
+} // namespace lanescope::explain

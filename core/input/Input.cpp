@@ -1,0 +1,35 @@
+#include "core/input/Input.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QStringDecoder>
+
+namespace lanescope::input {
+
+std::string_view Input::text() const {
+  const bool bitcode = bytes.startsWith("BC\xC0\xDE") || bytes.startsWith("\xDE\xC0\x17\x0B");
+  return bitcode ? std::string_view() : std::string_view(bytes.data(), bytes.size());
+}
+
+std::variant<Input, ReadError> read(const QString& file) {
+  const bool standardInput = file == "-";
+  const QFileInfo info(file);
+  if (info.isDir())
+    return ReadError{QString("cannot read %1: it is a folder").arg(file)};
+  if (info.suffix() == "mlir" || info.suffix() == "mlirbc")
+    return ReadError{QString("%1 is MLIR; this version reads LLVM IR (.ll or .bc)").arg(file)};
+
+  QFile source(file);
+  if (!(standardInput ? source.open(stdin, QIODevice::ReadOnly) : source.open(QIODevice::ReadOnly)))
+    return ReadError{QString("cannot read %1: %2").arg(file, source.errorString())};
+  Input input{.name = standardInput ? "<stdin>" : file, .bytes = source.readAll()};
+  if (file.startsWith(":/"))
+    input.name = info.fileName();
+  else if (!standardInput)
+    input.path = info.absoluteFilePath();
+  if (const auto marked = QStringConverter::encodingForData(input.bytes))
+    input.bytes = QString(QStringDecoder(*marked)(input.bytes)).toUtf8();
+  return input;
+}
+
+} // namespace lanescope::input

@@ -1,0 +1,94 @@
+#include "core/lit/Invocation.h"
+
+#include "core/lit/Shell.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lanescope::lit {
+namespace {
+
+struct Setting {
+  std::string_view name;
+  std::optional<std::string> Invocation::* field;
+};
+
+constexpr std::array settings{
+    Setting{"mtriple", &Invocation::triple}, Setting{"mcpu", &Invocation::cpu},
+    Setting{"mattr", &Invocation::features}, Setting{"passes", &Invocation::passes}};
+
+bool isLevel(std::string_view name) {
+  return name.size() == 2 && name[0] == 'O' &&
+         std::string_view("0123sz").find(name[1]) != std::string_view::npos;
+}
+
+} // namespace
+
+std::string_view flagName(std::string_view flag) {
+  flag.remove_prefix(std::min(flag.find_first_not_of('-'), flag.size()));
+  return flag.substr(0, flag.find('='));
+}
+
+Invocation Invocation::parse(std::span<const std::string> words) {
+  Invocation parsed;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const std::string_view name = !word.starts_with('-')  ? ""
+                                  : flagName(word) == "p" ? "passes"
+                                                          : flagName(word);
+    if (name == "S" || name == "f" || name == "disable-output")
+      continue;
+    if (isLevel(name)) {
+      parsed.passes = "default<" + std::string(name) + '>';
+      continue;
+    }
+
+    const auto* setting = std::ranges::find(settings, name, &Setting::name);
+    const bool needsValue = setting != settings.end() || name == "o";
+    const std::size_t equals = word.find('=');
+    const bool valueFollows =
+        !name.empty() && equals == std::string::npos && i + 1 < words.size() &&
+        (needsValue || !(words[i + 1].starts_with('-') || words[i + 1].starts_with('@')));
+    std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
+    if (valueFollows)
+      value = words[++i];
+
+    if (name == "mattr" && parsed.features)
+      *parsed.features += ',' + value;
+    else if (setting != settings.end())
+      parsed.*setting->field = value;
+    else if (name != "o")
+      parsed.flags.push_back(valueFollows ? word + '=' + value : word);
+  }
+  return parsed;
+}
+
+void Invocation::overrideWith(const Invocation& other) {
+  for (const Setting& setting : settings)
+    if (other.*setting.field)
+      this->*setting.field = other.*setting.field;
+  flags.insert(flags.end(), other.flags.begin(), other.flags.end());
+}
+
+std::vector<std::string> Invocation::arguments() const {
+  std::vector<std::string> words;
+  for (const Setting& setting : settings)
+    if (const std::string value = (this->*setting.field).value_or(""); !value.empty())
+      words.push_back('-' + std::string(setting.name) + '=' + value);
+  words.insert(words.end(), flags.begin(), flags.end());
+  return words;
+}
+
+std::string Invocation::command(std::string_view file) const {
+  std::string line = "opt -S";
+  for (const std::string& word : arguments()) {
+    const std::size_t value = word.find('=') + 1; // 0 where there is none.
+    line += ' ' + (value > 0 ? quote(word.substr(0, value)) : "") + quote(word.substr(value));
+  }
+  if (!file.empty())
+    line += ' ' +
+            quote((file.starts_with('-') || file.starts_with('@') ? "./" : "") + std::string(file));
+  return line;
+}
+
+} // namespace lanescope::lit

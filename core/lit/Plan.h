@@ -1,0 +1,48 @@
+// Decides what to run, from a file's RUN lines and what the user asked for.
+//
+// A RUN line is somebody else's command. Unless the user trusts the file, a run that takes its
+// pipeline or flags from one is confined by the kernel (core/engine/Confinement.h). That is the
+// guarantee. Flags known to load code or write files are also left out, but only so that such a
+// test still steps where it would otherwise stop at the refusal.
+#pragma once
+
+#include "core/lit/RunLine.h"
+
+#include <filesystem>
+#include <variant>
+
+namespace lanescope::lit {
+
+struct Request {
+  static constexpr int noRunLine = 0;
+
+  /// Which RUN line, from 1. Unset takes the first that can be stepped.
+  std::optional<int> runLine;
+  Invocation overrides;
+  bool trusted = false;
+};
+
+struct Omission {
+  std::string text;
+  int line = 0;
+};
+
+struct Plan {
+  Invocation invocation;
+  int runLine = Request::noRunLine;
+  bool confined = false;
+  /// What was left out of the RUN line, and why.
+  std::vector<Omission> omissions;
+};
+
+struct PlanError {
+  std::string message;
+  /// The request names a RUN line that is not there, as opposed to one that cannot be stepped.
+  bool wrongUsage = false;
+};
+
+/// `file` stands in for `%s`, and its folder for `%S`.
+std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Request& request,
+                                       const std::filesystem::path& file);
+
+} // namespace lanescope::lit

@@ -1,0 +1,66 @@
+#include "core/runner/Failure.h"
+
+#include <QRegularExpression>
+
+#include <cstring>
+
+namespace lanescope::runner {
+namespace {
+
+using namespace trace;
+
+/// "pass on unit", or nothing between passes.
+QString activity(const Trace& trace) {
+  const auto& running = trace.running();
+  if (!running)
+    return {};
+  return QString::fromStdString(trace.string(running->pass) + " on " + trace.string(running->unit));
+}
+
+} // namespace
+
+std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& said, bool confined) {
+  static const QRegularExpression prefix(
+      R"(^(?:opt: )?(?:(?:<stdin>|-):(?:(\d+):(\d+):)? )?(?:error: |LLVM ERROR: )?)");
+  static const QRegularExpression warning(
+      R"(^(?:opt: )?(?:warning|WARNING): |^(?='.*' is not a recognized ))");
+
+  std::vector<Diagnostic> diagnostics;
+  Diagnostic error{.step = trace.lastStep()};
+  QStringList lines;
+  for (QString line : QString::fromStdString(said).split('\n', Qt::SkipEmptyParts)) {
+    if (line.contains(warning)) {
+      const std::string text = line.remove(warning).toStdString();
+      if (diagnostics.empty() || diagnostics.back().text != text)
+        diagnostics.push_back({.severity = Severity::Warning, .text = text});
+      continue;
+    }
+    const QRegularExpressionMatch match = prefix.match(line);
+    if (match.hasCaptured(1))
+      error.place = {match.captured(1).toInt(), match.captured(2).toInt()};
+    // What a failing pass printed before its error is detail, so the error itself leads.
+    const bool leads = match.captured().contains("error: ") && !line.endsWith("module is broken!");
+    lines.insert(leads ? 0 : lines.size(), line.mid(match.capturedLength()));
+  }
+
+  if (lines.isEmpty())
+    lines.append("the compiler stopped without a result, and gave no reason");
+  if (const QString where = activity(trace); !where.isEmpty())
+    lines.append("while running " + where);
+  if (confined && said.find(std::strerror(EPERM)) != std::string::npos)
+    lines.append("A run from a file's RUN line may not load code, start a program or write a file. "
+                 "If you trust the file, add --trust.");
+  error.text = lines.join('\n').toStdString();
+  diagnostics.push_back(std::move(error));
+  return diagnostics;
+}
+
+Diagnostic explainCrash(const Trace& trace, int signal, const std::string& said) {
+  const QString where = activity(trace);
+  const QString text = QString("the compiler died (%1)%2\n%3")
+                           .arg(strsignal(signal), where.isEmpty() ? "" : " in " + where,
+                                QString::fromStdString(said));
+  return {.text = text.trimmed().toStdString(), .step = trace.lastStep()};
+}
+
+} // namespace lanescope::runner

@@ -1,0 +1,15 @@
+// Turns what a compiler said as it failed into diagnostics. LLVM's words are kept; we add the pass
+// that was running.
+#pragma once
+
+#include "core/trace/Trace.h"
+
+namespace lanescope::runner {
+
+/// For a run that exited with an error. Warnings printed before it come first.
+std::vector<trace::Diagnostic> explainFailure(const trace::Trace& trace, const std::string& said,
+                                              bool confined);
+
+trace::Diagnostic explainCrash(const trace::Trace& trace, int signal, const std::string& said);
+
+} // namespace lanescope::runner

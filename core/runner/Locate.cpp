@@ -1,0 +1,125 @@
+#include "core/runner/Locate.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace lanescope::runner {
+namespace {
+
+using trace::Place;
+
+Place placeAt(qsizetype line, qsizetype column) {
+  return {static_cast<int>(line) + 1, static_cast<int>(column) + 1};
+}
+
+bool isComment(const QString& line) {
+  return QStringView(line).trimmed().startsWith(';');
+}
+
+/// An instruction without what LLVM adds or renumbers when it prints one.
+QString essence(QString instruction) {
+  static const QRegularExpression extras(R"(\s*(;.*|, align \d+.*|, !.*| #\d+.*)$|\s)");
+  return instruction.remove(extras);
+}
+
+/// The verifier quotes the instructions at fault, the offender last. They must all be in one
+/// function, and no other function may have them all.
+Place ofInstructions(const QStringList& message, const QStringList& source) {
+  QStringList quoted;
+  for (const QString& line : message.mid(1)) {
+    if (line.startsWith("  "))
+      quoted.append(essence(line));
+    else if (!quoted.isEmpty())
+      break; // The next complaint.
+  }
+  if (quoted.isEmpty())
+    return {};
+  std::vector<Place> candidates;
+  QStringList missing;
+  Place offender;
+  for (qsizetype i = 0; i < source.size(); ++i) {
+    if (source[i].startsWith("define"))
+      missing = quoted;
+    const QString here = missing.isEmpty() ? QString() : essence(source[i]);
+    if (missing.removeAll(here) == 0)
+      continue;
+    if (here == quoted.last())
+      offender = placeAt(i, source[i].indexOf(source[i].trimmed()));
+    if (missing.isEmpty())
+      candidates.push_back(offender);
+  }
+  return candidates.size() == 1 ? candidates.front() : Place();
+}
+
+Place ofAttribute(const QString& message, const QStringList& source) {
+  static const QRegularExpression attribute(R"re("([^"]+)"\s*=\s*"([^"]*)")re");
+  static const QRegularExpression expected(R"(expected (\d+))");
+  static const QRegularExpression integers(R"(^\s*\d+\s*(,\s*\d+\s*)*$)");
+  static const QRegularExpression separators(R"([\s'":;]+)");
+  const QStringList words = message.split(separators);
+  const int count = expected.match(message).captured(1).toInt();
+
+  std::vector<Place> named;
+  std::vector<Place> malformed;
+  for (qsizetype i = 0; i < source.size(); ++i) {
+    if (isComment(source[i]) || !source[i].contains('"'))
+      continue;
+    for (const QRegularExpressionMatch& match : attribute.globalMatch(source[i])) {
+      if (!words.contains(match.captured(1)))
+        continue;
+      named.push_back(placeAt(i, match.capturedStart()));
+      const QString value = match.captured(2);
+      if (!value.contains(integers) || (count > 0 && value.count(',') + 1 != count))
+        malformed.push_back(named.back());
+    }
+  }
+  if (!malformed.empty())
+    return malformed.front();
+  return named.size() == 1 ? named.front() : Place();
+}
+
+Place ofGlobal(const QString& message, const QStringList& source) {
+  static const QRegularExpression mention(R"((?:@|function ')("[^"]*"|[-\w.$]+))");
+  const QString name = mention.match(message).captured(1);
+  if (name.isEmpty())
+    return {};
+  const QString global = '@' + QRegularExpression::escape(name);
+  const QRegularExpression definition(R"(^(?:(?:define|declare)[^@]*)?()" + global + R"()\s*[(=])");
+  const qsizetype line = source.indexOf(QRegularExpression(definition.pattern() + ".*"));
+  return line < 0 ? Place() : placeAt(line, definition.match(source[line]).capturedStart(1));
+}
+
+/// An unknown pass, CPU or flag is quoted, and stands in a RUN line or a target attribute.
+Place ofQuotedWord(const QString& message, const QStringList& source) {
+  static const QRegularExpression quoted("'([^']+)'");
+  const QString word = quoted.match(message).captured(1);
+  if (word.isEmpty())
+    return {};
+  const QRegularExpression whole(R"((?<![-\w]))" + QRegularExpression::escape(word) +
+                                 R"((?![-\w]))");
+  for (qsizetype i = 0; i < source.size(); ++i)
+    if (source[i].contains("RUN:") || (!isComment(source[i]) && source[i].contains("\"target-")))
+      if (const qsizetype column = source[i].indexOf(whole); column >= 0)
+        return placeAt(i, column);
+  return {};
+}
+
+} // namespace
+
+Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText) {
+  if (diagnostic.place.line > 0)
+    return diagnostic.place;
+  const QStringList source = QString::fromUtf8(inputText.data(), std::ssize(inputText)).split('\n');
+  const QStringList message = QString::fromStdString(diagnostic.text).split('\n');
+  // Once passes have run, the instructions that a message quotes are no longer the input's.
+  const bool aboutInput = !diagnostic.step.valid() || diagnostic.step.value == 0;
+  Place place = aboutInput ? ofInstructions(message, source) : Place();
+  if (place.line == 0)
+    place = ofAttribute(message.first(), source);
+  if (place.line == 0)
+    place = ofGlobal(message.mid(0, 2).join('\n'), source);
+  return place.line == 0 ? ofQuotedWord(message.first(), source) : place;
+}
+
+} // namespace lanescope::runner

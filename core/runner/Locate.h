@@ -1,0 +1,12 @@
+// LLVM gives a line and column only for parse errors. For the rest, the place is found from what
+// the message quotes: an instruction, a function, an attribute, or a word of a RUN line.
+#pragma once
+
+#include "core/trace/Step.h"
+
+namespace lanescope::runner {
+
+/// The diagnostic's own place if it has one. Not known where several places fit equally.
+trace::Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText);
+
+} // namespace lanescope::runner

@@ -1,0 +1,59 @@
+// Puts a step's module together from the trace, byte for byte as `opt -S` would print it. Most of
+// the work is giving attribute sets, metadata and unnamed types the numbers that LLVM would.
+#pragma once
+
+#include "core/text/Names.h"
+
+#include <set>
+
+namespace lanescope::text {
+
+class ModuleText {
+public:
+  /// Reads every symbol of the module once, since a number depends on all that comes before it.
+  ModuleText(const trace::Trace& trace, trace::StepIndex step);
+
+  std::string whole() const;
+  /// A piece of stored text, with this module's numbers in place of trace-wide ids.
+  std::string numbered(std::string_view stored) const;
+
+private:
+  /// Ids in the order of first appearance.
+  struct Numbering {
+    bool add(std::uint32_t id);
+
+    std::vector<std::uint32_t> order;
+    std::unordered_map<std::uint32_t, std::size_t> numbers;
+  };
+  struct Part {
+    std::string text;
+    std::string comdat;
+    std::vector<trace::DefinitionRef> typeUses;
+    trace::AttributeSetId attributes;
+  };
+
+  const std::vector<Part>& parts(trace::SymbolKind kind) const { return parts_.at(kind); }
+  const trace::Definition& definition(trace::DefinitionRef::Kind kind, std::uint32_t id) const;
+  void numberAttributeSetsAndMetadata();
+  void numberTypes();
+  /// Visits `root` and what it uses, depth first, not going past what `enter` refuses.
+  void walk(trace::DefinitionRef root,
+            const std::function<bool(trace::DefinitionRef)>& enter) const;
+  void appendNumbered(std::string_view stored, std::string& out) const;
+  void appendTypes(std::string& out) const;
+  void appendComdats(std::string& out) const;
+
+  const trace::Trace& trace_;
+  trace::StepIndex step_;
+  Names names_;
+  std::map<trace::SymbolKind, std::vector<Part>> parts_;
+  Numbering attributeSets_;
+  Numbering metadata_;
+  Numbering namedTypes_;
+  Numbering unnamedTypes_;
+};
+
+/// The lines of `text`, without their line ends.
+std::vector<std::string_view> splitLines(std::string_view text);
+
+} // namespace lanescope::text

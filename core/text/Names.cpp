@@ -1,0 +1,50 @@
+#include "core/text/Names.h"
+
+namespace lanescope::text {
+
+using namespace trace;
+
+const Version* nearestVersion(const Trace& trace, SymbolId symbol, StepIndex step) {
+  if (const Version* present = trace.versionAt(symbol, step))
+    return present;
+  const Version* nearest = nullptr;
+  for (const Change& change : trace.history(symbol)) {
+    if (nearest && change.step > step)
+      break;
+    if (change.version.valid())
+      nearest = &trace.version(change.version);
+  }
+  return nearest;
+}
+
+std::string Names::of(SymbolId symbol) const {
+  const Version* version = nearestVersion(trace_, symbol, step_);
+  return version && !version->name.empty() ? version->name : numberOf(symbol);
+}
+
+std::string Names::numberOf(SymbolId symbol) const {
+  if (numbers_.empty())
+    for (const SymbolKind kind :
+         {SymbolKind::Variable, SymbolKind::Alias, SymbolKind::IFunc, SymbolKind::Function})
+      for (const SymbolId each : trace_.symbolsAt(step_, kind))
+        if (trace_.versionAt(each, step_)->name.empty())
+          numbers_.emplace(each, numbers_.size());
+  const auto found = numbers_.find(symbol);
+  return found == numbers_.end() ? "(unnamed)" : std::to_string(found->second);
+}
+
+SymbolId Names::findFunction(std::string_view name) const {
+  SymbolId byDemangledName;
+  int demangledMatches = 0;
+  for (const SymbolId symbol : trace_.symbolsAt(step_, SymbolKind::Function)) {
+    if (of(symbol) == name)
+      return symbol;
+    if (!name.empty() && trace_.versionAt(symbol, step_)->demangled == name) {
+      byDemangledName = symbol;
+      ++demangledMatches;
+    }
+  }
+  return demangledMatches == 1 ? byDemangledName : SymbolId();
+}
+
+} // namespace lanescope::text

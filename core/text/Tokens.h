@@ -1,0 +1,44 @@
+// Splits a line of LLVM IR into words, for colouring, diffing and pointing at. It judges nothing:
+// any line has tokens, valid IR or not.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace lanescope::text {
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    Word,
+    /// The first word of an instruction or definition.
+    Opcode,
+    Type,
+    Number,
+    String,
+    Local,
+    /// Where a block is defined, without the colon.
+    Label,
+    Global,
+    Metadata,
+    Comment,
+    Punctuation
+  };
+
+  std::string_view in(std::string_view line) const { return line.substr(start, length); }
+
+  Kind kind = Kind::Word;
+  std::uint32_t start = 0;
+  std::uint32_t length = 0;
+};
+
+std::vector<Token> tokenise(std::string_view line);
+
+/// A name as the program has it: `@"a\22b"` gives `a"b`.
+std::string unquoteName(std::string_view token);
+
+/// The text with its control characters as LLVM escapes them, fit for one line of a terminal or a
+/// label.
+std::string printable(std::string_view text);
+
+} // namespace lanescope::text

@@ -1,0 +1,58 @@
+// A trace grows by batches. The same bytes travel from a recorder to the window and lie in the
+// store, so a trace that is cut short is still a trace.
+#pragma once
+
+#include "core/trace/Step.h"
+#include "core/trace/Symbol.h"
+
+namespace lanescope::trace {
+
+/// What was run, and on what.
+struct Origin {
+  std::string inputName;
+  /// Empty for a binary input.
+  std::string inputText;
+  /// The shell command that does the same.
+  std::string command;
+};
+
+/// Says that a blob holds notes for a step.
+struct NoteIndex {
+  StepIndex step;
+  BlobId blob;
+  std::uint32_t remarks = 0;
+  bool output = false;
+};
+
+/// Tables that are indexed by id list their new rows in id order.
+struct Batch {
+  std::optional<Origin> origin;
+  std::vector<std::string> strings;
+  std::vector<Module> modules;
+  std::vector<AttributeSet> attributeSets;
+  std::vector<Definition> definitions;
+  std::vector<Version> versions;
+  std::vector<Group> groups;
+  std::vector<Step> steps;
+  /// Mostly for this batch's steps, but a pass manager's clean-up adds to an earlier one.
+  std::vector<Change> changes;
+  std::vector<NoteIndex> notes;
+  std::vector<Diagnostic> diagnostics;
+  std::optional<Activity> running;
+  /// The text that the tool itself wrote as its result.
+  BlobId result;
+  Outcome outcome = Outcome::Running;
+};
+
+struct Blob {
+  BlobId id;
+  std::string bytes;
+};
+
+/// An encoded batch, with the blobs that it is the first to name.
+struct Packet {
+  std::string batch;
+  std::vector<Blob> blobs;
+};
+
+} // namespace lanescope::trace

@@ -1,0 +1,110 @@
+// The bulky half of a version: its text and the facts about each part of it. Bodies stay
+// compressed in the store and are read on demand.
+//
+// The text is the compiler's own, except that numbers which mean nothing outside one printing are
+// replaced by trace-wide ids: `#7` is attribute set 7, `!7` metadata node 7, `@7` the unnamed
+// symbol 7 and `%?7` the unnamed type 7. core/text turns them back.
+#pragma once
+
+#include "core/trace/Ids.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lanescope::trace {
+
+enum class CostKind : std::uint8_t { Throughput, Latency, CodeSize, SizeLatency };
+inline constexpr std::array costKinds{CostKind::Throughput, CostKind::Latency, CostKind::CodeSize,
+                                      CostKind::SizeLatency};
+
+template <typename T>
+struct PerCostKind {
+  T& operator[](CostKind kind) { return values[static_cast<std::size_t>(kind)]; }
+  const T& operator[](CostKind kind) const { return values[static_cast<std::size_t>(kind)]; }
+  bool operator==(const PerCostKind&) const = default;
+
+  std::array<T, costKinds.size()> values{};
+};
+
+struct Cost {
+  enum class State : std::uint8_t { Unknown, Invalid, Known };
+
+  bool known() const { return state == State::Known; }
+  bool operator==(const Cost&) const = default;
+
+  State state = State::Unknown;
+  /// Zero unless known.
+  std::int64_t value = 0;
+};
+
+enum class Uniformity : std::uint8_t { Unknown, Uniform, Divergent };
+
+/// What the target says of a value before any propagation.
+enum class Seed : std::uint8_t { None, SourceOfDivergence, AlwaysUniform };
+
+/// A position in a body's values: the arguments, then the instructions.
+using ValueIndex = std::uint32_t;
+using BlockIndex = std::uint32_t;
+
+struct Argument {
+  /// As printed, with `%`.
+  std::string name;
+  Uniformity uniformity = Uniformity::Unknown;
+  Seed seed = Seed::None;
+};
+
+struct Instruction {
+  /// The instruction's lines in the text, from 0.
+  std::uint32_t line = 0;
+  std::uint32_t lineCount = 0;
+  /// For a terminator, whether the lanes may leave the block by different ways.
+  Uniformity uniformity = Uniformity::Unknown;
+  Seed seed = Seed::None;
+  PerCostKind<Cost> costs;
+  /// The operands that are arguments or instructions.
+  std::vector<ValueIndex> operands;
+  SymbolId callee;
+  /// The function attributes on the call site itself.
+  AttributeSetId attributes;
+};
+
+struct Block {
+  std::string name;
+  std::uint32_t firstInstruction = 0;
+  std::uint32_t instructionCount = 0;
+  std::vector<BlockIndex> successors;
+  /// Whether a divergent branch decides if, or how often, a lane runs this block.
+  bool underDivergentControl = false;
+};
+
+/// A loop, or an irreducible region with several entries. Outer cycles come first.
+struct Cycle {
+  std::vector<BlockIndex> entries;
+  std::vector<BlockIndex> blocks;
+};
+
+/// Names something that a module defines once and its symbols share.
+struct DefinitionRef {
+  enum class Kind : std::uint8_t { Metadata, Type };
+
+  auto operator<=>(const DefinitionRef&) const = default;
+
+  Kind kind = Kind::Metadata;
+  std::uint32_t id = 0;
+};
+
+struct Body {
+  std::string text;
+  /// The definition of the comdat that the symbol is in, or empty.
+  std::string comdat;
+  /// Types, and metadata that may hold types, in the order in which a printer finds them.
+  std::vector<DefinitionRef> typeUses;
+  std::vector<Argument> arguments;
+  std::vector<Block> blocks;
+  std::vector<Instruction> instructions;
+  std::vector<Cycle> cycles;
+};
+
+} // namespace lanescope::trace

@@ -1,0 +1,163 @@
+#include "core/trace/Codec.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <zstd.h>
+
+#include <cstring>
+#include <memory>
+#include <sstream>
+
+namespace lanescope::trace {
+
+// The order of the fields below is the file format. cereal finds these functions by
+// argument-dependent lookup, so they cannot be in an anonymous namespace.
+// NOLINTBEGIN(misc-use-internal-linkage)
+// clang-format off
+template <class A, class Tag> void serialize(A& a, Id<Tag>& v) { a(v.value); }
+template <class A, class T> void serialize(A& a, PerCostKind<T>& v) { a(v.values); }
+template <class A> void serialize(A& a, Unit& v) { a(v.kind, v.name, v.function); }
+template <class A> void serialize(A& a, Step& v) {
+  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.seconds);
+}
+template <class A> void serialize(A& a, Group& v) { a(v.unit, v.parent); }
+template <class A> void serialize(A& a, Activity& v) { a(v.pass, v.unit); }
+template <class A> void serialize(A& a, Module& v) { a(v.name, v.triple); }
+template <class A> void serialize(A& a, Note& v) {
+  a(v.step, v.kind, v.name, v.function, v.location, v.text);
+}
+template <class A> void serialize(A& a, Diagnostic& v) {
+  a(v.severity, v.text, v.place.line, v.place.column, v.step);
+}
+template <class A> void serialize(A& a, Cost& v) { a(v.state, v.value); }
+template <class A> void serialize(A& a, Argument& v) { a(v.name, v.uniformity, v.seed); }
+template <class A> void serialize(A& a, Instruction& v) {
+  a(v.line, v.lineCount, v.uniformity, v.seed, v.costs, v.operands, v.callee, v.attributes);
+}
+template <class A> void serialize(A& a, Block& v) {
+  a(v.name, v.firstInstruction, v.instructionCount, v.successors, v.underDivergentControl);
+}
+template <class A> void serialize(A& a, Cycle& v) { a(v.entries, v.blocks); }
+template <class A> void serialize(A& a, DefinitionRef& v) { a(v.kind, v.id); }
+template <class A> void serialize(A& a, Body& v) {
+  a(v.text, v.comdat, v.typeUses, v.arguments, v.blocks, v.instructions, v.cycles);
+}
+template <class A> void serialize(A& a, Attribute& v) { a(v.name, v.value, v.text); }
+template <class A> void serialize(A& a, AttributeSet& v) { a(v.attributes, v.text); }
+template <class A> void serialize(A& a, Totals& v) {
+  a(v.instructions, v.divergentArguments, v.divergentValues, v.divergentBranches, v.costs);
+}
+template <class A> void serialize(A& a, Call& v) { a(v.callee, v.sites, v.underDivergentControl); }
+template <class A> void serialize(A& a, Target& v) { a(v.cpu, v.hasDivergence, v.hasClusters); }
+template <class A> void serialize(A& a, Version& v) {
+  a(v.kind, v.name, v.demangled, v.linkage, v.externallyVisible, v.declaration, v.role,
+    v.attributes, v.target, v.analysed, v.totals, v.calls, v.takesAddressOf, v.body);
+}
+template <class A> void serialize(A& a, Change& v) {
+  a(v.step, v.module, v.symbol, v.version, v.identities, v.rank, v.visible);
+}
+template <class A> void serialize(A& a, Definition& v) { a(v.ref, v.step, v.name, v.text, v.uses); }
+template <class A> void serialize(A& a, Origin& v) { a(v.inputName, v.inputText, v.command); }
+template <class A> void serialize(A& a, NoteIndex& v) { a(v.step, v.blob, v.remarks, v.output); }
+template <class A> void serialize(A& a, Batch& v) {
+  a(v.origin, v.strings, v.modules, v.attributeSets, v.definitions, v.versions, v.groups, v.steps,
+    v.changes, v.notes, v.diagnostics, v.running, v.result, v.outcome);
+}
+template <class A> void serialize(A& a, Blob& v) { a(v.id, v.bytes); }
+template <class A> void serialize(A& a, Packet& v) { a(v.batch, v.blobs); }
+// clang-format on
+// NOLINTEND(misc-use-internal-linkage)
+
+namespace {
+
+using FrameLength = std::uint64_t;
+
+/// The recorder compresses while the compiler runs, so speed counts for more than size.
+constexpr int compressionLevel = 1;
+
+template <typename T>
+std::string toBytes(const T& value) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive archive(stream);
+  archive(value);
+  return std::move(stream).str();
+}
+
+template <typename T>
+T fromBytes(std::string bytes) {
+  std::istringstream stream(std::move(bytes));
+  cereal::BinaryInputArchive archive(stream);
+  T value;
+  try {
+    archive(value);
+  } catch (const std::exception& error) {
+    throw TraceError(std::string("the trace is damaged: ") + error.what());
+  }
+  return value;
+}
+
+std::size_t checked(std::size_t zstdResult) {
+  if (ZSTD_isError(zstdResult))
+    throw TraceError(std::string("the trace is damaged: ") + ZSTD_getErrorName(zstdResult));
+  return zstdResult;
+}
+
+std::string compress(std::string_view plain) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                  ZSTD_freeCCtx);
+  std::string packed(ZSTD_compressBound(plain.size()), '\0');
+  packed.resize(checked(ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), plain.data(),
+                                          plain.size(), compressionLevel)));
+  return packed;
+}
+
+std::string decompress(std::string_view packed) {
+  std::string plain(checked(ZSTD_getFrameContentSize(packed.data(), packed.size())), '\0');
+  checked(ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size()));
+  return plain;
+}
+
+} // namespace
+
+template <typename T>
+std::string encode(const T& value) {
+  return compress(toBytes(value));
+}
+
+template <typename T>
+T decode(std::string_view bytes) {
+  return fromBytes<T>(decompress(bytes));
+}
+
+template std::string encode(const Batch&);
+template std::string encode(const Body&);
+template std::string encode(const std::string&);
+template std::string encode(const std::vector<Note>&);
+template std::string encode(const std::vector<InstructionId>&);
+template Batch decode(std::string_view);
+template Body decode(std::string_view);
+template std::string decode(std::string_view);
+template std::vector<Note> decode(std::string_view);
+template std::vector<InstructionId> decode(std::string_view);
+
+std::string frame(const Packet& packet) {
+  const std::string content = toBytes(packet);
+  return toBytes(FrameLength{content.size()}) + content;
+}
+
+std::optional<Packet> unframe(std::string_view& bytes) {
+  FrameLength length = 0;
+  if (bytes.size() < sizeof length)
+    return std::nullopt;
+  std::memcpy(&length, bytes.data(), sizeof length);
+  if (bytes.size() - sizeof length < length)
+    return std::nullopt;
+  auto packet = fromBytes<Packet>(std::string(bytes.substr(sizeof length, length)));
+  bytes.remove_prefix(sizeof length + length);
+  return packet;
+}
+
+} // namespace lanescope::trace

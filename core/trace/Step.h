@@ -1,0 +1,85 @@
+// The timeline: steps, the groups that nest them, and what the compiler said along the way.
+#pragma once
+
+#include "core/trace/Ids.h"
+
+#include <string>
+
+namespace lanescope::trace {
+
+enum class Language : std::uint8_t { Llvm, Mlir, Mir, Asm };
+
+enum class UnitKind : std::uint8_t { Module, Scc, Function, Loop };
+
+/// The piece of a module that a pass ran on.
+struct Unit {
+  UnitKind kind = UnitKind::Module;
+  StringId name;
+  /// The function that holds the unit, where there is exactly one.
+  SymbolId function;
+};
+
+/// One run of one pass on one unit.
+struct Step {
+  StringId pass;
+  StringId passClass;
+  Unit unit;
+  GroupId parent;
+  ModuleId module;
+  Language language = Language::Llvm;
+  bool changed = false;
+  /// The pass's own time, without the time taken to record it.
+  float seconds = 0;
+};
+
+/// Consecutive steps that a pass manager ran on the same unit.
+struct Group {
+  Unit unit;
+  GroupId parent;
+};
+
+/// The pass that has started and not yet ended.
+struct Activity {
+  StringId pass;
+  StringId unit;
+};
+
+struct Module {
+  std::string name;
+  std::string triple;
+};
+
+enum class NoteKind : std::uint8_t { Passed, Missed, Analysis, Output };
+
+/// An optimisation remark, or the text that a pass printed.
+struct Note {
+  StepIndex step;
+  NoteKind kind = NoteKind::Output;
+  std::string name;
+  std::string function;
+  /// `file:line:column` from debug info, or empty.
+  std::string location;
+  std::string text;
+};
+
+enum class Severity : std::uint8_t { Warning, Error };
+
+/// A position in the input, counted from 1. Zero means not known.
+struct Place {
+  int line = 0;
+  int column = 0;
+
+  bool operator==(const Place&) const = default;
+};
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  /// The first line is the message; any others are detail.
+  std::string text;
+  Place place;
+  StepIndex step;
+};
+
+enum class Outcome : std::uint8_t { Running, Finished, Failed, Crashed, Cancelled };
+
+} // namespace lanescope::trace

@@ -1,0 +1,34 @@
+#include "core/trace/Symbol.h"
+
+#include <algorithm>
+
+namespace lanescope::trace {
+namespace {
+
+void addScaled(Totals& sum, const Totals& other, std::int64_t sign) {
+  sum.instructions += sign * other.instructions;
+  sum.divergentArguments += sign * other.divergentArguments;
+  sum.divergentValues += sign * other.divergentValues;
+  sum.divergentBranches += sign * other.divergentBranches;
+  for (const CostKind kind : costKinds)
+    sum.costs[kind] += sign * other.costs[kind];
+}
+
+} // namespace
+
+const Attribute* AttributeSet::find(std::string_view name) const {
+  const auto found = std::ranges::find(attributes, name, &Attribute::name);
+  return found == attributes.end() ? nullptr : &*found;
+}
+
+Totals& Totals::operator+=(const Totals& other) {
+  addScaled(*this, other, 1);
+  return *this;
+}
+
+Totals& Totals::operator-=(const Totals& other) {
+  addScaled(*this, other, -1);
+  return *this;
+}
+
+} // namespace lanescope::trace

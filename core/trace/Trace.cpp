@@ -1,0 +1,186 @@
+#include "core/trace/Trace.h"
+
+#include "core/trace/Codec.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lanescope::trace {
+namespace {
+
+template <typename Table, typename Rows>
+void extend(Table& table, Rows& rows) {
+  std::ranges::move(rows, std::back_inserter(table));
+}
+
+/// The last of `rows`, which are in step order, that is not after `step`.
+template <typename Row>
+const Row* inForce(std::span<const Row> rows, StepIndex step) {
+  const auto after = std::ranges::upper_bound(rows, step, {}, &Row::step);
+  return after == rows.begin() ? nullptr : &*std::prev(after);
+}
+
+} // namespace
+
+Trace::Trace(Store store) : store_(std::move(store)) {
+  for (const std::string& batch : store_.batches())
+    index(decode<Batch>(batch));
+}
+
+void Trace::append(const Packet& packet) {
+  auto batch = decode<Batch>(packet.batch);
+  store_.append(packet);
+  index(std::move(batch));
+}
+
+void Trace::append(const Batch& batch) {
+  store_.append({.batch = encode(batch)});
+  index(batch);
+}
+
+void Trace::index(Batch batch) {
+  if (batch.origin)
+    origin_ = std::move(*batch.origin);
+  extend(strings_, batch.strings);
+  extend(modules_, batch.modules);
+  extend(attributeSets_, batch.attributeSets);
+  extend(versions_, batch.versions);
+  extend(groups_, batch.groups);
+  extend(steps_, batch.steps);
+  extend(diagnostics_, batch.diagnostics);
+  for (Definition& definition : batch.definitions)
+    definitions_[definition.ref].push_back(std::move(definition));
+  for (const Change& change : batch.changes)
+    index(change);
+  for (const NoteIndex& notes : batch.notes)
+    notes_.emplace(notes.step, notes);
+  running_ = batch.running;
+  if (batch.result.valid())
+    result_ = batch.result;
+  outcome_ = batch.outcome;
+}
+
+void Trace::index(const Change& change) {
+  if (change.symbol.value >= histories_.size())
+    histories_.resize(std::size_t{change.symbol.value} + 1);
+  std::vector<Change>& history = histories_[change.symbol.value];
+  std::vector<Change>& ofStep = changes_[change.step];
+  if (!history.empty() && history.back().step == change.step) {
+    // A pass manager finished what the step began; the step then has one change, the later.
+    Change merged = change;
+    merged.visible = change.visible || history.back().visible;
+    history.back() = merged;
+    *std::ranges::find(ofStep, change.symbol, &Change::symbol) = merged;
+  } else {
+    history.push_back(change);
+    ofStep.push_back(change);
+  }
+  if (change.visible && change.step.value > 0 && change.step.value < steps_.size())
+    steps_[change.step.value].changed = true;
+}
+
+std::optional<std::string> Trace::result() const {
+  if (!result_.valid())
+    return std::nullopt;
+  return decode<std::string>(store_.blob(result_));
+}
+
+std::span<const Change> Trace::changesAt(StepIndex step) const {
+  const auto found = changes_.find(step);
+  return found == changes_.end() ? std::span<const Change>() : found->second;
+}
+
+bool Trace::changedAt(SymbolId symbol, StepIndex step) const {
+  const Change* change = inForce(history(symbol), step);
+  return change && change->step == step && change->visible && step.value > 0;
+}
+
+Totals Trace::effect(StepIndex step) const {
+  Totals sum;
+  for (const Change& change : changesAt(step)) {
+    if (change.version.valid())
+      sum += version(change.version).totals;
+    if (const Version* before = versionBefore(change.symbol, step); before && step.value > 0)
+      sum -= before->totals;
+  }
+  return sum;
+}
+
+NoteCount Trace::noteCount(StepIndex step) const {
+  NoteCount count;
+  for (auto [entry, end] = notes_.equal_range(step); entry != end; ++entry) {
+    count.remarks += entry->second.remarks;
+    count.output = count.output || entry->second.output;
+  }
+  return count;
+}
+
+std::vector<Note> Trace::notes(StepIndex step) const {
+  std::set<BlobId> blobs;
+  for (auto [entry, end] = notes_.equal_range(step); entry != end; ++entry)
+    blobs.insert(entry->second.blob);
+  std::vector<Note> found;
+  for (const BlobId blob : blobs) {
+    if (recentNotes_.first != blob)
+      recentNotes_ = {blob, decode<std::vector<Note>>(store_.blob(blob))};
+    std::ranges::copy_if(recentNotes_.second, std::back_inserter(found),
+                         [step](const Note& note) { return note.step == step; });
+  }
+  return found;
+}
+
+std::span<const Change> Trace::history(SymbolId symbol) const {
+  return symbol.value < histories_.size() ? histories_[symbol.value] : std::span<const Change>();
+}
+
+const Change* Trace::stateAt(SymbolId symbol, StepIndex step) const {
+  const Change* change = inForce(history(symbol), step);
+  return change && change->version.valid() ? change : nullptr;
+}
+
+const Version* Trace::versionAt(SymbolId symbol, StepIndex step) const {
+  const Change* state = stateAt(symbol, step);
+  return state ? &version(state->version) : nullptr;
+}
+
+const Version* Trace::versionBefore(SymbolId symbol, StepIndex step) const {
+  return versionAt(symbol, stepBefore(step));
+}
+
+std::vector<SymbolId> Trace::symbolsAt(StepIndex at, SymbolKind kind) const {
+  const ModuleId module = step(at).module;
+  std::vector<std::pair<std::uint64_t, SymbolId>> ranked;
+  for (std::size_t i = 0; i < histories_.size(); ++i) {
+    const Change* state = stateAt(SymbolId(i), at);
+    if (state && state->module == module && version(state->version).kind == kind)
+      ranked.emplace_back(state->rank, state->symbol);
+  }
+  std::ranges::sort(ranked);
+  std::vector<SymbolId> symbols;
+  symbols.reserve(ranked.size());
+  for (const auto& entry : ranked)
+    symbols.push_back(entry.second);
+  return symbols;
+}
+
+const AttributeSet& Trace::attributes(AttributeSetId id) const {
+  static const AttributeSet empty;
+  return id.valid() ? attributeSets_.at(id.value) : empty;
+}
+
+const Definition* Trace::definitionAt(DefinitionRef ref, StepIndex step) const {
+  const auto found = definitions_.find(ref);
+  return found == definitions_.end() ? nullptr : inForce<Definition>(found->second, step);
+}
+
+Body Trace::body(const Version& version) const {
+  return decode<Body>(store_.blob(version.body));
+}
+
+std::vector<InstructionId> Trace::identities(const Change& change) const {
+  if (!change.identities.valid())
+    return {};
+  return decode<std::vector<InstructionId>>(store_.blob(change.identities));
+}
+
+} // namespace lanescope::trace

@@ -1,0 +1,102 @@
+// A recorded run, as every view and command reads it. The index (steps, changes and the summary of
+// each version) is in memory; bodies and notes are read from the store when asked for.
+//
+//   for (SymbolId f : trace.symbolsAt(step, SymbolKind::Function))
+//     print(trace.body(*trace.versionAt(f, step))->text);
+//
+// A trace only grows. References into it hold until the next append().
+#pragma once
+
+#include "core/trace/Store.h"
+
+#include <deque>
+#include <map>
+#include <span>
+#include <unordered_map>
+
+namespace lanescope::trace {
+
+struct NoteCount {
+  std::uint32_t remarks = 0;
+  bool output = false;
+};
+
+class Trace {
+public:
+  Trace() = default;
+  explicit Trace(Store store);
+
+  void append(const Packet& packet);
+  void append(const Batch& batch);
+  const Store& store() const { return store_; }
+
+  const Origin& origin() const { return origin_; }
+  Outcome outcome() const { return outcome_; }
+  const std::optional<Activity>& running() const { return running_; }
+  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  /// What the tool itself wrote at the end of a finished run.
+  std::optional<std::string> result() const;
+
+  std::size_t stepCount() const { return steps_.size(); }
+  /// Not valid while there is no step.
+  StepIndex lastStep() const { return steps_.empty() ? StepIndex() : StepIndex(steps_.size() - 1); }
+  const Step& step(StepIndex index) const { return steps_.at(index.value); }
+  const Group& group(GroupId id) const { return groups_.at(id.value); }
+  const Module& module(ModuleId id) const { return modules_.at(id.value); }
+  const std::string& string(StringId id) const { return strings_.at(id.value); }
+  std::span<const Change> changesAt(StepIndex step) const;
+  /// Whether the step changed how the symbol reads. The input changes nothing.
+  bool changedAt(SymbolId symbol, StepIndex step) const;
+  /// What the step did to the module's totals; for the input, the totals themselves.
+  Totals effect(StepIndex step) const;
+  NoteCount noteCount(StepIndex step) const;
+  std::vector<Note> notes(StepIndex step) const;
+
+  std::size_t symbolCount() const { return histories_.size(); }
+  std::span<const Change> history(SymbolId symbol) const;
+  /// The change in force after the step, or null where the symbol does not exist then.
+  const Change* stateAt(SymbolId symbol, StepIndex step) const;
+  const Version* versionAt(SymbolId symbol, StepIndex step) const;
+  /// As versionAt(), but before the step ran. For the input that is the input.
+  const Version* versionBefore(SymbolId symbol, StepIndex step) const;
+  /// The symbols of the step's module, in the module's order.
+  std::vector<SymbolId> symbolsAt(StepIndex step, SymbolKind kind) const;
+
+  const Version& version(VersionId id) const { return versions_.at(id.value); }
+  /// The empty set for an id that is not valid.
+  const AttributeSet& attributes(AttributeSetId id) const;
+  const Definition* definitionAt(DefinitionRef ref, StepIndex step) const;
+  Body body(const Version& version) const;
+  std::vector<InstructionId> identities(const Change& change) const;
+
+private:
+  void index(Batch batch);
+  void index(const Change& change);
+
+  Store store_;
+  Origin origin_;
+  Outcome outcome_ = Outcome::Running;
+  std::optional<Activity> running_;
+  BlobId result_;
+  // Deques, so that growing to a million rows never stalls the window with a copy.
+  std::deque<Step> steps_;
+  std::deque<Version> versions_;
+  std::vector<Group> groups_;
+  std::vector<Module> modules_;
+  std::vector<std::string> strings_;
+  std::vector<AttributeSet> attributeSets_;
+  std::vector<Diagnostic> diagnostics_;
+  std::vector<std::vector<Change>> histories_;
+  std::unordered_map<StepIndex, std::vector<Change>> changes_;
+  std::unordered_multimap<StepIndex, NoteIndex> notes_;
+  std::map<DefinitionRef, std::vector<Definition>> definitions_;
+  /// The blob of notes read last. Neighbouring steps share one.
+  mutable std::pair<BlobId, std::vector<Note>> recentNotes_;
+};
+
+/// The step before, or the input itself.
+inline StepIndex stepBefore(StepIndex step) {
+  return StepIndex(step.value == 0 ? 0 : step.value - 1);
+}
+
+} // namespace lanescope::trace
