@@ -11,6 +11,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Told that the language is C++20, the moc of Qt 6.4 trips over the standard library.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Records are built with designated initialisers that leave out the fields at their default.
@@ -23,7 +25,7 @@ add_compile_definitions(QT_NO_KEYWORDS)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent DBus Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Widgets Svg)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(cereal REQUIRED)
@@ -35,3 +37,9 @@ pkg_check_modules(Seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 
 add_subdirectory(core)
+add_subdirectory(views)
+add_subdirectory(app)
+if(LANESCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,5 +1,6 @@
 #include "core/diff/Alignment.h"
 
+#include "core/explain/ClusterDims.h"
 #include "core/text/Tokens.h"
 
 #include <algorithm>
@@ -202,10 +203,28 @@ std::vector<AttributeEdit> compare(const trace::AttributeSet& before,
       edits.push_back({Edit::Removed, old.name, old.value});
   // One with a value says more than one of the many flags that come with it.
   std::ranges::sort(edits, {}, [](const AttributeEdit& edit) {
-    return std::tuple(edit.edit == Edit::Same, edit.edit == Edit::Added,
+    return std::tuple(edit.name != explain::amdgpuClusterDims, edit.edit == Edit::Same, edit.edit == Edit::Added,
                       edit.before.empty() && edit.after.empty(), edit.name);
   });
   return edits;
+}
+
+void leadWith(const std::vector<AttributeEdit>& edits, Listing& before, Listing& after) {
+  std::vector<std::string> keys;
+  for (const AttributeEdit& edit : edits)
+    if (edit.edit != Edit::Same)
+      keys.push_back(attributeKey(edit.name));
+  const std::size_t leading = keys.size() <= 3 ? keys.size() : 2;
+  for (Listing* listing : {&before, &after}) {
+    auto next = listing->begin();
+    for (const std::string& key : std::span(keys).first(leading))
+      if (const auto line = std::ranges::find(*listing, key, &Line::key); line != listing->end()) {
+        line->text.erase(0, line->text.find_first_not_of(' '));
+        next = std::rotate(next, line, line + 1);
+      }
+    if (leading < keys.size())
+      listing->insert(next, {.text = "; " + std::to_string(keys.size() - leading) + " more attributes differ, below", .key = "more"});
+  }
 }
 
 } // namespace lanescope::diff

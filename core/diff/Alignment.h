@@ -35,8 +35,12 @@ struct AttributeEdit {
   std::string after;
 };
 
-/// All attributes of both sets: changed, added and removed ones first.
+/// All attributes of both sets: cluster dims, then those changed, removed and added, then the rest.
 std::vector<AttributeEdit> compare(const trace::AttributeSet& before,
                                    const trace::AttributeSet& after);
+
+/// Attributes are listed below a function's body, which a reader may never scroll to. This moves
+/// the first few of `edits` to the top of both listings, and says how many more there are.
+void leadWith(const std::vector<AttributeEdit>& edits, Listing& before, Listing& after);
 
 } // namespace lanescope::diff

@@ -133,7 +133,7 @@ void appendAttributes(const AttributeSet& set, Listing& listing) {
                    {{.key = "before attributes"}, {.text = "; attributes", .key = "attributes"}});
   for (const Attribute& attribute : set.attributes)
     listing.push_back(
-        {Line::Kind::Attribute, "  " + attribute.text, "attribute " + attribute.name});
+        {Line::Kind::Attribute, "  " + attribute.text, attributeKey(attribute.name)});
 }
 
 } // namespace

@@ -7,7 +7,7 @@
 namespace lanescope::runner {
 namespace {
 
-using trace::Place;
+using namespace trace;
 
 Place placeAt(qsizetype line, qsizetype column) {
   return {static_cast<int>(line) + 1, static_cast<int>(column) + 1};
@@ -120,6 +120,19 @@ Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText) {
   if (place.line == 0)
     place = ofGlobal(message.mid(0, 2).join('\n'), source);
   return place.line == 0 ? ofQuotedWord(message.first(), source) : place;
+}
+
+std::vector<Diagnostic> locatedDiagnostics(const Trace& trace) {
+  constexpr std::size_t mostLocated = 50; // Each is a search of the whole input.
+  std::vector<Diagnostic> located;
+  for (const Severity severity : {Severity::Error, Severity::Warning})
+    for (Diagnostic diagnostic : trace.diagnostics())
+      if (diagnostic.severity == severity) {
+        if (located.size() < mostLocated)
+          diagnostic.place = locate(diagnostic, trace.origin().inputText);
+        located.push_back(std::move(diagnostic));
+      }
+  return located;
 }
 
 } // namespace lanescope::runner

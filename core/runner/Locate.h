@@ -2,11 +2,14 @@
 // the message quotes: an instruction, a function, an attribute, or a word of a RUN line.
 #pragma once
 
-#include "core/trace/Step.h"
+#include "core/trace/Trace.h"
 
 namespace lanescope::runner {
 
 /// The diagnostic's own place if it has one. Not known where several places fit equally.
 trace::Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText);
+
+/// The trace's diagnostics with their places found, errors first.
+std::vector<trace::Diagnostic> locatedDiagnostics(const trace::Trace& trace);
 
 } // namespace lanescope::runner

@@ -63,6 +63,7 @@ public:
   std::vector<SymbolId> symbolsAt(StepIndex step, SymbolKind kind) const;
 
   const Version& version(VersionId id) const { return versions_.at(id.value); }
+  std::size_t attributeSetCount() const { return attributeSets_.size(); }
   /// The empty set for an id that is not valid.
   const AttributeSet& attributes(AttributeSetId id) const;
   const Definition* definitionAt(DefinitionRef ref, StepIndex step) const;

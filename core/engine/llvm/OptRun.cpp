@@ -32,8 +32,6 @@ Recording* recording = nullptr;
 } // namespace
 
 int recordOpt(const OptRequest& request) {
-  if (request.confined)
-    confine();
   recording = new Recording(request.inputName);
   std::atexit([] {
     recording->transcript.release();
@@ -46,6 +44,9 @@ int recordOpt(const OptRequest& request) {
         recording->channel.closeAfterCrash();
       },
       nullptr);
+
+  if (request.confined)
+    confine();
 
   std::vector<std::string> words{"opt", "-S"};
   words.insert(words.end(), request.flags.begin(), request.flags.end());

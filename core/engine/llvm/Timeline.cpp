@@ -130,13 +130,15 @@ void Timeline::end(const Any* unit) {
         frame.functions.push_back(watcher_->symbolOf(node.getFunction()));
     step.changed = watcher_->checkAround(frame.functions, index);
   }
-  transcript_.collect(index);
   if (step.changed)
     lastChanged_ = index;
-  if (hold)
+  if (hold) {
+    transcript_.collectErrors(index);
     held_.push_back(step);
-  else
+  } else {
+    transcript_.collect(index);
     writer_.add(step);
+  }
 }
 
 void Timeline::endManager(const Frame& frame) {
@@ -183,10 +185,10 @@ void Timeline::finish() {
   held_.resize(held_.size() - std::min(held_.size(), closingSteps_));
   addHeldSteps();
   if (!watcher_) { // A flag such as -print-pipeline-passes ran nothing, and printed its answer.
-    errs() << transcript_.takeResult();
+    errs() << transcript_.takeOutput();
     return;
   }
-  writer_.setResult(transcript_.takeResult());
+  writer_.setResult(transcript_.takeOutput());
   transcript_.collect(trace::StepIndex(writer_.nextStep().value - 1));
 }
 

@@ -50,11 +50,13 @@ void Transcript::listenTo(LLVMContext& context) {
 
 void Transcript::collect(trace::StepIndex step) {
   // The streams count their bytes, which spares a system call on each of a million silent steps.
+  if (outputSeen_ != outs().tell())
+    writer_.add(trace::Note{.step = step, .text = takeOutput()});
+  collectErrors(step);
+}
+
+void Transcript::collectErrors(trace::StepIndex step) {
   std::string printed;
-  if (std::exchange(outputSeen_, outs().tell()) != outs().tell()) {
-    outs().flush();
-    printed = output_.take();
-  }
   if (std::exchange(errorsSeen_, errs().tell()) != errs().tell()) {
     const std::string errors = errors_.take();
     for (StringRef rest = errors, line; !rest.empty();) {
@@ -69,7 +71,8 @@ void Transcript::collect(trace::StepIndex step) {
     writer_.add(trace::Note{.step = step, .text = std::move(printed)});
 }
 
-std::string Transcript::takeResult() {
+std::string Transcript::takeOutput() {
+  outputSeen_ = outs().tell();
   outs().flush();
   return output_.take();
 }

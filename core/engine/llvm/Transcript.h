@@ -18,8 +18,9 @@ public:
   void listenTo(llvm::LLVMContext& context);
   /// Gives what was printed since the last call to `step`.
   void collect(trace::StepIndex step);
-  /// Standard output as opt left it: the resulting module.
-  std::string takeResult();
+  /// As collect(), but leaves standard output alone, since opt may have put its result there.
+  void collectErrors(trace::StepIndex step);
+  std::string takeOutput();
   /// Hands what is left to the real standard error. Safe in a signal handler.
   void release() { errors_.release(); }
 

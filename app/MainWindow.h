@@ -1,0 +1,57 @@
+// Puts the session, the cursor and the panes together under a menu bar and a toolbar.
+#pragma once
+
+#include "app/RunStatus.h"
+#include "app/Workspace.h"
+#include "views/runbar/RunBar.h"
+#include "views/shared/Appearance.h"
+#include "views/steps/Transport.h"
+#include "views/welcome/WelcomePage.h"
+
+#include <QMainWindow>
+#include <QStackedWidget>
+
+namespace lanescope::app {
+
+class MainWindow : public QMainWindow {
+public:
+  explicit MainWindow(views::Appearance& appearance);
+  ~MainWindow() override;
+
+  Session& session() { return session_; }
+  views::Cursor& cursor() { return cursor_; }
+  /// Whether the run has ended and all that it gave is on show.
+  bool settled() const;
+
+protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+private:
+  void addFileMenu();
+  void addRunMenu();
+  void addViewMenu();
+  void addHelpMenu();
+  void connectSession();
+  void browse();
+  void showOpenedFile();
+
+  views::Appearance& appearance_;
+  views::Cursor cursor_;
+  Session session_{cursor_};
+  views::Transport* transport_;
+  views::RunBar* runBar_;
+  views::WelcomePage* welcome_;
+  Workspace* workspace_;
+  RunStatus* status_;
+  QStackedWidget* pages_;
+  QToolBar* toolBar_;
+  /// The last run had no module to show, so the source was put in front.
+  bool showingFailure_ = false;
+};
+
+/// The theme that the user chose last time.
+views::Appearance::Mode savedAppearance();
+
+} // namespace lanescope::app

@@ -1,0 +1,32 @@
+// The strips under the toolbar: the run's first error, its first warning, and what to try when
+// there is no pipeline yet.
+#pragma once
+
+#include "app/Session.h"
+#include "views/shared/Banner.h"
+
+namespace lanescope::app {
+
+class Notices : public QWidget {
+  Q_OBJECT
+public:
+  Notices(Session& session, views::Cursor& cursor);
+
+Q_SIGNALS:
+  void detailsRequested();
+
+private:
+  void update();
+  void report(views::Banner& banner, trace::Severity severity);
+  void offerPipeline();
+
+  Session& session_;
+  views::Cursor& cursor_;
+  views::Banner* error_;
+  views::Banner* warning_;
+  views::Banner* offer_;
+  std::vector<trace::Diagnostic> diagnostics_;
+  lit::Request offered_;
+};
+
+} // namespace lanescope::app

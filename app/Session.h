@@ -1,0 +1,78 @@
+// The file that the window has open and the run of it. A new run takes over from the old only once
+// it has something to show, and the cursor stays where it was as far as it can.
+#pragma once
+
+#include "core/runner/EngineRun.h"
+#include "views/shared/Cursor.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace lanescope::app {
+
+/// Where to put the cursor once the run gets there.
+struct Position {
+  static constexpr trace::StepIndex last{trace::StepIndex::none - 1};
+
+  trace::StepIndex step{0};
+  std::string function;
+};
+
+class Session : public QObject {
+  Q_OBJECT
+public:
+  explicit Session(views::Cursor& cursor);
+
+  /// On failure says refused() and keeps what was open.
+  void open(const QString& file, const lit::Request& request = {}, const Position& position = {});
+  void open(input::Input input, const lit::Request& request, const Position& position);
+  /// The same input, run another way, from its first step.
+  void run(const lit::Request& request);
+  /// As run(), but staying on the present step.
+  void rerun(const lit::Request& request);
+  void reload();
+  void cancel();
+
+  bool running() const { return run_ && run_->running(); }
+  /// Whether the run has ended and the cursor has all of it.
+  bool settled() const { return settled_; }
+  /// Null before the first run.
+  const runner::EngineRun* engineRun() const { return run_.get(); }
+  const input::Input& input() const { return input_; }
+  const std::vector<lit::RunLine>& runLines() const { return runLines_; }
+  const lit::Request& request() const { return request_; }
+  const lit::Plan& plan() const { return plan_; }
+
+Q_SIGNALS:
+  void opened();
+  void started();
+  /// The run has grown or ended.
+  void progressed();
+  void refused(const QString& reason);
+
+private:
+  std::optional<input::Input> read(const QString& file);
+  void adopt(input::Input input);
+  void start(lit::Request request, Position position);
+  void launch(const lit::Plan& plan);
+  void publish();
+  void finish();
+  void reloadIfChanged();
+
+  views::Cursor& cursor_;
+  input::Input input_;
+  std::vector<lit::RunLine> runLines_;
+  lit::Request request_;
+  lit::Plan plan_;
+  std::unique_ptr<runner::EngineRun> run_;
+  /// The failure of a pipeline that never started, while the input alone is being recorded.
+  std::shared_ptr<trace::Trace> failed_;
+  std::optional<Position> wanted_;
+  bool publishing_ = false;
+  bool settled_ = false;
+  QFileSystemWatcher watcher_;
+  QTimer publishSoon_;
+  QTimer reloadSoon_;
+};
+
+} // namespace lanescope::app

@@ -1,0 +1,44 @@
+// The panes, and how they share the window.
+#pragma once
+
+#include "views/callgraph/CallGraphPane.h"
+#include "views/ir/IrPane.h"
+#include "views/messages/DiagnosticsPane.h"
+#include "views/source/SourcePane.h"
+
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace lanescope::app {
+
+class Workspace : public QSplitter {
+public:
+  explicit Workspace(views::Cursor& cursor);
+
+  views::CallGraphPane& graph() const { return *graph_; }
+  views::IrPane& ir() const { return *ir_; }
+  views::DiagnosticsPane& diagnostics() const { return *diagnostics_; }
+  const std::vector<views::Pane*>& panes() const { return panes_; }
+  /// Brings a pane to the front, and opens its splitter if it was closed.
+  void reveal(views::Pane& pane);
+  /// Shows where the first diagnostic points, or else the list of them.
+  void showFirstDiagnostic();
+
+  void save(QSettings& settings) const;
+  void restore(const QSettings& settings);
+  void resetLayout();
+
+private:
+  views::Cursor& cursor_;
+  views::CallGraphPane* graph_;
+  views::IrPane* ir_;
+  views::SourcePane* source_;
+  views::DiagnosticsPane* diagnostics_;
+  std::vector<views::Pane*> panes_;
+  QSplitter* side_;
+  QSplitter* centre_;
+  QTabWidget* tabs_;
+};
+
+} // namespace lanescope::app

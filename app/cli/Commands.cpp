@@ -1,0 +1,49 @@
+#include "app/cli/Commands.h"
+
+#include "app/cli/Terminal.h"
+
+#include <QApplication>
+
+#include <cerrno>
+#include <cstring>
+
+namespace lanescope::app {
+namespace {
+
+using Command = Options::Command;
+
+/// Qt aborts when it finds no display. Our commands end with a status, never a signal.
+void reportQtMessage(QtMsgType type, const QMessageLogContext&, const QString& message) {
+  if (type == QtFatalMsg) {
+    printError("cannot open the window: " + message.section('\n', 0, 0).toStdString() +
+               "\nThe subcommands need no display; see lanescope --help.");
+    std::_Exit(static_cast<int>(ExitStatus::Failed));
+  }
+  if (type == QtCriticalMsg || QGuiApplication::platformName() != "offscreen")
+    std::fprintf(stderr, "%s\n", qUtf8Printable(message));
+}
+
+ExitStatus checkedOutput(ExitStatus status) {
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout)) && errno != EPIPE)
+    throw CommandError(ExitStatus::Failed, std::string("cannot write the output: ") + std::strerror(errno));
+  return status;
+}
+
+} // namespace
+
+ExitStatus runCommand(const Options& options, char** argv) {
+  int argc = 1; // Qt must not take any of our flags for its own.
+  if (options.command == Command::Window || options.command == Command::Render) {
+    if (options.command == Command::Render)
+      qputenv("QT_QPA_PLATFORM", "offscreen");
+    qInstallMessageHandler(reportQtMessage);
+    const QApplication application(argc, argv);
+    return options.command == Command::Window ? runWindow(options) : runRender(options);
+  }
+  const QCoreApplication application(argc, argv);
+  if (options.command == Command::Steps)
+    return checkedOutput(runSteps(options));
+  return checkedOutput(options.command == Command::Ir ? runIr(options) : runShow(options));
+}
+
+} // namespace lanescope::app

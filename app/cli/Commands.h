@@ -1,0 +1,17 @@
+// The subcommands, each in a file of its name. They throw CommandError.
+#pragma once
+
+#include "app/cli/Options.h"
+
+namespace lanescope::app {
+
+/// Sets up as much of Qt as the command needs, and runs it.
+ExitStatus runCommand(const Options& options, char** argv);
+
+ExitStatus runSteps(const Options& options);
+ExitStatus runIr(const Options& options);
+ExitStatus runShow(const Options& options);
+ExitStatus runRender(const Options& options);
+ExitStatus runWindow(const Options& options);
+
+} // namespace lanescope::app

@@ -1,0 +1,39 @@
+// The command line, parsed.
+#pragma once
+
+#include "app/Session.h"
+
+#include <variant>
+
+namespace lanescope::app {
+
+enum class ExitStatus : std::uint8_t { Done = 0, Failed = 1, WrongUsage = 2 };
+
+/// Ends a command with a message for the user.
+class CommandError : public std::runtime_error {
+public:
+  CommandError(ExitStatus status, const std::string& message) : std::runtime_error(message), status(status) {}
+
+  ExitStatus status;
+};
+
+struct Options {
+  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Render };
+  enum class View : std::uint8_t { CallGraph, Ir, Window };
+
+  Command command = Command::Window;
+  std::string file;
+  lit::Request request;
+  Position position;
+  bool json = false;
+  bool changedOnly = false;
+  View view = View::CallGraph;
+  std::string output;
+  bool dark = false;
+  std::pair<int, int> windowSize{1366, 768};
+};
+
+/// Gives a status in place of options after printing help, the version or what is wrong.
+std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words);
+
+} // namespace lanescope::app

@@ -1,0 +1,31 @@
+// What all subcommands begin with: a run recorded to its end, and the step and function asked for.
+#pragma once
+
+#include "app/cli/Options.h"
+
+namespace lanescope::app {
+
+struct Recording {
+  /// The status that the run's outcome calls for.
+  ExitStatus status() const;
+
+  std::shared_ptr<const trace::Trace> trace;
+  /// Not valid if the run failed before it got there.
+  trace::StepIndex step;
+  /// Not valid unless one was asked for.
+  trace::SymbolId function;
+};
+
+/// Shows progress on a terminal, takes Ctrl+C as Cancel, and prints the run's diagnostics.
+Recording record(const Options& options);
+
+/// Prints the diagnostics of a trace that has ended, and finds the position in it.
+Recording conclude(std::shared_ptr<const trace::Trace> trace, const Position& position);
+
+/// Says so if the target leaves nothing to colour, and how to ask for one that does not.
+void printTargetAdvice(const Recording& recording, const explain::CallGraph& graph);
+
+/// Throws what record() would for a file that cannot be read or a RUN line that cannot be stepped.
+std::pair<input::Input, lit::Plan> prepare(const Options& options);
+
+} // namespace lanescope::app

@@ -1,0 +1,65 @@
+#include "app/MainWindow.h"
+#include "app/cli/Commands.h"
+#include "app/cli/Recording.h"
+#include "views/callgraph/GraphExport.h"
+#include "views/ir/IrExport.h"
+
+#include <QTemporaryDir>
+
+namespace lanescope::app {
+namespace {
+
+using namespace views;
+using View = Options::View;
+
+void check(const QString& failure) {
+  if (!failure.isEmpty())
+    throw CommandError(ExitStatus::Failed, failure.toStdString());
+}
+
+ExitStatus renderWindow(const Options& options, Appearance& appearance) {
+  MainWindow window(appearance);
+  window.resize(options.windowSize.first, options.windowSize.second);
+  window.show();
+  window.session().open(prepare(options).first, options.request, options.position);
+  while (!window.settled())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  QCoreApplication::processEvents();
+  const Recording recording = conclude(window.session().engineRun()->trace(), options.position);
+  check(save({window.size(), [&](QPainter& painter) { painter.drawPixmap(0, 0, window.grab()); }},
+             QString::fromStdString(options.output)));
+  return recording.status();
+}
+
+} // namespace
+
+ExitStatus runRender(const Options& options) {
+  const QString output = QString::fromStdString(options.output);
+  const bool dot = output.endsWith(".dot", Qt::CaseInsensitive) && options.view == View::CallGraph;
+  if (!dot && !canSave(output))
+    throw CommandError(ExitStatus::WrongUsage, "-o takes a .svg, .png or .pdf file, or .dot for the call graph");
+
+  // A picture does not depend on the user's settings, and leaves them alone.
+  const QTemporaryDir noSettings;
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, noSettings.path());
+  qunsetenv("DBUS_SESSION_BUS_ADDRESS");
+  Appearance appearance(options.dark ? Appearance::Mode::Dark : Appearance::Mode::Light);
+  if (options.view == View::Window)
+    return renderWindow(options, appearance);
+
+  const Recording recording = record(options);
+  if (!recording.step.valid())
+    return recording.status();
+  Cursor cursor;
+  cursor.setTrace(recording.trace, recording.step);
+  if (recording.function.valid())
+    cursor.select(recording.function);
+  if (dot)
+    check(save(QByteArray::fromStdString(graphAsDot(cursor)), output));
+  else
+    check(save(options.view == View::Ir ? irPicture(cursor) : graphPicture(cursor), output));
+  printTargetAdvice(recording, cursor.graph());
+  return recording.status();
+}
+
+} // namespace lanescope::app

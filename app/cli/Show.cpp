@@ -1,0 +1,85 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Recording.h"
+#include "app/cli/ShowJson.h"
+#include "app/cli/Terminal.h"
+#include "core/text/ModuleText.h"
+#include "core/text/Tokens.h"
+#include "views/ir/IrModel.h"
+#include "views/shared/Text.h"
+
+namespace lanescope::app {
+namespace {
+
+using namespace trace;
+using views::IrModel;
+
+void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFacts& function) {
+  const Version& version = *function.version;
+  std::string facts = views::kindOf(version).toStdString();
+  if (!version.declaration)
+    facts += ", cluster dims " + function.clusterDims.spelling();
+  for (const auto& [applies, word] : {std::pair(function.convergent, "convergent"), {function.addressTaken, "address taken"},
+                                      {function.recursive, "recursive"}})
+    facts += applies ? std::string(", ") + word : "";
+  print('\n' + inked(Ink::Bold, '@' + text::printable(function.name)) + "  " + facts + '\n');
+
+  // The same cells as the window shows.
+  IrModel model;
+  model.load(trace, function.symbol, step);
+  const int first = IrModel::column(views::Side::After, 0);
+  const int last = IrModel::column(views::Side::After, IrModel::Text);
+  constexpr int width = 5;
+  for (int column = first; column < last && !version.declaration; ++column)
+    print(inked(Ink::Dim, padded(model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().toStdString(), width)) +
+          (column + 1 == last ? "\n" : ""));
+  for (int row = 0; row < model.rowCount(); ++row) {
+    const diff::Line* line = model.line(row, views::Side::After);
+    if (!line || line->text.empty())
+      continue;
+    for (int column = first; column < last; ++column) {
+      const std::string cell = model.index(row, column).data().toString().toStdString();
+      const Ink ink = column > first ? Ink::Plain : line->uniformity == Uniformity::Divergent ? Ink::Red : Ink::Dim;
+      print(inked(ink, padded(cell, width)));
+    }
+    print("  " + highlighted(line->text) + inked(Ink::Dim, model.remark(row, views::Side::After).toStdString()) + '\n');
+  }
+}
+
+void printNotes(const Trace& trace, StepIndex step) {
+  const std::vector<Note> notes = trace.notes(step);
+  if (!notes.empty())
+    print('\n' + inked(Ink::Bold, "The step said:") + '\n');
+  for (const Note& note : notes) {
+    if (note.kind != NoteKind::Output)
+      print(std::string(nameOf(note.kind)) + (note.location.empty() ? "" : " at " + text::printable(note.location)) + ": ");
+    for (const std::string_view line : text::splitLines(note.text))
+      print(text::printable(line) + '\n');
+  }
+}
+
+} // namespace
+
+ExitStatus runShow(const Options& options) {
+  const Recording recording = record(options);
+  const Trace& trace = *recording.trace;
+  const StepIndex step = recording.step;
+  const explain::CallGraph graph = step.valid() ? explain::CallGraph(trace, step) : explain::CallGraph();
+  std::span functions(graph.functions());
+  if (recording.function.valid())
+    functions = {graph.find(recording.function), 1};
+
+  if (options.json) {
+    printFunctionsAsJson(trace, step, functions);
+  } else if (step.valid()) {
+    const Step& shown = trace.step(step);
+    print("step " + std::to_string(step.value) + ": " + trace.string(shown.pass) +
+          (step.value == 0 ? "" : " on " + text::printable(trace.string(shown.unit.name))) + '\n');
+    for (const explain::FunctionFacts& function : functions)
+      printFunction(trace, step, function);
+    printNotes(trace, step);
+  }
+  printTargetAdvice(recording, graph);
+  return recording.status();
+}
+
+} // namespace lanescope::app

@@ -1,0 +1,103 @@
+#include "app/cli/ShowJson.h"
+
+#include "core/text/ModuleText.h"
+#include "core/text/Tokens.h"
+
+namespace lanescope::app {
+namespace {
+
+using namespace trace;
+
+Json toJson(Uniformity uniformity) {
+  return uniformity == Uniformity::Unknown ? Json() : Json(uniformity == Uniformity::Divergent);
+}
+
+Json toJson(Cost cost) { return cost.known() ? Json(cost.value) : cost.state == Cost::State::Invalid ? Json("invalid") : Json(); }
+
+Json toJson(const AttributeSet& set) {
+  Json object = Json::object();
+  for (const Attribute& attribute : set.attributes)
+    object[attribute.name] = attribute.value;
+  return object;
+}
+
+class Describer {
+public:
+  Describer(const Trace& trace, StepIndex step) : trace_(trace), step_(step), module_(trace, step), names_(trace, step) {}
+
+  Json function(const explain::FunctionFacts& facts) const {
+    const Version& version = *facts.version;
+    const Body body = trace_.body(version);
+    Json callees = Json::array();
+    for (const Call& call : version.calls)
+      if (call.callee.valid())
+        callees.push_back(names_.of(call.callee));
+    Json arguments = Json::array();
+    for (const Argument& argument : body.arguments)
+      arguments.push_back({{"name", argument.name}, {"divergent", toJson(argument.uniformity)}});
+    const bool fixed = facts.clusterDims.kind == explain::ClusterDims::Kind::Fixed;
+    return {{"name", facts.name},
+            {"demangled", version.demangled.empty() ? Json() : Json(version.demangled)},
+            {"kernel", version.role == Role::Kernel},
+            {"declaration", version.declaration},
+            {"linkage", version.linkage},
+            {"convergent", facts.convergent},
+            {"addressTaken", facts.addressTaken},
+            {"recursive", facts.recursive},
+            {"callees", std::move(callees)},
+            {"callsIndirectly", facts.callsIndirectly},
+            {"attributes", toJson(trace_.attributes(version.attributes))},
+            {"clusterDims", {{"kind", facts.clusterDims.kindName()}, {"dims", fixed ? Json(facts.clusterDims.dims) : Json()}}},
+            {"divergenceApplies", version.analysed ? Json(version.target.hasDivergence) : Json()},
+            {"arguments", std::move(arguments)},
+            {"instructions", instructions(body)}};
+  }
+
+private:
+  Json instructions(const Body& body) const {
+    const std::string text = module_.numbered(body.text);
+    const std::vector<std::string_view> lines = text::splitLines(text);
+    Json all = Json::array();
+    for (const Block& block : body.blocks)
+      for (const Instruction& facts : std::span(body.instructions).subspan(block.firstInstruction, block.instructionCount)) {
+        const std::string_view last = lines.at(facts.line + facts.lineCount - 1);
+        const std::string_view whole(lines.at(facts.line).substr(2).data(), last.data() + last.size());
+        Json object{{"name", whole.starts_with('%') ? Json(text::tokenise(whole).front().in(whole)) : Json()},
+                    {"text", whole},
+                    {"block", block.name},
+                    {"divergent", toJson(facts.uniformity)},
+                    {"cost",
+                     {{"throughput", toJson(facts.costs[CostKind::Throughput])},
+                      {"codeSize", toJson(facts.costs[CostKind::CodeSize])},
+                      {"latency", toJson(facts.costs[CostKind::Latency])},
+                      {"sizeLatency", toJson(facts.costs[CostKind::SizeLatency])}}},
+                    {"convergent", explain::isConvergent(trace_, step_, facts)},
+                    {"underDivergentControl", facts.uniformity == Uniformity::Unknown ? Json() : Json(block.underDivergentControl)}};
+        if (facts.attributes.valid())
+          object["attributes"] = toJson(trace_.attributes(facts.attributes));
+        all.push_back(std::move(object));
+      }
+    return all;
+  }
+
+  const Trace& trace_;
+  StepIndex step_;
+  text::ModuleText module_;
+  text::Names names_;
+};
+
+} // namespace
+
+void printFunctionsAsJson(const Trace& trace, StepIndex step, std::span<const explain::FunctionFacts> functions) {
+  Json head = jsonHead(trace);
+  head["step"] = step.valid() ? Json(step.value) : Json();
+  addNotes(trace, step, head);
+  JsonList list(head, "functions");
+  if (functions.empty())
+    return;
+  const Describer describe(trace, step);
+  for (const explain::FunctionFacts& function : functions)
+    list.add(describe.function(function));
+}
+
+} // namespace lanescope::app

@@ -1,0 +1,75 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Json.h"
+#include "app/cli/Recording.h"
+#include "app/cli/Terminal.h"
+#include "core/text/Tokens.h"
+#include "views/shared/Text.h"
+
+namespace lanescope::app {
+namespace {
+
+using namespace trace;
+
+Json toJson(const Trace& trace, StepIndex index) {
+  constexpr std::array languages{"llvm", "mlir", "mir", "asm"};
+  constexpr std::array unitKinds{"module", "scc", "function", "loop"};
+  const Step& step = trace.step(index);
+  Json object{{"index", index.value},
+              {"pass", trace.string(step.pass)},
+              {"class", trace.string(step.passClass)},
+              {"unit", trace.string(step.unit.name)},
+              {"unitKind", unitKinds.at(static_cast<std::size_t>(step.unit.kind))},
+              {"language", languages.at(static_cast<std::size_t>(step.language))},
+              {"changed", step.changed},
+              {"seconds", std::round(step.seconds * 1e7) / 1e7}};
+  addNotes(trace, index, object);
+  return object;
+}
+
+std::string tableRow(const std::array<std::string, 7>& cells, bool marked) {
+  return padded(cells[0], 7) + (marked ? inked(Ink::Yellow, " * ") : "   ") + padded(cells[1], -30) + padded(cells[2], 6) +
+         padded(cells[3], 6) + padded(cells[4], 6) + padded(cells[5], 9) + "  " + cells[6] + '\n';
+}
+
+void printRow(const Trace& trace, StepIndex index) {
+  const Step& step = trace.step(index);
+  const Totals effect = trace.effect(index);
+  const bool input = index.value == 0;
+  const auto figure = [&](std::int64_t value) {
+    return (input ? views::compactNumber(value) : views::signedNumber(value)).toStdString();
+  };
+  const std::string row = tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
+                                    figure(effect.costs[CostKind::Throughput]), figure(effect.divergent()),
+                                    input ? "" : views::duration(step.seconds).toStdString(),
+                                    text::printable(trace.string(step.unit.name))},
+                                   step.changed);
+  print(step.changed || input ? row : inked(Ink::Dim, row));
+}
+
+} // namespace
+
+ExitStatus runSteps(const Options& options) {
+  const Recording recording = record(options);
+  const Trace& trace = *recording.trace;
+  std::optional<JsonList> list;
+  if (options.json)
+    list.emplace(jsonHead(trace), "steps");
+  else if (trace.stepCount() > 0)
+    print(inked(Ink::Bold, tableRow({"step", "pass", "inst", "cost", "div", "time", "unit"}, false)));
+
+  std::int64_t changed = 0;
+  for (StepIndex index(0); index.value < trace.stepCount(); ++index.value) {
+    changed += trace.step(index).changed ? 1 : 0;
+    if (options.changedOnly && !trace.step(index).changed)
+      continue;
+    if (list)
+      list->add(toJson(trace, index));
+    else
+      printRow(trace, index);
+  }
+  if (!list && trace.stepCount() > 0)
+    print('\n' + views::counted(trace.lastStep().value, "step").toStdString() + "; " + std::to_string(changed) + " changed the IR (*)\n");
+  return recording.status();
+}
+
+} // namespace lanescope::app

@@ -1,0 +1,25 @@
+// Text for people: in colour on a terminal, and plain anywhere else or with NO_COLOR set.
+#pragma once
+
+#include "core/trace/Trace.h"
+
+#include <cstdio>
+
+namespace lanescope::app {
+
+enum class Ink : std::uint8_t { Plain = 0, Bold = 1, Dim = 2, Red = 31, Green = 32, Yellow = 33, Blue = 34, Magenta = 35, Cyan = 36 };
+
+bool isTerminal(FILE* stream);
+std::string inked(Ink ink, std::string_view text, FILE* stream = stdout);
+/// LLVM IR, any number of lines.
+std::string highlighted(std::string_view ir);
+/// Right-aligned for a positive width, left-aligned for a negative one.
+std::string padded(std::string_view text, int width);
+
+void print(std::string_view text);
+void printError(const std::string& message);
+void printNote(const std::string& message);
+/// Each with its place in the input, to standard error.
+void printDiagnostics(const trace::Trace& trace);
+
+} // namespace lanescope::app

@@ -1,0 +1,23 @@
+set(LANESCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
+  "A folder with cases/ and corpus/ of LLVM's tests. Tests that need them skip without it")
+
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+include(GoogleTest)
+
+add_library(lanescope-test-support STATIC support/Programs.cpp)
+target_compile_definitions(lanescope-test-support PRIVATE
+  LANESCOPE_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
+  LANESCOPE_SHARED_DIR="${LANESCOPE_SHARED_DIR}"
+  LANESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(lanescope-test-support PUBLIC lanescope-runner nlohmann_json::nlohmann_json)
+add_dependencies(lanescope-test-support lanescope-engine)
+
+add_executable(lanescope-tests
+  support/main.cpp
+  differential/CorpusTest.cpp differential/Oracle.cpp differential/OwnInputsTest.cpp)
+target_link_libraries(lanescope-tests PRIVATE
+  lanescope-test-support lanescope-diff lanescope-layout GTest::gmock)
+target_precompile_headers(lanescope-tests PRIVATE <QtCore> <gmock/gmock.h> <nlohmann/json.hpp>)
+add_dependencies(lanescope-tests lanescope)
+gtest_discover_tests(lanescope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)

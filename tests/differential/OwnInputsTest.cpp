@@ -1,0 +1,86 @@
+// The project's own inputs, through pipelines chosen to change a module in every way we know of.
+#include "tests/differential/Oracle.h"
+
+#include <gtest/gtest.h>
+
+namespace lanescope::tests {
+namespace {
+
+struct Case {
+  const char* name;
+  QString file;
+  lit::Invocation invocation;
+};
+
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest's name
+void PrintTo(const Case& each, std::ostream* stream) { *stream << each.name; }
+
+lit::Invocation amdgpu(const char* passes, std::vector<std::string> flags = {}) {
+  return {.passes = passes, .triple = "amdgcn-amd-amdhsa", .cpu = "gfx1250", .flags = std::move(flags)};
+}
+
+lit::Invocation plain(const char* passes, std::vector<std::string> flags = {}) {
+  return {.passes = passes, .flags = std::move(flags)};
+}
+
+std::vector<Case> cases() {
+  const QString shapes = inputFile("module-shapes.ll");
+  const QString quiet = inputFile("quiet-changes.ll");
+  const QString lives = inputFile("function-lives.ll");
+  const QString kernel = exampleFile("optimise.ll");
+  return {
+      {"Attributor", exampleFile("cluster-dims.ll"), amdgpu("amdgpu-attributor")},
+      {"Structurize", exampleFile("divergence.ll"), amdgpu("instcombine,unify-loop-exits,structurizecfg")},
+      {"AmdgpuO3", kernel, amdgpu("default<O3>")},
+      {"AmdgpuLto", kernel, amdgpu("lto<O2>")},
+      {"WithFeatures", kernel, {.passes = "default<O2>", .triple = "amdgcn--", .cpu = "gfx1030", .features = "+wavefrontsize64"}},
+      {"FurtherFlags", kernel, amdgpu("default<O3>", {"-inline-threshold=-1000", "-aa-pipeline=basic-aa", "-unroll-threshold=0"})},
+      {"WithDebugInfo", kernel, amdgpu("debugify,default<O3>,strip")},
+      {"DebugInfoStripped", kernel, amdgpu("debugify,function(sroa,dce),strip-nonlinetable-debuginfo")},
+      {"Nvptx", lives, {.passes = "default<O3>", .triple = "nvptx64-nvidia-cuda", .cpu = "sm_90"}},
+      {"X86", shapes, {.passes = "default<O3>", .triple = "x86_64-unknown-linux-gnu", .cpu = "skylake"}},
+      {"Renamed", shapes, plain("metarenamer,function(instnamer),name-anon-globals,strip")},
+      {"Internalized", shapes, plain("internalize,globalopt,constmerge,mergefunc,globaldce,strip-dead-prototypes")},
+      {"TypesVanish", shapes, plain("sroa,instcombine,simplifycfg<switch-to-lookup>")},
+      {"Instrumented", shapes, {.passes = "pgo-instr-gen,instrprof,asan", .triple = "x86_64-unknown-linux-gnu"}},
+      {"Alignment", quiet, plain("infer-alignment")},
+      {"Flags", quiet, plain("correlated-propagation")},
+      {"GlobalsFromAFunctionPass", quiet, {.passes = "instcombine<no-verify-fixpoint>", .triple = "x86_64-unknown-linux-gnu"}},
+      {"Metadata", quiet, amdgpu("amdgpu-annotate-uniform,amdgpu-lower-kernel-arguments")},
+      {"Attributes", quiet, plain("function-attrs,inferattrs,attributor")},
+      {"Inlined", lives, plain("inline")},
+      {"Rebuilt", lives, plain("cgscc(argpromotion),deadargelim,cgscc(attributor-cgscc)")},
+      {"Outlined", lives, plain("loop-extract,hotcoldsplit,partial-inliner")},
+      {"LoopDeleted", lives, plain("function(loop(indvars,loop-deletion)),print,verify")},
+  };
+}
+
+class OwnInput : public testing::TestWithParam<Case> {};
+
+TEST_P(OwnInput, EqualsOpt) {
+  const Compared compared = expectSameAsOpt(GetParam().file, GetParam().invocation);
+  EXPECT_GT(compared.changedSteps, 0U);
+  EXPECT_GT(compared.instructions, 0U);
+}
+
+INSTANTIATE_TEST_SUITE_P(, OwnInput, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+
+TEST(Facts, EqualOptAfterEveryChangedStep) {
+  const QString file = exampleFile("optimise.ll");
+  const lit::Invocation invocation = amdgpu("default<O1>");
+  const auto trace = record(file, invocation);
+  ASSERT_GT(trace->stepCount(), 100U);
+  for (trace::StepIndex step(0); step <= trace->lastStep(); ++step.value)
+    if (step.value == 0 || trace->step(step).changed) {
+      EXPECT_GT(expectSameFacts(file, invocation, QString::number(step.value)), 0U) << step.value;
+    }
+}
+
+TEST(Bitcode, EqualsOpt) {
+  const Scratch scratch;
+  ASSERT_EQ(llvmTool("llvm-as", {exampleFile("optimise.ll"), "-o", scratch.path("kernel.bc")}).status, 0);
+  EXPECT_GT(expectSameAsOpt(scratch.path("kernel.bc"), amdgpu("default<O2>")).changedSteps, 0U);
+}
+
+} // namespace
+} // namespace lanescope::tests

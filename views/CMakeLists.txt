@@ -1,0 +1,20 @@
+add_library(lanescope-views STATIC
+  attributes/AttributesPane.cpp
+  callgraph/CallGraphPane.cpp callgraph/Contents.cpp callgraph/GraphExport.cpp
+  callgraph/GraphScene.cpp callgraph/GraphView.cpp callgraph/Legend.cpp callgraph/NodeLook.cpp
+  functions/FunctionsModel.cpp functions/FunctionsPane.cpp
+  ir/IrDelegate.cpp ir/IrExport.cpp ir/IrModel.cpp ir/IrPane.cpp ir/IrView.cpp
+  messages/DiagnosticsPane.cpp messages/NotesPanes.cpp
+  runbar/PipelineBox.cpp runbar/RunBar.cpp
+  shared/Appearance.cpp shared/Banner.cpp shared/Cursor.cpp shared/ElidedLabel.cpp shared/Icons.cpp
+  shared/Pane.cpp shared/Picture.cpp shared/Text.cpp shared/Theme.cpp
+  source/SourcePane.cpp
+  steps/StepMatcher.cpp steps/StepsModel.cpp steps/StepsPane.cpp steps/Transport.cpp
+  welcome/WelcomePage.cpp)
+set_target_properties(lanescope-views PROPERTIES AUTOMOC ON)
+target_precompile_headers(lanescope-views PRIVATE <QtWidgets>)
+target_link_libraries(lanescope-views PUBLIC
+  lanescope-diff lanescope-layout lanescope-runner Qt6::DBus Qt6::Svg Qt6::Widgets)
+
+file(GLOB resources CONFIGURE_DEPENDS ../resources/icons/*.svg ../resources/examples/*.ll)
+qt_add_resources(lanescope-views resources PREFIX / BASE ../resources FILES ${resources})

@@ -1,0 +1,23 @@
+// The selected function's attributes, led by those that the step changed, added or removed.
+#pragma once
+
+#include "views/shared/ElidedLabel.h"
+#include "views/shared/Pane.h"
+
+#include <QTreeWidget>
+
+namespace lanescope::views {
+
+class AttributesPane : public Pane {
+public:
+  explicit AttributesPane(Cursor& cursor);
+
+private:
+  void refresh() override;
+
+  ElidedLabel* summary_;
+  QTreeWidget* list_;
+  QLabel* placeholder_;
+};
+
+} // namespace lanescope::views

@@ -1,0 +1,182 @@
+#include "views/callgraph/CallGraphPane.h"
+
+#include "views/callgraph/Legend.h"
+#include "views/shared/Text.h"
+
+#include <QLineEdit>
+#include <QSettings>
+#include <QToolButton>
+
+namespace lanescope::views {
+
+using namespace trace;
+
+CallGraphPane::CallGraphPane(Cursor& cursor)
+    : Pane(cursor, "Call graph"), scene_(new GraphScene(this)), view_(new GraphView(cursor, *scene_)),
+      advice_(new Banner("Advice")), status_(new ElidedLabel("Graph status", QPalette::PlaceholderText)),
+      search_(makeSearchField("Find function")),
+      focus_(makeToggle("Focus", "Only the selected function, its callers and its callees (double-click or Enter)")),
+      intrinsics_(makeToggle("Intrinsics", "Show the llvm.* functions")) {
+  worker_.setMaxThreadCount(1);
+  addControls();
+  addBody(advice_, 0);
+  auto* body = new QWidget;
+  auto* row = new QHBoxLayout(body);
+  row->setContentsMargins({});
+  row->setSpacing(0);
+  row->addWidget(view_, 1);
+  row->addWidget(new Legend(cursor));
+  addBody(body);
+  setFocusProxy(view_);
+
+  disconnect(&cursor, &Cursor::replaced, this, nullptr);
+  connect(&cursor, &Cursor::replaced, this, [this] {
+    outdated_ = true;
+    focused_ = focus_->isChecked() ? cursor_.function() : SymbolId();
+    invalidate();
+  });
+  connect(&cursor, &Cursor::grew, this, [this] {
+    if (cursor_.trace().outcome() != Outcome::Running) {
+      outdated_ = true;
+      invalidate();
+    }
+  });
+  connect(&cursor, &Cursor::selected, this, &CallGraphPane::followSelection);
+  connect(advice_, &Banner::activated, this, [this] {
+    if (offer_)
+      Q_EMIT targetRequested(*offer_);
+  });
+}
+
+void CallGraphPane::addControls() {
+  QToolButton* zoomOut = makeButton("Zoom out", "Zoom out (− or the wheel)", "zoom-out");
+  QToolButton* zoomIn = makeButton("Zoom in", "Zoom in (+ or the wheel)", "zoom-in");
+  QToolButton* fit = makeButton("Fit", "Show the whole graph (0)", "fit");
+  QHBoxLayout* header = addHeader("Call graph");
+  header->addWidget(status_, 1);
+  for (QWidget* control : std::initializer_list<QWidget*>{search_, focus_, intrinsics_, zoomOut, zoomIn, fit})
+    header->addWidget(control);
+
+  intrinsics_->setChecked(QSettings().value("graph/intrinsics", true).toBool());
+  connect(zoomOut, &QToolButton::clicked, this, [this] { view_->zoom(0.8); });
+  connect(zoomIn, &QToolButton::clicked, this, [this] { view_->zoom(1.25); });
+  connect(fit, &QToolButton::clicked, view_, &GraphView::fit);
+  connect(search_, &QLineEdit::textChanged, this, &CallGraphPane::invalidate);
+  connect(search_, &QLineEdit::returnPressed, this, &CallGraphPane::selectNextMatch);
+  connect(intrinsics_, &QToolButton::toggled, this, [this](bool shown) {
+    QSettings().setValue("graph/intrinsics", shown);
+    layOut();
+  });
+  connect(focus_, &QToolButton::toggled, this, [this](bool on) {
+    focused_ = on ? cursor_.function() : SymbolId();
+    layOut();
+  });
+  connect(view_, &GraphView::focusRequested, this, [this] {
+    if (!focus_->isChecked() || focused_ == cursor_.function())
+      return focus_->toggle();
+    focused_ = cursor_.function();
+    layOut();
+  });
+}
+
+void CallGraphPane::focusSearch() {
+  search_->setFocus();
+  search_->selectAll();
+}
+
+void CallGraphPane::selectNextMatch() {
+  const auto& functions = cursor_.graph().functions();
+  const explain::FunctionFacts* current = cursor_.graph().find(cursor_.function());
+  const std::size_t start = current ? static_cast<std::size_t>(current - functions.data()) + 1 : 0;
+  for (std::size_t i = 0; i < functions.size(); ++i) {
+    const explain::FunctionFacts& function = functions[(start + i) % functions.size()];
+    if (qt(function.name).contains(search_->text(), Qt::CaseInsensitive) ||
+        qt(function.version->demangled).contains(search_->text(), Qt::CaseInsensitive))
+      return cursor_.select(function.symbol);
+  }
+}
+
+void CallGraphPane::followSelection() {
+  const SymbolId function = cursor_.function();
+  const bool missing = function.valid() && contents_.indexOf(function) == contents_.nodes.size();
+  // A focus is the user's choice, which only the user's own selection may move.
+  if (missing && (focused_.valid() ? cursor_.pinned() : contents_.leftOut > 0)) {
+    focused_ = focused_.valid() ? function : SymbolId();
+    outdated_ = true;
+  }
+  invalidate();
+  if (cursor_.pinned())
+    view_->revealSelection();
+}
+
+void CallGraphPane::refresh() {
+  // A run that is still going may since have made functions or calls that the layout lacks.
+  if (outdated_ || cursor_.step().value >= stepsCovered_)
+    layOut();
+  if (settled())
+    scene_->restyle(cursor_, search_->text());
+  advise();
+}
+
+void CallGraphPane::layOut() {
+  outdated_ = false;
+  stepsCovered_ = cursor_.trace().stepCount();
+  contents_ = cursor_.hasStep() ? chooseContents(cursor_.trace(), {intrinsics_->isChecked(), focused_, cursor_.function()})
+                                : GraphContents();
+  layout::Graph graph = measureGraph(cursor_, contents_);
+  if (graph == graph_) { // As after a reload: the view stays just as the user has it.
+    if (settled())
+      present(placement_);
+    return;
+  }
+
+  graph_ = std::move(graph);
+  status_->setText("laying out…");
+  scene_->populate({}, {}, {});
+  const double aspect = std::clamp(static_cast<double>(view_->width()) / std::max(view_->height(), 1), 1.0, 3.0);
+  worker_.clear();
+  worker_.start([this, job = ++job_, graph = graph_, aspect] {
+    layout::Placement placement;
+    QString failure;
+    try {
+      placement = layout::place(graph, aspect);
+    } catch (const std::runtime_error& error) {
+      failure = error.what();
+    }
+    QMetaObject::invokeMethod(this, [=, this] {
+      if (job != job_)
+        return;
+      shownJob_ = job;
+      placement_ = placement;
+      if (!failure.isEmpty()) {
+        graph_ = {};
+        return status_->setText(failure);
+      }
+      present(placement_);
+      view_->fitIfLegible();
+    });
+  });
+}
+
+void CallGraphPane::present(const layout::Placement& placement) {
+  scene_->populate(contents_, graph_, placement);
+  scene_->restyle(cursor_, search_->text());
+  const auto leftOut = static_cast<std::int64_t>(contents_.leftOut);
+  QString status = focused_.valid() ? "around " + cursor_.nameOf(focused_) : QString();
+  if (leftOut > 0)
+    status = counted(leftOut, "more function") + " not drawn; select one to see its part";
+  status_->setText(status);
+}
+
+void CallGraphPane::advise() {
+  const Trace& trace = cursor_.trace();
+  const auto advice = cursor_.hasStep()
+                          ? explain::adviseOnTarget(trace.module(trace.step(cursor_.step()).module).triple, cursor_.graph())
+                          : std::nullopt;
+  if (!advice)
+    return advice_->hide();
+  offer_ = advice->offer;
+  advice_->say(Banner::Tone::Note, oneLine(advice->text), offer_ ? "Use " + qt(offer_->cpu) : QString());
+}
+
+} // namespace lanescope::views

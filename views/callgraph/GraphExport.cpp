@@ -1,0 +1,82 @@
+#include "views/callgraph/GraphExport.h"
+
+#include "core/layout/Dot.h"
+#include "views/callgraph/GraphScene.h"
+#include "views/callgraph/Legend.h"
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+namespace lanescope::views {
+namespace {
+
+using namespace trace;
+
+constexpr std::size_t mostNodesInPicture = 1000;
+constexpr double pictureAspect = 1.6;
+
+/// A file shows one step, so it keeps no room for what exists only at others.
+GraphContents contentsAtStep(const Cursor& cursor, std::size_t mostNodes) {
+  GraphContents contents = chooseContents(
+      cursor.trace(), {.focus = cursor.pinned() ? cursor.function() : SymbolId(), .mostNodes = mostNodes});
+  std::erase_if(contents.nodes, [&](SymbolId node) { return lookOf(cursor, node).fate == NodeLook::Fate::Absent; });
+  std::erase_if(contents.edges, [&](const auto& edge) { return !lookOfCall(cursor, edge.first, edge.second); });
+  return contents;
+}
+
+layout::DotNode dotNode(const NodeLook& look) {
+  const Theme& theme = Theme::of(false);
+  layout::DotNode node{{look.name.toStdString()}, {{"shape", "box"}, {"fontname", "sans-serif"}}};
+  if (!look.value.isEmpty())
+    node.labelLines.push_back(look.value.toStdString());
+  for (const Mark mark : look.marks)
+    node.labelLines.push_back(meaningOf(mark).toStdString());
+  constexpr std::array styles{"rounded,filled", "filled,bold", "rounded,dashed", "rounded,dotted"};
+  node.attributes["style"] = styles.at(static_cast<std::size_t>(look.shape));
+  node.attributes["fillcolor"] = theme.tint(look.hue, 0.38).name().toStdString();
+  return node;
+}
+
+} // namespace
+
+Picture graphPicture(const Cursor& cursor) {
+  const GraphContents contents = contentsAtStep(cursor, mostNodesInPicture);
+  const layout::Graph graph = measureGraph(cursor, contents);
+  const auto scene = std::make_shared<GraphScene>();
+  scene->populate(contents, graph, layout::place(graph, pictureAspect));
+  scene->restyle(cursor);
+
+  const Picture legend = legendPicture(cursor);
+  const QSize size = scene->sceneRect().size().toSize();
+  const QString note = contents.leftOut == 0 ? QString() : counted(static_cast<std::int64_t>(contents.leftOut), "more function") + " not drawn";
+  constexpr int noteHeight = 20;
+  return {{size.width() + legend.size.width(), std::max(size.height(), legend.size.height() + noteHeight)},
+          [=](QPainter& painter) {
+            scene->render(&painter, QRectF(QPointF(), size));
+            painter.translate(size.width(), 0);
+            legend.paint(painter);
+            painter.drawText(QRect(0, legend.size.height(), legend.size.width(), noteHeight), Qt::AlignCenter, note);
+          }};
+}
+
+std::string graphAsDot(const Cursor& cursor) {
+  GraphContents contents = contentsAtStep(cursor, cursor.trace().symbolCount() * cursor.trace().symbolCount() + 1);
+  std::erase_if(contents.nodes, [&](SymbolId node) { return node.valid() && !cursor.graph().find(node); });
+  std::vector<layout::DotNode> nodes;
+  nodes.reserve(contents.nodes.size());
+  for (const SymbolId node : contents.nodes)
+    nodes.push_back(dotNode(lookOf(cursor, node)));
+  std::vector<layout::DotEdge> edges;
+  for (const auto& [caller, callee] : contents.edges) {
+    const auto look = lookOfCall(cursor, caller, callee);
+    if (!look || look->removed)
+      continue;
+    layout::DotEdge& edge = edges.emplace_back(layout::DotEdge{contents.indexOf(caller), contents.indexOf(callee)});
+    if (look->indirect)
+      edge.attributes["style"] = "dotted";
+    if (look->underDivergentControl)
+      edge.attributes.insert({{"color", Theme::of(false).divergent.name().toStdString()}, {"label", "divergent"}});
+  }
+  return layout::toDot(nodes, edges);
+}
+
+} // namespace lanescope::views

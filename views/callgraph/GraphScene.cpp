@@ -1,0 +1,137 @@
+#include "views/callgraph/GraphScene.h"
+
+#include "views/shared/Theme.h"
+
+namespace lanescope::views {
+namespace {
+
+using namespace trace;
+
+constexpr double sceneMargin = 12;
+
+QPointF toQt(layout::Point point) { return {point.x, point.y}; }
+
+const Call* findCall(const Version* caller, SymbolId callee) {
+  if (!caller)
+    return nullptr;
+  const auto found = std::ranges::find(caller->calls, callee, &Call::callee);
+  return found == caller->calls.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+void NodeItem::setLook(NodeLook look, bool selected) {
+  look_ = std::move(look);
+  selected_ = selected;
+  setVisible(look_.fate != NodeLook::Fate::Absent);
+  update();
+}
+
+QRectF NodeItem::boundingRect() const {
+  return box_.adjusted(-nodeOverhang, -nodeOverhang, nodeOverhang, nodeOverhang);
+}
+
+void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
+  paintNode(*painter, box_, look_, selected_);
+}
+
+EdgeItem::EdgeItem(std::pair<SymbolId, SymbolId> ends, const layout::Route& route)
+    : ends_(ends), curve_(toQt(route.curve.front())), tip_(toQt(route.tip)) {
+  for (std::size_t i = 1; i + 2 < route.curve.size(); i += 3)
+    curve_.cubicTo(toQt(route.curve[i]), toQt(route.curve[i + 1]), toQt(route.curve[i + 2]));
+  bounds_ = curve_.boundingRect().adjusted(-sceneMargin, -sceneMargin, sceneMargin, sceneMargin);
+}
+
+void EdgeItem::setLook(EdgeLook look) {
+  look_ = look;
+  setZValue(look.ofSelection || look.underDivergentControl ? -1 : -2);
+  update();
+}
+
+void EdgeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
+  paintEdge(*painter, curve_, tip_, look_);
+}
+
+void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const EdgeLook& look) {
+  const Theme& theme = Theme::current();
+  const QColor colour = look.removed                 ? theme.tint(theme.removed, 0.45)
+                        : look.underDivergentControl ? theme.divergent
+                        : look.ofSelection           ? theme.accent
+                                                     : theme.tint(theme.dim, 0.7);
+  painter.save();
+  painter.setBrush(Qt::NoBrush);
+  painter.setPen(QPen(colour, look.ofSelection && !look.removed ? 1.8 : 1.2,
+                      look.removed ? Qt::DashLine : look.indirect ? Qt::DotLine : Qt::SolidLine));
+  painter.drawPath(curve);
+
+  const QPointF base = curve.currentPosition();
+  const QPointF across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.42;
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(colour);
+  painter.drawPolygon(QPolygonF{{tip, base + across, base - across}});
+  if (look.underDivergentControl) {
+    const QPointF middle = curve.pointAtPercent(0.5);
+    const QPointF right(5.5, 0);
+    const QPointF down(0, 5.5);
+    painter.setPen(QPen(theme.base, 1));
+    painter.drawPolygon(QPolygonF{{middle + right, middle + down, middle - right, middle - down}});
+  }
+  painter.restore();
+}
+
+std::optional<EdgeLook> lookOfCall(const Cursor& cursor, SymbolId caller, SymbolId callee) {
+  const Call* call = findCall(cursor.trace().versionAt(caller, cursor.step()), callee);
+  if (!call && !(callee.valid() && findCall(cursor.trace().versionBefore(caller, cursor.step()), callee)))
+    return std::nullopt;
+  const SymbolId selected = cursor.function();
+  return EdgeLook{.indirect = !callee.valid(),
+                  .underDivergentControl = call && call->underDivergentControl,
+                  .removed = !call,
+                  .ofSelection = selected.valid() && (caller == selected || callee == selected)};
+}
+
+layout::Graph measureGraph(const Cursor& cursor, const GraphContents& contents) {
+  layout::Graph graph;
+  for (const SymbolId function : contents.nodes) {
+    const QSizeF size = measureNode(cursor, function);
+    graph.nodes.push_back({size.width(), size.height()});
+  }
+  for (const auto& [caller, callee] : contents.edges)
+    graph.edges.push_back({contents.indexOf(caller), contents.indexOf(callee)});
+  return graph;
+}
+
+void GraphScene::populate(const GraphContents& contents, const layout::Graph& graph,
+                          const layout::Placement& placement) {
+  clear();
+  nodes_.clear();
+  edges_.clear();
+  for (std::size_t i = 0; i < contents.nodes.size(); ++i) {
+    addItem(nodes_.emplace_back(new NodeItem(contents.nodes[i], {graph.nodes[i].width, graph.nodes[i].height})));
+    nodes_.back()->setPos(toQt(placement.centres[i]));
+  }
+  for (std::size_t i = 0; i < contents.edges.size(); ++i)
+    addItem(edges_.emplace_back(new EdgeItem(contents.edges[i], placement.routes[i])));
+  setSceneRect(QRectF(0, 0, placement.size.width, placement.size.height)
+                   .adjusted(-sceneMargin, -sceneMargin, sceneMargin, sceneMargin));
+}
+
+void GraphScene::restyle(const Cursor& cursor, const QString& search) {
+  for (NodeItem* node : nodes_) {
+    const SymbolId function = node->function();
+    node->setLook(lookOf(cursor, function), function.valid() && function == cursor.function());
+    node->setOpacity(node->look().name.contains(search, Qt::CaseInsensitive) ? 1 : 0.25);
+  }
+  for (EdgeItem* edge : edges_) {
+    const auto look = lookOfCall(cursor, edge->ends().first, edge->ends().second);
+    edge->setVisible(look.has_value());
+    edge->setLook(look.value_or(EdgeLook()));
+  }
+}
+
+NodeItem* GraphScene::nodeOf(SymbolId function) const {
+  const auto found = std::ranges::find(nodes_, function, &NodeItem::function);
+  return found == nodes_.end() || !function.valid() ? nullptr : *found;
+}
+
+} // namespace lanescope::views

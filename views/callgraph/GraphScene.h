@@ -1,0 +1,82 @@
+// The call graph as items. Geometry is set once for a run; each step only restyles them.
+#pragma once
+
+#include "core/layout/GraphLayout.h"
+#include "views/callgraph/Contents.h"
+#include "views/callgraph/NodeLook.h"
+
+#include <QGraphicsItem>
+#include <QGraphicsScene>
+
+namespace lanescope::views {
+
+class NodeItem : public QGraphicsItem {
+public:
+  NodeItem(trace::SymbolId function, QSizeF size) : function_(function), box_(QPointF(-size.width(), -size.height()) / 2, size) {}
+
+  trace::SymbolId function() const { return function_; }
+  const NodeLook& look() const { return look_; }
+  void setLook(NodeLook look, bool selected);
+
+  QRectF boundingRect() const override;
+  void paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) override;
+
+private:
+  trace::SymbolId function_;
+  QRectF box_;
+  NodeLook look_;
+  bool selected_ = false;
+};
+
+struct EdgeLook {
+  bool indirect = false;
+  bool underDivergentControl = false;
+  /// The call was there before this step and is gone after it.
+  bool removed = false;
+  bool ofSelection = false;
+};
+
+class EdgeItem : public QGraphicsItem {
+public:
+  EdgeItem(std::pair<trace::SymbolId, trace::SymbolId> ends, const layout::Route& route);
+
+  std::pair<trace::SymbolId, trace::SymbolId> ends() const { return ends_; }
+  const EdgeLook& look() const { return look_; }
+  void setLook(EdgeLook look);
+
+  QRectF boundingRect() const override { return bounds_; }
+  void paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) override;
+
+private:
+  std::pair<trace::SymbolId, trace::SymbolId> ends_;
+  QPainterPath curve_;
+  QPointF tip_;
+  QRectF bounds_;
+  EdgeLook look_;
+};
+
+void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const EdgeLook& look);
+
+/// The call from one function to another at the cursor's step, if there is or just was one.
+std::optional<EdgeLook> lookOfCall(const Cursor& cursor, trace::SymbolId caller, trace::SymbolId callee);
+
+layout::Graph measureGraph(const Cursor& cursor, const GraphContents& contents);
+
+class GraphScene : public QGraphicsScene {
+public:
+  using QGraphicsScene::QGraphicsScene;
+
+  void populate(const GraphContents& contents, const layout::Graph& graph, const layout::Placement& placement);
+  /// Nodes whose name lacks `search` fade.
+  void restyle(const Cursor& cursor, const QString& search = {});
+
+  const std::vector<NodeItem*>& nodes() const { return nodes_; }
+  const std::vector<EdgeItem*>& edges() const { return edges_; }
+  NodeItem* nodeOf(trace::SymbolId function) const;
+
+private:
+  std::vector<NodeItem*> nodes_;
+  std::vector<EdgeItem*> edges_;
+};
+
+} // namespace lanescope::views

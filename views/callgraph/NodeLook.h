@@ -1,0 +1,49 @@
+// How a function is drawn at one step. The graph, its legend and its DOT export all start here.
+#pragma once
+
+#include "views/shared/Cursor.h"
+
+#include <QPainter>
+
+namespace lanescope::views {
+
+/// A sign on a node. Those of the first kind stand beside the name, the flags beside the value.
+enum class Mark : std::uint8_t {
+  External,
+  AddressTaken,
+  Recursive,
+  DivergentArguments,
+  DivergentValues,
+  DivergentBranches,
+  Convergent
+};
+
+struct NodeLook {
+  enum class Shape : std::uint8_t { Function, Kernel, Declaration, Indirect };
+  enum class Fate : std::uint8_t { Absent, Same, Changed, Added, Removed };
+
+  QString name;
+  /// The lattice value; empty for a declaration that has none.
+  QString value;
+  QColor hue;
+  Shape shape = Shape::Function;
+  Fate fate = Fate::Same;
+  std::vector<Mark> marks;
+};
+
+NodeLook lookOf(const Cursor& cursor, trace::SymbolId function);
+/// The look in words, for a tooltip.
+QString describe(const Cursor& cursor, trace::SymbolId function, const NodeLook& look);
+/// Room for the function as it is at any step.
+QSizeF measureNode(const Cursor& cursor, trace::SymbolId function);
+
+/// Paints up to `nodeOverhang` outside `box`.
+void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool selected);
+inline constexpr double nodeOverhang = 7;
+
+void paintMark(QPainter& painter, QPointF centre, Mark mark);
+QString meaningOf(Mark mark);
+/// In pixels, so that a graph measures the same on every device.
+QFont graphFont(int pixels, bool bold = false);
+
+} // namespace lanescope::views

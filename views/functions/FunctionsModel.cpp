@@ -1,0 +1,107 @@
+#include "views/functions/FunctionsModel.h"
+
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+namespace lanescope::views {
+namespace {
+
+bool isNumeric(int column) { return column >= FunctionsModel::Instructions && column < FunctionsModel::Kind; }
+
+trace::CostKind costKindOf(int column) {
+  return trace::costKinds.at(static_cast<std::size_t>(column - FunctionsModel::FirstCost));
+}
+
+} // namespace
+
+void FunctionsModel::update() {
+  std::vector<trace::SymbolId> now;
+  for (const explain::FunctionFacts& function : cursor_.graph().functions())
+    now.push_back(function.symbol);
+  if (now != functions_) {
+    beginResetModel();
+    functions_ = std::move(now);
+    endResetModel();
+  } else if (!now.empty()) {
+    Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+  }
+}
+
+QModelIndex FunctionsModel::indexOf(trace::SymbolId function) const {
+  return index(static_cast<int>(std::ranges::find(functions_, function) - functions_.begin()), 0);
+}
+
+int FunctionsModel::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(functions_.size());
+}
+
+int FunctionsModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : ColumnCount; }
+
+QVariant FunctionsModel::value(const explain::FunctionFacts& function, int column) const {
+  const trace::Version& version = *function.version;
+  const trace::Totals& totals = version.totals;
+  if (column == Name)
+    return cursor_.nameOf(function.symbol);
+  if (column == Kind)
+    return kindOf(version);
+  if (version.declaration)
+    return {};
+  if (column == ClusterDims)
+    return qt(function.clusterDims.spelling());
+  if (column == Instructions)
+    return qlonglong{totals.instructions};
+  if (!version.analysed || (column == Divergent && !version.target.hasDivergence))
+    return {};
+  return qlonglong{column == Divergent ? totals.divergent()
+                                       : totals.costs[costKindOf(column)]};
+}
+
+QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
+  const auto* function = index.isValid() ? cursor_.graph().find(functionAt(index.row())) : nullptr;
+  if (!function)
+    return {};
+  const Theme& theme = Theme::current();
+  const int column = index.column();
+  switch (role) {
+  case Qt::DisplayRole: {
+    const QVariant shown = value(*function, column);
+    return isNumeric(column) && shown.isValid() ? compactNumber(shown.toLongLong()) : shown;
+  }
+  case sortRole: {
+    const QVariant key = value(*function, column);
+    return key.isValid() ? key : isNumeric(column) ? QVariant(qlonglong{-1}) : QVariant(QString());
+  }
+  case Qt::TextAlignmentRole:
+    return QVariant(Qt::AlignVCenter | (isNumeric(column) ? Qt::AlignRight : Qt::AlignLeft));
+  case Qt::ForegroundRole:
+    return function->version->declaration || column == Kind ? theme.dim : QVariant();
+  case Qt::FontRole:
+    return column == Name && function->version->role == trace::Role::Kernel ? scaledFont(1, true) : QVariant();
+  case Qt::BackgroundRole:
+    if (column != ClusterDims || function->clusterDims.kind == explain::ClusterDims::Kind::Unknown)
+      return {};
+    return theme.tint(theme.hueOf(function->clusterDims.kind, cursor_.indexOfFixed(function->clusterDims)), 0.38);
+  case Qt::ToolTipRole:
+    return asToolTip(value(*function, column).toString());
+  default:
+    return {};
+  }
+}
+
+QVariant FunctionsModel::headerData(int section, Qt::Orientation, int role) const {
+  if (role == Qt::TextAlignmentRole)
+    return QVariant(Qt::AlignVCenter | (isNumeric(section) ? Qt::AlignRight : Qt::AlignLeft));
+  if ((role != Qt::DisplayRole && role != Qt::ToolTipRole) || section < 0 || section >= ColumnCount)
+    return {};
+  const bool heading = role == Qt::DisplayRole;
+  switch (section) {
+  case Name: return "Function";
+  case ClusterDims: return heading ? "cluster" : "Cluster dims";
+  case Instructions: return heading ? "inst" : "Instructions";
+  case Divergent: return heading ? "div" : "Divergent arguments, values and branches";
+  case Kind: return heading ? "kind" : "Role, or linkage";
+  default: return heading ? textOf(costKindOf(section)).heading : textOf(costKindOf(section)).meaning;
+  }
+}
+
+} // namespace lanescope::views

@@ -1,0 +1,43 @@
+// The functions at the cursor's step, one to a row, in the module's order.
+#pragma once
+
+#include "views/shared/Cursor.h"
+
+#include <QAbstractTableModel>
+
+namespace lanescope::views {
+
+class FunctionsModel : public QAbstractTableModel {
+  Q_OBJECT
+public:
+  enum Column : std::uint8_t {
+    Name,
+    ClusterDims,
+    Instructions,
+    Divergent,
+    FirstCost,
+    Kind = FirstCost + trace::costKinds.size(),
+    ColumnCount
+  };
+  static constexpr int sortRole = Qt::UserRole;
+
+  FunctionsModel(const Cursor& cursor, QObject* parent) : QAbstractTableModel(parent), cursor_(cursor) {}
+
+  /// Resets only if the step has other functions than the last one had.
+  void update();
+  trace::SymbolId functionAt(int row) const { return functions_.at(static_cast<std::size_t>(row)); }
+  QModelIndex indexOf(trace::SymbolId function) const;
+
+  int rowCount(const QModelIndex& parent = {}) const override;
+  int columnCount(const QModelIndex& parent = {}) const override;
+  QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+  QVariant value(const explain::FunctionFacts& function, int column) const;
+
+  const Cursor& cursor_;
+  std::vector<trace::SymbolId> functions_;
+};
+
+} // namespace lanescope::views

@@ -1,0 +1,25 @@
+// A sortable table of the module's functions.
+#pragma once
+
+#include "views/functions/FunctionsModel.h"
+#include "views/shared/Pane.h"
+
+#include <QSortFilterProxyModel>
+
+namespace lanescope::views {
+
+class FunctionsPane : public Pane {
+public:
+  explicit FunctionsPane(Cursor& cursor);
+
+private:
+  void refresh() override;
+  void showSelection();
+
+  FunctionsModel* model_;
+  QSortFilterProxyModel* sorted_;
+  QTreeView* table_;
+  bool syncing_ = false;
+};
+
+} // namespace lanescope::views

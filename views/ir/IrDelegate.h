@@ -1,0 +1,44 @@
+// Paints the cells of an IrModel, on screen and into files alike.
+#pragma once
+
+#include "core/text/Tokens.h"
+#include "views/ir/IrModel.h"
+
+#include <QStyledItemDelegate>
+
+namespace lanescope::views {
+
+class IrDelegate : public QStyledItemDelegate {
+public:
+  explicit IrDelegate(const IrModel& model, QObject* parent = nullptr);
+
+  int rowHeight() const;
+  /// For the text, that of the longest line.
+  int widthOf(int field) const;
+  /// The token at `x` within a text cell.
+  std::optional<text::Token> tokenAt(const diff::Line& line, int x) const;
+  /// Where in a text cell a character starts, before scrolling.
+  double offsetOf(std::size_t character) const;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+
+  /// Both text columns scroll together while the facts beside them stay.
+  int scroll = 0;
+  /// The name whose definition and uses are marked.
+  std::string marked;
+  QString search;
+
+private:
+  void paintDivergence(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
+  void paintCost(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
+  void paintText(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
+
+  const IrModel& model_;
+  QFont font_;
+  double characterWidth_;
+};
+
+/// The name that a token defines or uses, with its sigil; empty if it is not a name.
+std::string nameOf(const text::Token& token, std::string_view line);
+
+} // namespace lanescope::views

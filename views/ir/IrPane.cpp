@@ -1,0 +1,119 @@
+#include "views/ir/IrPane.h"
+
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+#include <QAction>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QToolButton>
+
+namespace lanescope::views {
+
+using namespace trace;
+
+QString describeTotals(const Cursor& cursor) {
+  const Version* after = cursor.trace().versionAt(cursor.function(), cursor.step());
+  const Version* before = cursor.trace().versionBefore(cursor.function(), cursor.step());
+  if (!after)
+    return before ? "removed by this step" : "";
+  if (after->declaration)
+    return kindOf(*after);
+  const Totals& now = after->totals;
+  Totals change = now;
+  change -= before ? before->totals : now;
+  const auto changed = [](const QString& text, std::int64_t by) {
+    return by == 0 ? text : QString("%1 (%2)").arg(text, signedNumber(by));
+  };
+  QStringList parts{changed(counted(now.instructions, "instruction"), change.instructions)};
+  if (!before)
+    parts.prepend("added by this step");
+  if (after->analysed && after->target.hasDivergence)
+    parts << changed(QString("%1 divergent").arg(now.divergent()),
+                     change.divergent());
+  for (const CostKind kind : costKinds)
+    if (after->analysed)
+      parts << changed(QString("%1 %2").arg(textOf(kind).heading).arg(now.costs[kind]), change.costs[kind]);
+  return parts.join(" · ");
+}
+
+IrPane::IrPane(Cursor& cursor)
+    : Pane(cursor, "IR"), view_(new IrView(cursor)), name_(new ElidedLabel("Function name")),
+      totals_(new ElidedLabel("Totals", QPalette::PlaceholderText)),
+      elsewhere_(makeButton("Changed elsewhere", "Go to what this step changed")),
+      pin_(makeToggle("Pin", "Stay on this function. Unpinned, the pane follows what each step changes", "pin")),
+      globals_(makeToggle("Globals", "The module's header, global variables and named metadata")),
+      search_(makeSearchField("Find in IR")), placeholder_(addPlaceholder(view_, {})) {
+  QToolButton* before = makeToggle("Before", "Show the IR before the step beside the IR after it", "columns");
+  before->setChecked(true);
+  name_->setFont(scaledFont(1, true));
+  elsewhere_->setAutoRaise(false);
+  search_->setFixedWidth(fontMetrics().averageCharWidth() * 17);
+  QHBoxLayout* header = addHeader();
+  header->addWidget(pin_);
+  header->addWidget(name_);
+  header->addSpacing(6);
+  header->addWidget(totals_, 1);
+  for (QWidget* control : std::initializer_list<QWidget*>{elsewhere_, search_, globals_, before})
+    header->addWidget(control);
+  addBody(view_);
+  addBody(view_->textScrollBar(), 0);
+
+  const auto find = [this](int direction) {
+    QPalette colours;
+    if (!view_->find(search_->text(), direction))
+      colours.setColor(QPalette::Text, Theme::current().removed);
+    search_->setPalette(colours);
+  };
+  connect(search_, &QLineEdit::textChanged, this, [=] { find(0); });
+  connect(search_, &QLineEdit::returnPressed, this, [=] { find(+1); });
+  addAction("Find next", QKeySequence("F3"), this, [=] { find(+1); });
+  addAction("Find previous", QKeySequence("Shift+F3"), this, [=] { find(-1); });
+  connect(before, &QToolButton::toggled, view_, &IrView::setShowsBefore);
+  connect(elsewhere_, &QToolButton::clicked, this, [this] { cursor_.select(changedElsewhere_); });
+  connect(pin_, &QToolButton::clicked, this, [this](bool on) { on ? cursor_.select(cursor_.function()) : cursor_.unpin(); });
+  connect(globals_, &QToolButton::clicked, this, [this](bool on) {
+    on ? cursor_.select({}) : cursor_.unpin();
+    updateHeader();
+  });
+  connect(&cursor, &Cursor::selected, this, [this] { loaded_ == cursor_.function() ? updateHeader() : invalidate(); });
+}
+
+void IrPane::focusSearch() {
+  search_->setFocus();
+  search_->selectAll();
+}
+
+void IrPane::refresh() {
+  loaded_ = cursor_.function();
+  view_->load();
+  updateHeader();
+}
+
+void IrPane::updateHeader() {
+  const SymbolId function = cursor_.function();
+  name_->setText(function.valid() ? cursor_.nameOf(function) : cursor_.hasStep() ? "Globals" : "");
+  totals_->setText(describeTotals(cursor_));
+  pin_->setChecked(cursor_.pinned());
+  globals_->setChecked(cursor_.hasStep() && !function.valid());
+  placeholder_->setText(function.valid() ? cursor_.nameOf(function) + " does not exist at this step" : "");
+  pointElsewhere();
+}
+
+void IrPane::pointElsewhere() {
+  const Trace& trace = cursor_.trace();
+  const bool wanted = cursor_.hasStep() && trace.step(cursor_.step()).changed && !view_->irModel().anyDiffers();
+  changedElsewhere_ = {};
+  for (const Change& change : trace.changesAt(cursor_.step())) {
+    const Version* version = change.version.valid() ? &trace.version(change.version) : trace.versionBefore(change.symbol, change.step);
+    if (wanted && change.visible && version && version->kind == SymbolKind::Function && change.symbol != cursor_.function()) {
+      changedElsewhere_ = change.symbol;
+      break;
+    }
+  }
+  const QString name = changedElsewhere_.valid() ? cursor_.nameOf(changedElsewhere_) : "globals";
+  elsewhere_->setText(asMenuText("Changed: " + fontMetrics().elidedText(name, Qt::ElideRight, 140)));
+  elsewhere_->setVisible(wanted && changedElsewhere_ != cursor_.function());
+}
+
+} // namespace lanescope::views

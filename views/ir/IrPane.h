@@ -1,0 +1,37 @@
+// The selected function before and after the step, under its name and totals.
+#pragma once
+
+#include "views/ir/IrView.h"
+#include "views/shared/Banner.h"
+#include "views/shared/Pane.h"
+
+namespace lanescope::views {
+
+class IrPane : public Pane {
+public:
+  explicit IrPane(Cursor& cursor);
+
+  void focusSearch();
+
+private:
+  void refresh() override;
+  void updateHeader();
+  void pointElsewhere();
+
+  IrView* view_;
+  ElidedLabel* name_;
+  ElidedLabel* totals_;
+  QToolButton* elsewhere_;
+  QToolButton* pin_;
+  QToolButton* globals_;
+  QLineEdit* search_;
+  QLabel* placeholder_;
+  trace::SymbolId loaded_;
+  /// What the step changed, when that is not what is on show.
+  trace::SymbolId changedElsewhere_;
+};
+
+/// Such as "12 instructions (−3) · throughput 40 (−8) · …".
+QString describeTotals(const Cursor& cursor);
+
+} // namespace lanescope::views

@@ -1,0 +1,277 @@
+#include "views/ir/IrView.h"
+
+#include "core/text/Names.h"
+#include "views/shared/Text.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QMouseEvent>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QToolTip>
+
+namespace lanescope::views {
+
+using diff::Line;
+
+IrView::IrView(Cursor& cursor)
+    : cursor_(cursor), model_(new IrModel(this)), delegate_(new IrDelegate(*model_, this)),
+      textScroll_(new QScrollBar(Qt::Horizontal, this)) {
+  setObjectName("Listing");
+  setAccessibleName("IR before and after");
+  setModel(model_);
+  setItemDelegate(delegate_);
+  setFrameShape(QFrame::NoFrame);
+  setShowGrid(false);
+  setTabKeyNavigation(false);
+  setSelectionBehavior(SelectRows);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  verticalHeader()->hide();
+  verticalHeader()->setMinimumSectionSize(1);
+  verticalHeader()->setDefaultSectionSize(delegate_->rowHeight());
+  verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+  horizontalHeader()->setMinimumSectionSize(1);
+  horizontalHeader()->setSectionsClickable(false);
+  horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+  textScroll_->setSingleStep(delegate_->widthOf(IrModel::FirstCost));
+  connect(textScroll_, &QScrollBar::valueChanged, this, [this](int value) {
+    delegate_->scroll = value;
+    viewport()->update();
+  });
+  addActions();
+}
+
+void IrView::addActions() {
+  setContextMenuPolicy(Qt::ActionsContextMenu);
+  const auto add = [this](const QString& text, const QList<QKeySequence>& keys, auto act) {
+    QAction* action = addAction(text, this, act);
+    action->setShortcuts(keys);
+    action->setShortcutContext(Qt::WidgetShortcut);
+  };
+  add("Copy lines", {QKeySequence::Copy}, [this] { copy(false); });
+  add("Copy all", {{"Ctrl+Shift+C"}}, [this] { copy(true); });
+  add("Mark next name", {{"Space"}}, [this] { markNextName(); });
+  add("Go to definition", {{"Return"}, {"F12"}}, [this] { goToDefinition(); });
+  add("Next difference", {{"N"}}, [this] { goToChange(+1); });
+  add("Previous difference", {{"P"}}, [this] { goToChange(-1); });
+}
+
+void IrView::load() {
+  const QScopedValueRollback loading(loading_, true);
+  const QString name = cursor_.function().valid() ? cursor_.nameOf(cursor_.function()) : QString();
+  const bool same = std::exchange(loaded_, name) == name && model_->rowCount() > 0;
+
+  // The selected line if it is in sight, and otherwise the top one, keeps its place on the screen.
+  const int top = verticalScrollBar()->value();
+  const int current = currentIndex().row();
+  const std::string selectedKey = same && current >= 0 ? model_->eitherLine(current).key : "";
+  std::vector<std::pair<std::string, int>> anchors;
+  for (int row = top; same && row < std::min(top + verticalScrollBar()->pageStep() + 1, model_->rowCount()); ++row)
+    anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key, row - top);
+
+  model_->load(cursor_.trace(), cursor_.function(), cursor_.step());
+  arrangeColumns();
+  updateGeometries();
+  const auto rowOf = [this](const std::string& key) {
+    return key.empty() ? -1 : model_->findRow([&](const Line& line) { return line.key == key; });
+  };
+  int selected = rowOf(selectedKey);
+  if (selected < 0 && cursor_.instruction().valid())
+    selected = model_->findRow([&](const Line& line) { return line.instruction == cursor_.instruction(); });
+  if (selected >= 0)
+    setCurrentIndex(model_->index(selected, IrModel::column(Side::After, IrModel::Text)));
+  if (!same || selected < 0)
+    mark({});
+
+  int newTop = same ? top : 0;
+  if (const auto anchor = std::ranges::find_if(anchors, [&](const auto& each) { return rowOf(each.first) >= 0; });
+      anchor != anchors.end())
+    newTop = rowOf(anchor->first) - anchor->second;
+  if (top == 0 && currentIndex().row() < verticalScrollBar()->pageStep())
+    newTop = 0; // What a step adds above the first line must not land out of sight.
+  // A function that the cursor came to by itself opens at its first difference.
+  for (int row = 0; !same && !cursor_.pinned() && row < model_->rowCount(); ++row)
+    if (model_->differs(row)) {
+      newTop = row < verticalScrollBar()->pageStep() - 2 ? 0 : row - 3;
+      break;
+    }
+  verticalScrollBar()->setValue(newTop);
+  if (!same)
+    textScroll_->setValue(0);
+}
+
+void IrView::setShowsBefore(bool wanted) {
+  showsBefore_ = wanted;
+  arrangeColumns();
+}
+
+void IrView::arrangeColumns() {
+  const bool both = showsBefore_ && model_->anyDiffers();
+  const bool facts = cursor_.function().valid();
+  const int factsWidth = facts ? IrModel::Text * delegate_->widthOf(IrModel::FirstCost) : 0;
+  const int textWidth = std::max(viewport()->width() / (both ? 2 : 1) - factsWidth, 1);
+  for (int column = 0; column < model_->columnCount(); ++column) {
+    const int field = IrModel::fieldOf(column);
+    setColumnHidden(column, (!both && IrModel::sideOf(column) == Side::Before) || (!facts && field != IrModel::Text));
+    setColumnWidth(column, field == IrModel::Text ? textWidth : delegate_->widthOf(field));
+  }
+  textScroll_->setRange(0, std::max(delegate_->widthOf(IrModel::Text) - textWidth, 0));
+  textScroll_->setPageStep(textWidth);
+}
+
+void IrView::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  arrangeColumns();
+}
+
+void IrView::goToRow(int row) {
+  const QModelIndex index = model_->index(row, IrModel::column(Side::After, IrModel::Text));
+  if (!viewport()->rect().contains(visualRect(index).center()))
+    scrollTo(index, PositionAtCenter);
+  selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+bool IrView::find(const QString& text, int direction) {
+  delegate_->search = text;
+  viewport()->update();
+  const auto position = [&](const Line& line) { return qt(line.text).indexOf(text, 0, Qt::CaseInsensitive); };
+  const int start = direction == 0 ? std::max(currentIndex().row(), 0) - 1 : currentIndex().row();
+  const int row = model_->findRow([&](const Line& line) { return position(line) >= 0; }, start, direction < 0 ? -1 : 1);
+  if (row < 0 || text.isEmpty())
+    return text.isEmpty();
+  goToRow(row);
+  const qsizetype end = std::max<qsizetype>(position(model_->eitherLine(row)), 0) + text.size() + 2;
+  textScroll_->setValue(qRound(delegate_->offsetOf(static_cast<std::size_t>(end))) - textScroll_->pageStep());
+  return true;
+}
+
+void IrView::goToChange(int direction) {
+  const int count = model_->rowCount();
+  for (int i = 1; i <= count; ++i) {
+    const int row = (currentIndex().row() + direction * i + 2 * count) % count;
+    if (model_->differs(row) && (row == 0 || !model_->differs(row - 1)))
+      return goToRow(row);
+  }
+}
+
+void IrView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+  QTableView::currentChanged(current, previous);
+  if (loading_ || !current.isValid())
+    return;
+  const Line& line = model_->eitherLine(current.row());
+  mark(line.defines);
+  cursor_.selectInstruction(line.instruction);
+}
+
+void IrView::mark(std::string name) {
+  delegate_->marked = std::move(name);
+  viewport()->update();
+}
+
+void IrView::markNextName() {
+  if (!currentIndex().isValid())
+    return;
+  const Line& line = model_->eitherLine(currentIndex().row());
+  std::vector<std::string> names;
+  for (const text::Token& token : text::tokenise(line.text))
+    if (std::string name = nameOf(token, line.text); !name.empty() && std::ranges::find(names, name) == names.end())
+      names.push_back(std::move(name));
+  const auto now = std::ranges::find(names, delegate_->marked);
+  if (!names.empty())
+    mark(now == names.end() || now + 1 == names.end() ? names.front() : now[1]);
+}
+
+std::string IrView::nameAt(QPoint position) const {
+  const QModelIndex index = indexAt(position);
+  if (!index.isValid() || IrModel::fieldOf(index.column()) != IrModel::Text)
+    return {};
+  const Line* line = model_->line(index.row(), IrModel::sideOf(index.column()));
+  const auto token = line ? delegate_->tokenAt(*line, position.x() - visualRect(index).left()) : std::nullopt;
+  return token ? nameOf(*token, line->text) : "";
+}
+
+void IrView::goToDefinition() {
+  const std::string name = delegate_->marked;
+  const auto defines = [&](const Line& line) { return line.defines == name; };
+  if (name.starts_with('@') && model_->findRow(defines) < 0) {
+    // Not valid for a variable, and so the globals, where it is defined.
+    const text::Names names(cursor_.trace(), cursor_.step());
+    const text::Names namesBefore(cursor_.trace(), trace::stepBefore(cursor_.step()));
+    const trace::SymbolId function = names.findFunction(text::unquoteName(name));
+    cursor_.select(function.valid() ? function : namesBefore.findFunction(text::unquoteName(name)));
+  }
+  if (const int row = name.empty() ? -1 : model_->findRow(defines); row >= 0)
+    goToRow(row);
+}
+
+QString IrView::explain(const std::string& name) const {
+  if (name.empty())
+    return {};
+  const trace::Trace& trace = cursor_.trace();
+  bool numbered = false;
+  const unsigned number = qt(name).mid(1).toUInt(&numbered);
+  if (name.starts_with('!') && numbered) {
+    const auto* node = trace.definitionAt({trace::DefinitionRef::Kind::Metadata, number}, cursor_.step());
+    return node ? qt(name + " = " + diff::resolve(trace, cursor_.step(), node->text)) : QString();
+  }
+  if (name.starts_with('@')) {
+    const auto* function = cursor_.graph().find(text::Names(trace, cursor_.step()).findFunction(text::unquoteName(name)));
+    return function ? cursor_.nameOf(function->symbol) + '\n' + qt(trace.attributes(function->version->attributes).text) : QString();
+  }
+  const int row = model_->findRow([&](const Line& line) { return line.defines == name; });
+  return row < 0 ? QString() : qt(model_->eitherLine(row).text).trimmed();
+}
+
+void IrView::copy(bool everything) const {
+  const Side side = currentIndex().isValid() ? IrModel::sideOf(currentIndex().column()) : Side::After;
+  QString text;
+  for (int row = 0; row < model_->rowCount(); ++row)
+    if (const Line* line = model_->line(row, side); line && (everything || selectionModel()->rowIntersectsSelection(row)))
+      text += qt(line->text) + '\n';
+  QGuiApplication::clipboard()->setText(text);
+}
+
+void IrView::mousePressEvent(QMouseEvent* event) {
+  QTableView::mousePressEvent(event);
+  if (std::string name = nameAt(event->pos()); !name.empty())
+    mark(std::move(name));
+}
+
+void IrView::mouseDoubleClickEvent(QMouseEvent* event) {
+  mark(nameAt(event->pos()));
+  goToDefinition();
+}
+
+void IrView::wheelEvent(QWheelEvent* event) {
+  const QPoint turn = event->angleDelta();
+  if (std::abs(turn.x()) > std::abs(turn.y()) || event->modifiers().testFlag(Qt::ShiftModifier))
+    textScroll_->setValue(textScroll_->value() - (turn.x() + turn.y()) / 2);
+  else
+    QTableView::wheelEvent(event);
+}
+
+void IrView::keyPressEvent(QKeyEvent* event) {
+  const int key = event->key();
+  if (key == Qt::Key_Left || key == Qt::Key_Right)
+    textScroll_->triggerAction(key == Qt::Key_Left ? QScrollBar::SliderSingleStepSub : QScrollBar::SliderSingleStepAdd);
+  else if ((key == Qt::Key_Home || key == Qt::Key_End) && model_->rowCount() > 0)
+    goToRow(key == Qt::Key_Home ? 0 : model_->rowCount() - 1);
+  else
+    QTableView::keyPressEvent(event);
+}
+
+bool IrView::viewportEvent(QEvent* event) {
+  if (event->type() == QEvent::ToolTip) {
+    const auto* help = static_cast<QHelpEvent*>(event);
+    if (const QString text = explain(nameAt(help->pos())); !text.isEmpty()) {
+      QToolTip::showText(help->globalPos(), asToolTip(text), this);
+      return true;
+    }
+  }
+  return QTableView::viewportEvent(event);
+}
+
+} // namespace lanescope::views

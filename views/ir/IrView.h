@@ -1,0 +1,61 @@
+// The table of an IrModel, with what a reader of code expects: marking a name's uses, going to its
+// definition, finding and copying. It holds its place while the model is loaded again.
+#pragma once
+
+#include "views/ir/IrDelegate.h"
+#include "views/shared/Cursor.h"
+
+#include <QTableView>
+
+namespace lanescope::views {
+
+class IrView : public QTableView {
+  Q_OBJECT
+public:
+  explicit IrView(Cursor& cursor);
+
+  const IrModel& irModel() const { return *model_; }
+  /// Scrolls both text columns. The owner gives it a place.
+  QScrollBar* textScrollBar() const { return textScroll_; }
+
+  /// Shows the cursor's function at the cursor's step.
+  void load();
+  /// The side before is shown only if it differs, and is wanted.
+  void setShowsBefore(bool wanted);
+  /// Marks the matches and goes to the next, if `direction` is 0 starting with the current row.
+  /// Returns whether there is one.
+  bool find(const QString& text, int direction);
+  void goToChange(int direction);
+
+protected:
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  bool viewportEvent(QEvent* event) override;
+  void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+
+private:
+  void addActions();
+  void arrangeColumns();
+  /// Marks the next name on the current line, for those who do not point.
+  void markNextName();
+  void mark(std::string name);
+  std::string nameAt(QPoint position) const;
+  QString explain(const std::string& name) const;
+  void goToDefinition();
+  void goToRow(int row);
+  void copy(bool everything) const;
+
+  Cursor& cursor_;
+  IrModel* model_;
+  IrDelegate* delegate_;
+  QScrollBar* textScroll_;
+  /// The name of the function on show, which unlike its id holds from one run to the next.
+  QString loaded_;
+  bool showsBefore_ = true;
+  bool loading_ = false;
+};
+
+} // namespace lanescope::views

@@ -1,0 +1,173 @@
+#include "views/runbar/RunBar.h"
+
+#include "core/explain/Advice.h"
+#include "core/lit/Shell.h"
+#include "views/shared/Text.h"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QStandardItemModel>
+
+namespace lanescope::views {
+namespace {
+
+/// The list spells each line out; closed, the box shows only which one it is.
+class RunLineBox : public QComboBox {
+  void initStyleOption(QStyleOptionComboBox* option) const override {
+    QComboBox::initStyleOption(option);
+    option->currentText = currentIndex() == 0 ? "No RUN" : option->currentText.section(':', 0, 0);
+  }
+};
+
+void prepare(QComboBox* box, const QString& name, const QString& tip, int characters) {
+  box->setObjectName(name);
+  box->setAccessibleName(name);
+  box->setToolTip(tip);
+  box->setInsertPolicy(QComboBox::NoInsert);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(characters);
+  box->setMaxVisibleItems(20);
+}
+
+void setText(QComboBox* box, const QString& text) {
+  box->setCurrentIndex(box->findText(text));
+  box->setEditText(text);
+  box->lineEdit()->setCursorPosition(0);
+}
+
+void setChoices(QComboBox* box, const QStringList& choices) {
+  QStringList present;
+  for (int i = 0; i < box->count(); ++i)
+    present << box->itemText(i);
+  if (present == choices)
+    return;
+  const QString text = box->currentText();
+  box->clear();
+  box->addItems(choices);
+  box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 30);
+  setText(box, text);
+}
+
+QString joined(const std::vector<std::string>& words) {
+  QStringList quoted;
+  for (const std::string& word : words)
+    quoted << qt(lit::quote(word));
+  return quoted.join(' ');
+}
+
+} // namespace
+
+RunBar::RunBar()
+    : runLine_(new RunLineBox), pipeline_(new PipelineBox), triple_(new QComboBox), cpu_(new QComboBox), flags_(new QLineEdit) {
+  triple_->setEditable(true);
+  cpu_->setEditable(true);
+  prepare(runLine_, "RUN line", "Which of the file's RUN lines to step", 5);
+  prepare(pipeline_, "Pipeline", "The pipeline, as for opt -passes=. Enter runs it (Ctrl+L)", 14);
+  prepare(triple_, "Triple", "The target triple, as for opt -mtriple=", 15);
+  prepare(cpu_, "CPU", "The CPU, as for opt -mcpu=", 6);
+  triple_->addItems({"amdgcn-amd-amdhsa", "amdgcn-amd-amdpal", "amdgcn-mesa-mesa3d", "nvptx64-nvidia-cuda"});
+  pipeline_->lineEdit()->setPlaceholderText("Choose or type a pipeline");
+  triple_->lineEdit()->setPlaceholderText("triple");
+  cpu_->lineEdit()->setPlaceholderText("CPU");
+  flags_->setObjectName("Flags");
+  flags_->setAccessibleName("Further flags");
+  flags_->setPlaceholderText("more flags");
+  flags_->setToolTip("Further flags for opt, such as -mattr=+wavefrontsize64 or -inline-threshold=0");
+
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(2, 0, 2, 0);
+  row->setSpacing(4);
+  row->addWidget(runLine_);
+  row->addWidget(pipeline_, 3);
+  row->addWidget(triple_);
+  row->addWidget(cpu_);
+  row->addWidget(flags_, 1);
+
+  connect(runLine_, &QComboBox::activated, this, &RunBar::chooseRunLine);
+  for (QComboBox* box : std::initializer_list<QComboBox*>{pipeline_, triple_, cpu_}) {
+    connect(box, &QComboBox::activated, this, &RunBar::apply);
+    connect(box->lineEdit(), &QLineEdit::returnPressed, this, &RunBar::apply);
+  }
+  connect(flags_, &QLineEdit::returnPressed, this, &RunBar::apply);
+  connect(&catalog_, &runner::Catalog::ready, this, [this](const QStringList& passes, const QStringList& cpus) {
+    pipeline_->setPassNames(passes);
+    setChoices(cpu_, cpus);
+  });
+}
+
+void RunBar::focusPipeline() {
+  pipeline_->setFocus();
+  pipeline_->lineEdit()->selectAll();
+}
+
+void RunBar::listRunLines(std::span<const lit::RunLine> runs) {
+  runLine_->clear();
+  runLine_->addItem("No RUN line");
+  const auto* items = qobject_cast<QStandardItemModel*>(runLine_->model());
+  for (const lit::RunLine& run : runs) {
+    const QString what = run.invocation ? "opt " + qt(run.invocation->command({})).section(' ', 2) : qt(run.obstacle);
+    runLine_->addItem(QString("RUN %1:  %2").arg(runLine_->count()).arg(what));
+    QStandardItem* item = items->item(runLine_->count() - 1);
+    item->setEnabled(run.invocation.has_value());
+    item->setToolTip(asToolTip(QString("line %1: %2").arg(run.line).arg(qt(run.command))));
+  }
+  runLine_->setVisible(!runs.empty());
+  runLine_->view()->setMinimumWidth(std::min(runLine_->view()->sizeHintForColumn(0) + 50, window()->width() * 2 / 3));
+}
+
+void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& request, const lit::Plan& plan) {
+  request_ = request;
+  running_ = plan.invocation;
+  listRunLines(runs);
+  runLine_->setCurrentIndex(plan.runLine);
+  setText(pipeline_, qt(running_.passes.value_or("")));
+  setText(triple_, qt(running_.triple.value_or("")));
+  setText(cpu_, qt(running_.cpu.value_or("")));
+  const lit::Invocation further{.features = request.overrides.features, .flags = request.overrides.flags};
+  flags_->setText(joined(further.arguments()));
+}
+
+void RunBar::setModuleTriple(const QString& triple) {
+  triple_->lineEdit()->setPlaceholderText(triple.isEmpty() ? "triple" : triple);
+  catalog_.request(triple);
+  QStringList pipelines;
+  for (const std::string& pipeline : explain::suggestPipelines(triple.toStdString()))
+    pipelines << qt(pipeline);
+  setChoices(pipeline_, pipelines);
+}
+
+void RunBar::chooseRunLine(int index) {
+  Q_EMIT requested({.runLine = index, .overrides = {.flags = request_.overrides.flags}, .trusted = request_.trusted});
+}
+
+void RunBar::apply() {
+  lit::Request request = request_;
+  lit::Invocation& overrides = request.overrides;
+  const auto take = [](const QComboBox* box, const std::optional<std::string>& running, std::optional<std::string>& into) {
+    const std::string text = box->currentText().trimmed().toStdString();
+    const bool edited = text != running.value_or("");
+    if (edited)
+      into = text;
+    return edited;
+  };
+  take(pipeline_, running_.passes, overrides.passes);
+  const bool newCpu = take(cpu_, running_.cpu, overrides.cpu);
+  // A CPU means nothing to another architecture.
+  if (take(triple_, running_.triple, overrides.triple) && !newCpu &&
+      triple_->currentText().section('-', 0, 0) != triple_->lineEdit()->placeholderText().section('-', 0, 0))
+    overrides.cpu = "";
+
+  const auto stages = lit::splitStages(flags_->text().toStdString());
+  overrides.features.reset();
+  overrides.flags.clear();
+  // Text that is not one command goes to opt whole, and opt says what is wrong with it.
+  if (stages && stages->size() == 1)
+    overrides.overrideWith(lit::Invocation::parse(stages->front().words));
+  else
+    overrides.flags = {flags_->text().toStdString()};
+  if (overrides != request_.overrides)
+    Q_EMIT requested(request);
+}
+
+} // namespace lanescope::views

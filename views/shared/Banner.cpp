@@ -1,0 +1,51 @@
+#include "views/shared/Banner.h"
+
+#include "views/shared/Icons.h"
+#include "views/shared/Text.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+
+namespace lanescope::views {
+namespace {
+
+constexpr int iconSize = 16;
+constexpr int margin = 8;
+
+} // namespace
+
+Banner::Banner(const QString& name) : label_(new ElidedLabel(name + " text")), button_(new QPushButton) {
+  setObjectName(name);
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(iconSize + 2 * margin, 3, margin, 4);
+  label_->setMinimumHeight(button_->sizeHint().height());
+  row->addWidget(label_);
+  row->addWidget(button_);
+  row->addStretch();
+  button_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  connect(button_, &QPushButton::clicked, this, &Banner::activated);
+  hide();
+}
+
+void Banner::say(Tone tone, const QString& text, const QString& action) {
+  tone_ = tone;
+  label_->setText(text);
+  button_->setText(asMenuText(action));
+  button_->setVisible(!action.isEmpty());
+  show();
+  update();
+}
+
+void Banner::paintEvent(QPaintEvent*) {
+  const auto [colour, name] = tone_ == Tone::Error     ? std::pair(&Theme::removed, "error")
+                              : tone_ == Tone::Warning ? std::pair(&Theme::changed, "warning")
+                                                       : std::pair(&Theme::accent, "note");
+  const Theme& theme = Theme::current();
+  QPainter painter(this);
+  painter.fillRect(rect(), theme.tint(theme.*colour, tone_ == Tone::Note ? 0.1 : 0.2));
+  painter.fillRect(0, height() - 1, width(), 1, theme.tint(theme.*colour, 0.35));
+  icon(name, colour).paint(&painter, margin, (height() - iconSize) / 2, iconSize, iconSize);
+}
+
+} // namespace lanescope::views

@@ -1,0 +1,78 @@
+// The steps that pass the filter, as a tree of the units that they ran on. The cursor's own step is
+// always there, as a guest if the filter would hide it.
+#pragma once
+
+#include "views/steps/StepMatcher.h"
+
+#include <QAbstractItemModel>
+
+namespace lanescope::views {
+
+class StepsModel : public QAbstractItemModel {
+  Q_OBJECT
+public:
+  enum Column : std::uint8_t { Pass, Instructions, Cost, Divergence, Time, ColumnCount };
+  enum Role : std::uint16_t {
+    /// The step's index; for a group, no value.
+    StepRole = Qt::UserRole,
+    /// The unit, where the row's group does not already say it.
+    UnitRole,
+    ChangedRole
+  };
+
+  explicit StepsModel(const Cursor& cursor, QObject* parent = nullptr);
+
+  /// After the trace or the filter has changed.
+  void rebuild();
+  /// Lists the steps that have arrived since.
+  void catchUp();
+  /// The row of the cursor's step.
+  QModelIndex follow();
+  std::size_t hiddenCount() const { return seen_ - listed_; }
+  trace::SymbolId function() const { return function_; }
+
+  QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+  QModelIndex parent(const QModelIndex& child) const override;
+  int rowCount(const QModelIndex& parent = {}) const override;
+  int columnCount(const QModelIndex& = {}) const override { return ColumnCount; }
+  QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+  using NodeId = std::uint32_t;
+  struct Node {
+    NodeId parent = 0;
+    /// For a group, one of its steps, which is enough to order it.
+    trace::StepIndex step;
+    trace::GroupId group;
+    std::vector<NodeId> children;
+  };
+  struct Figures {
+    trace::Totals effect;
+    double seconds = 0;
+  };
+
+  NodeId nodeOf(const QModelIndex& index) const;
+  QModelIndex indexOf(NodeId node) const;
+  int rowFor(NodeId parent, trace::StepIndex step) const;
+  bool holds(trace::GroupId group, std::size_t step) const;
+  NodeId nodeFor(trace::GroupId group, trace::StepIndex step);
+  NodeId insert(NodeId parent, Node node);
+  NodeId findOrInsert(trace::StepIndex step);
+  void remove(NodeId node);
+  Figures figuresOf(const Node& node) const;
+  QString unitText(const trace::Unit& unit) const;
+  QString toolTip(const Node& node) const;
+
+  const Cursor& cursor_;
+  trace::SymbolId function_;
+  /// Node 0 is the root.
+  std::vector<Node> nodes_{1};
+  std::unordered_map<trace::GroupId, NodeId> groups_;
+  std::size_t seen_ = 0;
+  std::size_t listed_ = 0;
+  NodeId guest_ = 0;
+  bool resetting_ = false;
+};
+
+} // namespace lanescope::views

@@ -1,0 +1,137 @@
+#include "views/steps/StepsPane.h"
+
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+#include <QToolButton>
+#include <QTreeView>
+
+namespace lanescope::views {
+namespace {
+
+/// Longer lists start with only the cursor's group open.
+constexpr std::size_t mostRowsExpanded = 400;
+
+/// A dot if the step changed the IR, the pass, and its unit in a quieter colour.
+class PassDelegate : public QStyledItemDelegate {
+public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override {
+    return {0, option.fontMetrics.height() + 6};
+  }
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    const Theme& theme = Theme::current();
+    const bool isStep = index.data(StepsModel::StepRole).isValid();
+    const bool changed = index.data(StepsModel::ChangedRole).toBool();
+    painter->save();
+    if (option.state.testFlag(QStyle::State_Selected))
+      painter->fillRect(option.rect, option.palette.highlight());
+    QRect room = option.rect.adjusted(2, 0, 0, 0);
+    if (isStep) {
+      painter->setRenderHint(QPainter::Antialiasing);
+      painter->setPen(changed ? theme.changed : theme.tint(theme.dim, 0.6));
+      painter->setBrush(changed ? QBrush(theme.changed) : Qt::NoBrush);
+      painter->drawEllipse(QPointF(room.left() + 4, QRectF(room).center().y()), 3, 3);
+      room.adjust(13, 0, 0, 0);
+    }
+    const auto write = [&](const QString& text, const QColor& colour, bool bold) {
+      painter->setFont(scaledFont(1, bold));
+      painter->setPen(colour);
+      const QString fitted = painter->fontMetrics().elidedText(text, Qt::ElideRight, room.width());
+      painter->drawText(room, Qt::AlignVCenter, fitted);
+      room.adjust(painter->fontMetrics().horizontalAdvance(fitted) + 6, 0, 0, 0);
+    };
+    write(index.data().toString(), theme.text, !isStep);
+    write(index.data(StepsModel::UnitRole).toString(), theme.dim, false);
+    painter->restore();
+  }
+};
+
+} // namespace
+
+StepsPane::StepsPane(Cursor& cursor)
+    : Pane(cursor, "Steps"), model_(new StepsModel(cursor, this)), tree_(new QTreeView),
+      unchanged_(makeToggle("Unchanged", {})) {
+  QLineEdit* pass = makeSearchField("Filter passes");
+  QToolButton* function = makeToggle("Function", "Only the steps of the selected function");
+  QHBoxLayout* header = addHeader("Steps");
+  header->addWidget(pass, 1);
+  header->addStretch();
+  header->addWidget(function);
+  header->addWidget(unchanged_);
+  const auto filter = [=, this] {
+    cursor_.setFilter({pass->text().trimmed(), function->isChecked(), unchanged_->isChecked()});
+  };
+  connect(pass, &QLineEdit::textChanged, this, filter);
+  connect(function, &QToolButton::toggled, this, filter);
+  connect(unchanged_, &QToolButton::toggled, this, filter);
+
+  tree_->setModel(model_);
+  styleAsList(tree_, "Step list");
+  tree_->setRootIsDecorated(true);
+  tree_->setIndentation(12);
+  tree_->setItemDelegateForColumn(StepsModel::Pass, new PassDelegate(this));
+  QHeaderView* columns = tree_->header();
+  columns->setStretchLastSection(false);
+  columns->setDefaultSectionSize(fontMetrics().horizontalAdvance("−999") + 9);
+  columns->setSectionResizeMode(StepsModel::Pass, QHeaderView::Stretch);
+  columns->resizeSection(StepsModel::Time, fontMetrics().horizontalAdvance("999 ms") + 12);
+  addBody(tree_);
+
+  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& row) {
+    // Queued, since following the cursor may remove the row that the view has just left.
+    if (const QVariant step = row.data(StepsModel::StepRole); step.isValid() && !syncing_)
+      QMetaObject::invokeMethod(this, [this, step] { cursor_.moveTo(trace::StepIndex(step.toUInt())); },
+                                Qt::QueuedConnection);
+  });
+  // The model must not outlive its trace even while hidden, so it is rebuilt before any refresh.
+  disconnect(&cursor, &Cursor::replaced, this, nullptr);
+  connect(&cursor, &Cursor::replaced, this, &StepsPane::rebuild);
+  connect(&cursor, &Cursor::filtered, this, &StepsPane::rebuild);
+  connect(&cursor, &Cursor::grew, this, &StepsPane::grow);
+  connect(&cursor, &Cursor::selected, this, [this] {
+    if (model_->function() != StepMatcher(cursor_).function())
+      rebuild();
+  });
+}
+
+void StepsPane::rebuild() {
+  const QScopedValueRollback syncing(syncing_, true);
+  complete_ = cursor_.trace().outcome() != trace::Outcome::Running;
+  model_->rebuild();
+  if (cursor_.trace().stepCount() - model_->hiddenCount() <= mostRowsExpanded)
+    tree_->expandAll();
+  updateUnchangedButton();
+  invalidate();
+}
+
+void StepsPane::grow() {
+  // Only at the end is it known which groups hold a single step, and whether the list is short.
+  const bool ended = cursor_.trace().outcome() != trace::Outcome::Running;
+  if (ended && !complete_ && cursor_.trace().stepCount() - model_->hiddenCount() <= mostRowsExpanded)
+    return rebuild();
+  const QScopedValueRollback syncing(syncing_, true);
+  model_->catchUp();
+  updateUnchangedButton();
+}
+
+void StepsPane::updateUnchangedButton() {
+  unchanged_->setToolTip("Also list the steps that changed nothing. Hidden now: " +
+                         counted(static_cast<std::int64_t>(model_->hiddenCount()), "step"));
+}
+
+void StepsPane::refresh() {
+  const QScopedValueRollback syncing(syncing_, true);
+  const QModelIndex row = model_->follow();
+  tree_->setCurrentIndex(row);
+  tree_->scrollTo(row);
+}
+
+} // namespace lanescope::views

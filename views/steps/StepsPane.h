@@ -1,0 +1,27 @@
+// The timeline as a tree, with its filters.
+#pragma once
+
+#include "views/shared/Pane.h"
+#include "views/steps/StepsModel.h"
+
+namespace lanescope::views {
+
+class StepsPane : public Pane {
+public:
+  explicit StepsPane(Cursor& cursor);
+
+private:
+  void refresh() override;
+  void rebuild();
+  void grow();
+  void updateUnchangedButton();
+
+  StepsModel* model_;
+  QTreeView* tree_;
+  QToolButton* unchanged_;
+  /// While the tree is made to match the cursor, and must not move it.
+  bool syncing_ = false;
+  bool complete_ = false;
+};
+
+} // namespace lanescope::views
