@@ -26,7 +26,9 @@ constexpr auto demangleKey = "view/demangle";
 /// In the order of Appearance::Mode.
 constexpr std::array appearanceNames{"System", "Light", "Dark"};
 
-QStringList recentFiles() { return QSettings().value(recentKey).toStringList(); }
+QStringList recentFiles() {
+  return QSettings().value(recentKey).toStringList();
+}
 
 QString droppedFile(const QDropEvent& event) {
   const QList<QUrl> urls = event.mimeData()->urls();
@@ -36,14 +38,16 @@ QString droppedFile(const QDropEvent& event) {
 } // namespace
 
 Appearance::Mode savedAppearance() {
-  const auto* found = std::ranges::find(appearanceNames, QSettings().value(appearanceKey).toString());
-  return static_cast<Appearance::Mode>(found == appearanceNames.end() ? 0 : found - appearanceNames.begin());
+  const auto* found =
+      std::ranges::find(appearanceNames, QSettings().value(appearanceKey).toString());
+  return static_cast<Appearance::Mode>(
+      found == appearanceNames.end() ? 0 : found - appearanceNames.begin());
 }
 
 MainWindow::MainWindow(Appearance& appearance)
-    : appearance_(appearance), transport_(new Transport(cursor_, this)), runBar_(new RunBar), welcome_(new WelcomePage),
-      workspace_(new Workspace(cursor_)), status_(new RunStatus(session_)), pages_(new QStackedWidget),
-      toolBar_(addToolBar("Run")) {
+    : appearance_(appearance), transport_(new Transport(cursor_, this)), runBar_(new RunBar),
+      welcome_(new WelcomePage), workspace_(new Workspace(cursor_)),
+      status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")) {
   setWindowTitle("Lanescope");
   setWindowIcon(QIcon(":/icons/lanescope.svg"));
   setAcceptDrops(true);
@@ -51,7 +55,8 @@ MainWindow::MainWindow(Appearance& appearance)
   setStatusBar(status_);
 
   auto* notices = new Notices(session_, cursor_);
-  connect(notices, &Notices::detailsRequested, this, [this] { workspace_->reveal(workspace_->diagnostics()); });
+  connect(notices, &Notices::detailsRequested, this,
+          [this] { workspace_->reveal(workspace_->diagnostics()); });
   pages_->addWidget(welcome_);
   pages_->addWidget(workspace_);
   setCentralWidget(new QWidget);
@@ -92,18 +97,27 @@ MainWindow::~MainWindow() {
 
 void MainWindow::connectSession() {
   connect(welcome_, &WelcomePage::browseRequested, this, &MainWindow::browse);
-  connect(welcome_, &WelcomePage::fileChosen, this, [this](const QString& file) { session_.open(file); });
+  connect(welcome_, &WelcomePage::fileChosen, this,
+          [this](const QString& file) { session_.open(file); });
   connect(runBar_, &RunBar::requested, this, [this](const lit::Request& request) {
     const bool samePipeline = request.runLine == session_.request().runLine &&
                               request.overrides.passes == session_.request().overrides.passes;
     samePipeline ? session_.rerun(request) : session_.run(request);
     workspace_->graph().setFocus(); // So that the keys step, and do not type.
   });
-  connect(&workspace_->graph(), &CallGraphPane::targetRequested, this, [this](const explain::TargetChoice& target) {
-    lit::Request request = session_.request();
-    request.overrides.overrideWith({.triple = target.triple, .cpu = target.cpu});
-    session_.rerun(request);
-  });
+  connect(&workspace_->graph(), &CallGraphPane::targetRequested, this,
+          [this](const explain::TargetChoice& target) {
+            lit::Request request = session_.request();
+            if (!target.triple.empty())
+              request.overrides.triple = target.triple;
+            if (!target.cpu.empty())
+              request.overrides.cpu = target.cpu;
+            if (const auto& features = session_.plan().invocation.features;
+                !target.features.empty())
+              request.overrides.features =
+                  features ? *features + ',' + target.features : target.features;
+            session_.rerun(request);
+          });
   connect(&session_, &Session::opened, this, &MainWindow::showOpenedFile);
   connect(&session_, &Session::started, this,
           [this] { runBar_->present(session_.runLines(), session_.request(), session_.plan()); });
@@ -142,7 +156,8 @@ bool MainWindow::settled() const {
 
 void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu("&File");
-  toolBar_->addAction(menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, &MainWindow::browse));
+  toolBar_->addAction(
+      menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, &MainWindow::browse));
   QMenu* recent = menu->addMenu("Open &Recent");
   recent->setObjectName("Recent");
   connect(menu, &QMenu::aboutToShow, this, [this, recent] {
@@ -170,23 +185,26 @@ void MainWindow::addRunMenu() {
 
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
-  for (int number = 1; Pane * pane : workspace_->panes())
-    menu->addAction(pane->objectName(), QKeySequence(QString("Ctrl+%1").arg(number++)), this, [this, pane] {
-      workspace_->reveal(*pane);
-      pane->setFocus();
-    });
+  for (int number = 1; Pane* pane : workspace_->panes())
+    menu->addAction(pane->objectName(), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
+                    [this, pane] {
+                      workspace_->reveal(*pane);
+                      pane->setFocus();
+                    });
   menu->addSeparator();
   menu->addAction("&Find in IR", QKeySequence::Find, this, [this] {
     workspace_->reveal(workspace_->ir());
     workspace_->ir().focusSearch();
   });
-  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this, [this] { workspace_->graph().focusSearch(); });
+  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this,
+                  [this] { workspace_->graph().focusSearch(); });
   menu->addSeparator();
 
   QAction* demangle = menu->addAction("&Demangle Names", this, [this](bool on) {
     QSettings().setValue(demangleKey, on);
     cursor_.setDemangles(on);
   });
+  demangle->setObjectName("Demangle");
   demangle->setCheckable(true);
   demangle->setChecked(QSettings().value(demangleKey, true).toBool());
   cursor_.setDemangles(demangle->isChecked());
@@ -208,15 +226,17 @@ void MainWindow::addViewMenu() {
 
 void MainWindow::addHelpMenu() {
   menuBar()->addMenu("&Help")->addAction("&About Lanescope", this, [this] {
-    QMessageBox::about(this, "About Lanescope",
-                       "Lanescope " + QCoreApplication::applicationVersion() +
-                           "\nA debugger for GPU compiler pipelines.\n\nApache-2.0 with LLVM exception");
+    QMessageBox::about(
+        this, "About Lanescope",
+        "Lanescope " + QCoreApplication::applicationVersion() +
+            "\nA debugger for GPU compiler pipelines.\n\nApache-2.0 with LLVM exception");
   });
 }
 
 void MainWindow::browse() {
-  const QString file = QFileDialog::getOpenFileName(this, "Open a module", QFileInfo(recentFiles().value(0)).path(),
-                                                    "LLVM IR (*.ll *.bc);;All files (*)");
+  const QString file =
+      QFileDialog::getOpenFileName(this, "Open a module", QFileInfo(recentFiles().value(0)).path(),
+                                   "LLVM IR (*.ll *.bc);;All files (*)");
   if (!file.isEmpty())
     session_.open(file);
 }
@@ -234,6 +254,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->acceptProposedAction();
 }
 
-void MainWindow::dropEvent(QDropEvent* event) { session_.open(droppedFile(*event)); }
+void MainWindow::dropEvent(QDropEvent* event) {
+  session_.open(droppedFile(*event));
+}
 
 } // namespace lanescope::app

@@ -13,14 +13,16 @@ using namespace views;
 using trace::Severity;
 
 Notices::Notices(Session& session, Cursor& cursor)
-    : session_(session), cursor_(cursor), error_(new Banner("Error")), warning_(new Banner("Warning")), offer_(new Banner("Offer")) {
+    : session_(session), cursor_(cursor), error_(new Banner("Error")),
+      warning_(new Banner("Warning")), offer_(new Banner("Offer")) {
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
   for (Banner* banner : {error_, warning_, offer_})
     column->addWidget(banner);
 
-  for (const auto& [banner, severity] : {std::pair(error_, Severity::Error), {warning_, Severity::Warning}})
+  for (const auto& [banner, severity] :
+       {std::pair(error_, Severity::Error), {warning_, Severity::Warning}})
     connect(banner, &Banner::activated, this, [this, wanted = severity] {
       const auto first = std::ranges::find(diagnostics_, wanted, &trace::Diagnostic::severity);
       if (first != diagnostics_.end() && first->place.line > 0)
@@ -34,7 +36,8 @@ Notices::Notices(Session& session, Cursor& cursor)
     if (cursor_.trace().diagnostics().size() != diagnostics_.size() || !session_.running())
       update();
   });
-  connect(&session, &Session::refused, this, [this](const QString& reason) { error_->say(Banner::Tone::Error, reason); });
+  connect(&session, &Session::refused, this,
+          [this](const QString& reason) { error_->say(Banner::Tone::Error, reason); });
 }
 
 void Notices::update() {
@@ -51,22 +54,28 @@ void Notices::report(Banner& banner, Severity severity) {
   QString text = qt(first->text).section('\n', 0, 0);
   const trace::Place place = first->place;
   if (place.line > 0)
-    text.prepend(QFileInfo(session_.input().name).fileName() + QString(":%1:%2: ").arg(place.line).arg(place.column));
-  if (const auto more = std::ranges::count(diagnostics_, severity, &trace::Diagnostic::severity) - 1; more > 0)
+    text.prepend(QFileInfo(session_.input().name).fileName() +
+                 QString(":%1:%2: ").arg(place.line).arg(place.column));
+  if (const auto more =
+          std::ranges::count(diagnostics_, severity, &trace::Diagnostic::severity) - 1;
+      more > 0)
     text += QString("  (and %1 more)").arg(more);
-  banner.say(severity == Severity::Error ? Banner::Tone::Error : Banner::Tone::Warning, text, place.line > 0 ? "Show" : "Details");
+  banner.say(severity == Severity::Error ? Banner::Tone::Error : Banner::Tone::Warning, text,
+             place.line > 0 ? "Show" : "Details");
 }
 
 void Notices::offerPipeline() {
   const trace::Trace& trace = cursor_.trace();
-  if (trace.outcome() != trace::Outcome::Finished || !session_.plan().invocation.passes.value_or("").empty())
+  if (trace.outcome() != trace::Outcome::Finished ||
+      !session_.plan().invocation.passes.value_or("").empty())
     return offer_->hide();
 
   // A test of llc cannot be stepped, but its RUN line still knows the target.
   offered_ = session_.request();
   std::string triple = trace.module(trace.step(cursor_.step()).module).triple;
   const auto& runs = session_.runLines();
-  const auto targeted = std::ranges::find_if(runs, [](const lit::RunLine& run) { return run.target.triple.has_value(); });
+  const auto targeted = std::ranges::find_if(
+      runs, [](const lit::RunLine& run) { return run.target.triple.has_value(); });
   const bool borrowsTarget = triple.empty() && targeted != runs.end();
   if (borrowsTarget) {
     offered_.overrides.overrideWith(targeted->target);
@@ -76,7 +85,9 @@ void Notices::offerPipeline() {
   offered_.overrides.passes = pipeline;
 
   QString text = "There is no pipeline to step yet.";
-  if (!runs.empty() && std::ranges::none_of(runs, [](const lit::RunLine& run) { return run.invocation.has_value(); }))
+  if (!runs.empty() && std::ranges::none_of(runs, [](const lit::RunLine& run) {
+        return run.invocation.has_value();
+      }))
     text = "RUN line 1 cannot be stepped: " + oneLine(runs.front().obstacle) + '.';
   offer_->say(Banner::Tone::Note, text + " Choose a pipeline above, or:",
               "Run " + qt(pipeline) + (borrowsTarget ? " for " + oneLine(triple) : QString()));

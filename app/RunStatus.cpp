@@ -13,8 +13,10 @@ using namespace views;
 
 RunStatus::RunStatus(Session& session)
     : session_(session), command_(new ElidedLabel("Command", QPalette::PlaceholderText)),
-      state_(new ElidedLabel("Run state")), busy_(new QProgressBar), cancel_(makeButton("Cancel", "Stop the run, and keep its steps so far")) {
-  QToolButton* copy = makeButton("Copy command", "Copy the opt command that gives the same module", "copy");
+      state_(new ElidedLabel("Run state")), busy_(new QProgressBar),
+      cancel_(makeButton("Cancel", "Stop the run, and keep its steps so far")) {
+  QToolButton* copy =
+      makeButton("Copy command", "Copy the opt command that gives the same module", "copy");
   setSizeGripEnabled(false);
   command_->setFont(codeFont());
   state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -45,7 +47,8 @@ void RunStatus::copyCommand() const {
 
 void RunStatus::update() {
   const trace::Trace& trace = *session_.engineRun()->trace();
-  const QString steps = counted(std::max<std::int64_t>(static_cast<std::int64_t>(trace.stepCount()) - 1, 0), "step");
+  const QString steps =
+      counted(std::max<std::int64_t>(static_cast<std::int64_t>(trace.stepCount()) - 1, 0), "step");
   switch (trace.outcome()) {
   case trace::Outcome::Running:
     if (const auto& running = trace.running())
@@ -61,7 +64,8 @@ void RunStatus::update() {
     break;
   case trace::Outcome::Failed:
   case trace::Outcome::Crashed:
-    state_->setText((trace.outcome() == trace::Outcome::Failed ? "failed after " : "crashed after ") + steps);
+    state_->setText(
+        (trace.outcome() == trace::Outcome::Failed ? "failed after " : "crashed after ") + steps);
   }
   state_->setMinimumWidth(std::min(state_->sizeHint().width(), state_->maximumWidth()));
   busy_->setVisible(session_.running());

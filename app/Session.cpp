@@ -61,9 +61,13 @@ void Session::open(input::Input input, const lit::Request& request, const Positi
   start(request, position);
 }
 
-void Session::run(const lit::Request& request) { start(request, {}); }
+void Session::run(const lit::Request& request) {
+  start(request, {});
+}
 
-void Session::rerun(const lit::Request& request) { start(request, wanted_.value_or(Position{cursor_.step()})); }
+void Session::rerun(const lit::Request& request) {
+  start(request, wanted_.value_or(Position{cursor_.step()}));
+}
 
 void Session::reload() {
   auto input = input_.path.isEmpty() ? input_ : read(input_.name);
@@ -126,7 +130,8 @@ void Session::finish() {
   if (const auto failed = std::exchange(failed_, nullptr)) {
     trace->append(Batch{.origin = failed->origin(), .outcome = Outcome::Failed});
     for (const Diagnostic& diagnostic : failed->diagnostics())
-      if (std::ranges::find(trace->diagnostics(), diagnostic.text, &Diagnostic::text) == trace->diagnostics().end())
+      if (std::ranges::find(trace->diagnostics(), diagnostic.text, &Diagnostic::text) ==
+          trace->diagnostics().end())
         trace->append(Batch{.diagnostics = {diagnostic}, .outcome = Outcome::Failed});
   } else if (neverStarted && (plan_.invocation.passes || !plan_.invocation.flags.empty())) {
     // A slip in the pipeline should not take the module off the screen.
@@ -153,7 +158,9 @@ void Session::publish() {
     if (position.step <= trace->lastStep() || !running())
       wanted_.reset();
     cursor_.moveTo(position.step);
-    if (const SymbolId function = text::Names(*trace, cursor_.step()).findFunction(position.function); function.valid())
+    if (const SymbolId function =
+            text::Names(*trace, cursor_.step()).findFunction(position.function);
+        function.valid())
       cursor_.select(function);
   }
   Q_EMIT progressed();

@@ -11,20 +11,24 @@ namespace lanescope::app {
 using namespace views;
 
 Workspace::Workspace(Cursor& cursor)
-    : cursor_(cursor), graph_(new CallGraphPane(cursor)), ir_(new IrPane(cursor)), source_(new SourcePane(cursor)),
-      diagnostics_(new DiagnosticsPane(cursor)), side_(new QSplitter(Qt::Vertical)),
-      centre_(new QSplitter(Qt::Vertical)), tabs_(new QTabWidget) {
+    : cursor_(cursor), graph_(new CallGraphPane(cursor)), ir_(new IrPane(cursor)),
+      source_(new SourcePane(cursor)), diagnostics_(new DiagnosticsPane(cursor)),
+      side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)),
+      tabs_(new QTabWidget) {
   setObjectName("columns");
   side_->setObjectName("side");
   centre_->setObjectName("centre");
   tabs_->setObjectName("Tabs");
-  for (Pane* pane : std::initializer_list<Pane*>{new StepsPane(cursor), new FunctionsPane(cursor), new AttributesPane(cursor)})
+  for (Pane* pane : std::initializer_list<Pane*>{new StepsPane(cursor), new FunctionsPane(cursor),
+                                                 new AttributesPane(cursor)})
     side_->addWidget(panes_.emplace_back(pane));
   centre_->addWidget(panes_.emplace_back(graph_));
   centre_->addWidget(tabs_);
-  for (Pane* pane : std::initializer_list<Pane*>{ir_, new RemarksPane(cursor), new OutputPane(cursor), source_, diagnostics_}) {
+  for (Pane* pane : std::initializer_list<Pane*>{ir_, new RemarksPane(cursor),
+                                                 new OutputPane(cursor), source_, diagnostics_}) {
     const int tab = tabs_->addTab(panes_.emplace_back(pane), pane->windowTitle());
-    connect(pane, &QWidget::windowTitleChanged, this, [this, tab](const QString& title) { tabs_->setTabText(tab, title); });
+    connect(pane, &QWidget::windowTitleChanged, this,
+            [this, tab](const QString& title) { tabs_->setTabText(tab, title); });
   }
   addWidget(side_);
   addWidget(centre_);

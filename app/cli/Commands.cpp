@@ -25,7 +25,8 @@ void reportQtMessage(QtMsgType type, const QMessageLogContext&, const QString& m
 
 ExitStatus checkedOutput(ExitStatus status) {
   if ((std::fflush(stdout) != 0 || std::ferror(stdout)) && errno != EPIPE)
-    throw CommandError(ExitStatus::Failed, std::string("cannot write the output: ") + std::strerror(errno));
+    throw CommandError(ExitStatus::Failed,
+                       std::string("cannot write the output: ") + std::strerror(errno));
   return status;
 }
 

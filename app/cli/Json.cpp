@@ -11,9 +11,13 @@ namespace {
 using namespace trace;
 
 /// A name in LLVM is any bytes, which JSON cannot hold.
-std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string dump(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
-Json positiveOrNull(int number) { return number > 0 ? Json(number) : Json(); }
+Json positiveOrNull(int number) {
+  return number > 0 ? Json(number) : Json();
+}
 
 } // namespace
 
@@ -26,10 +30,11 @@ Json jsonHead(const Trace& trace) {
   constexpr std::array outcomes{"running", "finished", "failed", "crashed", "cancelled"};
   Json diagnostics = Json::array();
   for (const Diagnostic& diagnostic : runner::locatedDiagnostics(trace))
-    diagnostics.push_back({{"severity", diagnostic.severity == Severity::Error ? "error" : "warning"},
-                           {"message", diagnostic.text},
-                           {"line", positiveOrNull(diagnostic.place.line)},
-                           {"column", positiveOrNull(diagnostic.place.column)}});
+    diagnostics.push_back(
+        {{"severity", diagnostic.severity == Severity::Error ? "error" : "warning"},
+         {"message", diagnostic.text},
+         {"line", positiveOrNull(diagnostic.place.line)},
+         {"column", positiveOrNull(diagnostic.place.column)}});
   return {{"schema", 1},
           {"outcome", outcomes.at(static_cast<std::size_t>(trace.outcome()))},
           {"command", trace.origin().command},
@@ -41,15 +46,18 @@ void addNotes(const Trace& trace, StepIndex step, Json& object) {
     if (note.kind == NoteKind::Output)
       object["output"] = object.value("output", "") + note.text;
     else
-      object["remarks"].push_back({{"kind", nameOf(note.kind)},
-                                   {"name", note.name},
-                                   {"function", note.function},
-                                   {"location", note.location.empty() ? Json() : Json(note.location)},
-                                   {"message", note.text}});
+      object["remarks"].push_back(
+          {{"kind", nameOf(note.kind)},
+           {"name", note.name},
+           {"function", note.function},
+           {"location", note.location.empty() ? Json() : Json(note.location)},
+           {"message", note.text}});
   }
 }
 
-void printJson(const Json& object) { print(dump(object) + '\n'); }
+void printJson(const Json& object) {
+  print(dump(object) + '\n');
+}
 
 JsonList::JsonList(const Json& head, std::string_view name) {
   std::string opening = dump(head);
@@ -57,8 +65,12 @@ JsonList::JsonList(const Json& head, std::string_view name) {
   print(opening + dump(name) + ":[");
 }
 
-JsonList::~JsonList() { print("\n]}\n"); }
+JsonList::~JsonList() {
+  print("\n]}\n");
+}
 
-void JsonList::add(const Json& item) { print((std::exchange(empty_, false) ? "\n" : ",\n") + dump(item)); }
+void JsonList::add(const Json& item) {
+  print((std::exchange(empty_, false) ? "\n" : ",\n") + dump(item));
+}
 
 } // namespace lanescope::app

@@ -14,11 +14,13 @@ using Command = Options::Command;
 
 /// Takes opt's spellings too, so that a command can be pasted from a RUN line.
 void respell(std::vector<std::string>& words) {
-  std::erase_if(words, [](const std::string& word) { return word == "-S" || word == "-disable-output"; });
+  std::erase_if(words,
+                [](const std::string& word) { return word == "-S" || word == "-disable-output"; });
   std::vector<std::string> spelt;
   for (const std::string& word : words) {
     const std::string name(word.starts_with('-') ? lit::flagName(word) : "");
-    const bool setting = name == "passes" || name == "p" || name == "mtriple" || name == "mcpu" || name == "mattr";
+    const bool setting =
+        name == "passes" || name == "p" || name == "mtriple" || name == "mcpu" || name == "mattr";
     if (setting) {
       spelt.push_back(name == "p" ? "--passes" : "--" + name);
       if (const std::size_t equals = word.find('='); equals != std::string::npos)
@@ -33,19 +35,21 @@ void respell(std::vector<std::string>& words) {
 }
 
 /// A whole number from `lowest`, or `word`, which gives nothing.
-std::optional<int> numberOrWord(const std::string& option, const std::string& text, const std::string& word, int lowest) {
+std::optional<int> numberOrWord(const std::string& option, const std::string& text,
+                                const std::string& word, int lowest) {
   if (text == word)
     return std::nullopt;
   int number = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);
   if (error != std::errc() || stop != end || number < lowest)
-    throw CLI::ValidationError(option + " takes a number from " + std::to_string(lowest) + ", or '" + word + "', not '" + text + "'");
+    throw CLI::ValidationError(option + " takes a number from " + std::to_string(lowest) +
+                               ", or '" + word + "', not '" + text + "'");
   return number;
 }
 
-CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
-                     const std::function<void(const std::string&)>& take) {
+CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& type,
+                     const std::string& help, const std::function<void(const std::string&)>& take) {
   return app.add_option_function<std::string>(name, take, help)->type_name(type)->take_last();
 }
 
@@ -54,26 +58,38 @@ void addRunOptions(CLI::App& app, Options& options) {
       ->type_name("")
       ->required(app.get_parent() != nullptr);
   lit::Request& request = options.request;
-  addText(app, "--run", "N|none", "Which RUN line, from 1. Default: the first that can be stepped", [&](const std::string& text) {
-    request.runLine = numberOrWord("--run", text, "none", 1).value_or(lit::Request::noRunLine);
-  });
+  addText(app, "--run", "N|none", "Which RUN line, from 1. Default: the first that can be stepped",
+          [&](const std::string& text) {
+            request.runLine =
+                numberOrWord("--run", text, "none", 1).value_or(lit::Request::noRunLine);
+          });
   lit::Invocation& overrides = request.overrides;
-  addText(app, "--passes", "P", "The pipeline, as for opt. -O3 and its kin work too", [&](const std::string& text) { overrides.passes = text; });
-  addText(app, "--mtriple", "T", "The target triple", [&](const std::string& text) { overrides.triple = text; });
-  addText(app, "--mcpu", "C", "The target CPU", [&](const std::string& text) { overrides.cpu = text; });
+  addText(app, "--passes", "P", "The pipeline, as for opt. -O3 and its kin work too",
+          [&](const std::string& text) { overrides.passes = text; });
+  addText(app, "--mtriple", "T", "The target triple",
+          [&](const std::string& text) { overrides.triple = text; });
+  addText(app, "--mcpu", "C", "The target CPU",
+          [&](const std::string& text) { overrides.cpu = text; });
   app.add_option_function<std::vector<std::string>>(
-         "--mattr", [&](const std::vector<std::string>& lists) { overrides.features = CLI::detail::join(lists); }, "The target's features")
+         "--mattr",
+         [&](const std::vector<std::string>& lists) {
+           overrides.features = CLI::detail::join(lists);
+         },
+         "The target's features")
       ->type_name("A")
       ->allow_extra_args(false);
   app.add_flag("--trust", request.trusted, "Let the file's RUN line load code and write files");
-  app.footer("Flags after -- go to opt as they are.\nExit status: 0 done, 1 the input or the pipeline failed, 2 wrong usage.");
+  app.footer("Flags after -- go to opt as they are.\nExit status: 0 done, 1 the input or the "
+             "pipeline failed, 2 wrong usage.");
 }
 
 void addPositionOptions(CLI::App& app, Position& position) {
-  addText(app, "--step", "N|last", app.get_parent() ? "0 is the input. Default: last" : "0 is the input, and the default",
+  addText(app, "--step", "N|last",
+          app.get_parent() ? "0 is the input. Default: last" : "0 is the input, and the default",
           [&](const std::string& text) {
             const auto number = numberOrWord("--step", text, "last", 0);
-            position.step = number ? trace::StepIndex(static_cast<std::size_t>(*number)) : Position::last;
+            position.step =
+                number ? trace::StepIndex(static_cast<std::size_t>(*number)) : Position::last;
           });
   addText(app, "--function", "NAME", "A function's name, plain or demangled",
           [&](const std::string& text) { position.function = text; });
@@ -81,11 +97,16 @@ void addPositionOptions(CLI::App& app, Position& position) {
 
 void addRenderOptions(CLI::App& app, Options& options) {
   using View = Options::View;
-  static const std::map<std::string, View> views{{"call-graph", View::CallGraph}, {"ir", View::Ir}, {"window", View::Window}};
-  addText(app, "--view", "", "What to draw", [&](const std::string& name) { options.view = views.at(name); })
+  static const std::map<std::string, View> views{
+      {"call-graph", View::CallGraph}, {"ir", View::Ir}, {"window", View::Window}};
+  addText(app, "--view", "", "What to draw",
+          [&](const std::string& name) { options.view = views.at(name); })
       ->check(CLI::IsMember(views))
       ->required();
-  app.add_option("-o,--output", options.output, "A .svg, .png or .pdf file; for the call graph also .dot")->type_name("OUT")->required();
+  app.add_option("-o,--output", options.output,
+                 "A .svg, .png or .pdf file; for the call graph also .dot")
+      ->type_name("OUT")
+      ->required();
   app.add_flag("--dark", options.dark, "Use the dark theme");
   app.add_option("--size", options.windowSize, "The window's size. Default: 1366x768")
       ->delimiter('x')
@@ -104,8 +125,10 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   respell(words);
 
   Options options;
-  CLI::App app("Steps through real LLVM passes. With no subcommand, opens the window.", "lanescope");
-  app.set_version_flag("--version", "Lanescope " + QCoreApplication::applicationVersion().toStdString());
+  CLI::App app("Steps through real LLVM passes. With no subcommand, opens the window.",
+               "lanescope");
+  app.set_version_flag("--version",
+                       "Lanescope " + QCoreApplication::applicationVersion().toStdString());
   app.require_subcommand(0, 1);
   const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
     CLI::App& sub = *app.add_subcommand(name, help);
@@ -120,7 +143,8 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       sub.add_flag("--json", options.json, "Print JSON, for programs");
     return sub;
   };
-  add(Command::Steps, "steps", "List the steps").add_flag("--changed", options.changedOnly, "Only those that changed the IR");
+  add(Command::Steps, "steps", "List the steps")
+      .add_flag("--changed", options.changedOnly, "Only those that changed the IR");
   add(Command::Ir, "ir", "Print the module, or one function, after a step");
   add(Command::Show, "show", "Print functions and instructions with their facts");
   addRenderOptions(add(Command::Render, "render", "Draw a view into a file"), options);

@@ -12,7 +12,8 @@ enum class ExitStatus : std::uint8_t { Done = 0, Failed = 1, WrongUsage = 2 };
 /// Ends a command with a message for the user.
 class CommandError : public std::runtime_error {
 public:
-  CommandError(ExitStatus status, const std::string& message) : std::runtime_error(message), status(status) {}
+  CommandError(ExitStatus status, const std::string& message)
+      : std::runtime_error(message), status(status) {}
 
   ExitStatus status;
 };

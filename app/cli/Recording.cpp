@@ -26,7 +26,8 @@ SymbolId findFunction(const Trace& trace, StepIndex step, const std::string& nam
     for (const Change& change : trace.history(SymbolId(symbol)))
       if (change.version.valid() && trace.version(change.version).kind == SymbolKind::Function &&
           trace.version(change.version).name == name)
-        throw CommandError(ExitStatus::WrongUsage, message + "; there is one at step " + std::to_string(change.step.value));
+        throw CommandError(ExitStatus::WrongUsage,
+                           message + "; there is one at step " + std::to_string(change.step.value));
   throw CommandError(ExitStatus::WrongUsage, message);
 }
 
@@ -41,9 +42,11 @@ std::pair<input::Input, lit::Plan> prepare(const Options& options) {
   if (const auto* error = std::get_if<input::ReadError>(&read))
     throw CommandError(ExitStatus::Failed, error->message.toStdString());
   auto& input = std::get<input::Input>(read);
-  auto plan = lit::makePlan(lit::findRunLines(input.text()), options.request, input.path.toStdString());
+  auto plan =
+      lit::makePlan(lit::findRunLines(input.text()), options.request, input.path.toStdString());
   if (const auto* error = std::get_if<lit::PlanError>(&plan))
-    throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed, error->message);
+    throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
+                       error->message);
   return {std::move(input), std::get<lit::Plan>(std::move(plan))};
 }
 
@@ -68,8 +71,10 @@ Recording record(const Options& options) {
     std::fputs("\r\x1b[K", stderr);
 
   if (!plan.invocation.passes && !options.request.runLine && options.position.step.value > 0)
-    if (const auto runs = lit::findRunLines(input.text()); !runs.empty() && !runs.front().invocation)
-      printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle + ". Give a pipeline with --passes.");
+    if (const auto runs = lit::findRunLines(input.text());
+        !runs.empty() && !runs.front().invocation)
+      printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle +
+                ". Give a pipeline with --passes.");
   return conclude(run.trace(), options.position);
 }
 
@@ -84,7 +89,8 @@ Recording conclude(std::shared_ptr<const Trace> trace, const Position& position)
     return recording;
   if (position.step != Position::last && position.step > last)
     throw CommandError(finished ? ExitStatus::WrongUsage : ExitStatus::Failed,
-                       "there is no step " + std::to_string(position.step.value) + ": the last is " + std::to_string(last.value));
+                       "there is no step " + std::to_string(position.step.value) +
+                           ": the last is " + std::to_string(last.value));
   recording.step = std::min(position.step, last);
   if (!position.function.empty())
     recording.function = findFunction(*recording.trace, recording.step, position.function);
@@ -95,8 +101,16 @@ void printTargetAdvice(const Recording& recording, const explain::CallGraph& gra
   const Trace& trace = *recording.trace;
   if (!recording.step.valid())
     return;
-  if (const auto advice = explain::adviseOnTarget(trace.module(trace.step(recording.step).module).triple, graph))
-    printNote(advice->text + (advice->offer ? " Try --mtriple " + advice->offer->triple + " --mcpu " + advice->offer->cpu : ""));
+  const auto advice = explain::adviseOnTarget(trace, recording.step, graph);
+  if (!advice)
+    return;
+  const explain::TargetChoice offer = advice->offer.value_or(explain::TargetChoice());
+  std::string text = advice->text + (advice->offer ? " Try" : "");
+  for (const auto& [option, value] : {std::pair(" --mtriple ", offer.triple),
+                                      {" --mcpu ", offer.cpu},
+                                      {" --mattr ", offer.features}})
+    text += value.empty() ? "" : option + value;
+  printNote(text);
 }
 
 } // namespace lanescope::app

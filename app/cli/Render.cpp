@@ -37,7 +37,8 @@ ExitStatus runRender(const Options& options) {
   const QString output = QString::fromStdString(options.output);
   const bool dot = output.endsWith(".dot", Qt::CaseInsensitive) && options.view == View::CallGraph;
   if (!dot && !canSave(output))
-    throw CommandError(ExitStatus::WrongUsage, "-o takes a .svg, .png or .pdf file, or .dot for the call graph");
+    throw CommandError(ExitStatus::WrongUsage,
+                       "-o takes a .svg, .png or .pdf file, or .dot for the call graph");
 
   // A picture does not depend on the user's settings, and leaves them alone.
   const QTemporaryDir noSettings;

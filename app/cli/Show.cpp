@@ -18,7 +18,8 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
   std::string facts = views::kindOf(version).toStdString();
   if (!version.declaration)
     facts += ", cluster dims " + function.clusterDims.spelling();
-  for (const auto& [applies, word] : {std::pair(function.convergent, "convergent"), {function.addressTaken, "address taken"},
+  for (const auto& [applies, word] : {std::pair(function.convergent, "convergent"),
+                                      {function.addressTaken, "address taken"},
                                       {function.recursive, "recursive"}})
     facts += applies ? std::string(", ") + word : "";
   print('\n' + inked(Ink::Bold, '@' + text::printable(function.name)) + "  " + facts + '\n');
@@ -30,18 +31,26 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
   const int last = IrModel::column(views::Side::After, IrModel::Text);
   constexpr int width = 5;
   for (int column = first; column < last && !version.declaration; ++column)
-    print(inked(Ink::Dim, padded(model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().toStdString(), width)) +
-          (column + 1 == last ? "\n" : ""));
+    print(
+        inked(
+            Ink::Dim,
+            padded(
+                model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().toStdString(),
+                width)) +
+        (column + 1 == last ? "\n" : ""));
   for (int row = 0; row < model.rowCount(); ++row) {
     const diff::Line* line = model.line(row, views::Side::After);
     if (!line || line->text.empty())
       continue;
     for (int column = first; column < last; ++column) {
       const std::string cell = model.index(row, column).data().toString().toStdString();
-      const Ink ink = column > first ? Ink::Plain : line->uniformity == Uniformity::Divergent ? Ink::Red : Ink::Dim;
+      const Ink ink = column > first                              ? Ink::Plain
+                      : line->uniformity == Uniformity::Divergent ? Ink::Red
+                                                                  : Ink::Dim;
       print(inked(ink, padded(cell, width)));
     }
-    print("  " + highlighted(line->text) + inked(Ink::Dim, model.remark(row, views::Side::After).toStdString()) + '\n');
+    print("  " + highlighted(line->text) +
+          inked(Ink::Dim, model.remark(row, views::Side::After).toStdString()) + '\n');
   }
 }
 
@@ -51,7 +60,8 @@ void printNotes(const Trace& trace, StepIndex step) {
     print('\n' + inked(Ink::Bold, "The step said:") + '\n');
   for (const Note& note : notes) {
     if (note.kind != NoteKind::Output)
-      print(std::string(nameOf(note.kind)) + (note.location.empty() ? "" : " at " + text::printable(note.location)) + ": ");
+      print(std::string(nameOf(note.kind)) +
+            (note.location.empty() ? "" : " at " + text::printable(note.location)) + ": ");
     for (const std::string_view line : text::splitLines(note.text))
       print(text::printable(line) + '\n');
   }
@@ -63,7 +73,8 @@ ExitStatus runShow(const Options& options) {
   const Recording recording = record(options);
   const Trace& trace = *recording.trace;
   const StepIndex step = recording.step;
-  const explain::CallGraph graph = step.valid() ? explain::CallGraph(trace, step) : explain::CallGraph();
+  const explain::CallGraph graph =
+      step.valid() ? explain::CallGraph(trace, step) : explain::CallGraph();
   std::span functions(graph.functions());
   if (recording.function.valid())
     functions = {graph.find(recording.function), 1};

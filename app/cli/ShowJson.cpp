@@ -12,7 +12,11 @@ Json toJson(Uniformity uniformity) {
   return uniformity == Uniformity::Unknown ? Json() : Json(uniformity == Uniformity::Divergent);
 }
 
-Json toJson(Cost cost) { return cost.known() ? Json(cost.value) : cost.state == Cost::State::Invalid ? Json("invalid") : Json(); }
+Json toJson(Cost cost) {
+  return cost.known()                         ? Json(cost.value)
+         : cost.state == Cost::State::Invalid ? Json("invalid")
+                                              : Json();
+}
 
 Json toJson(const AttributeSet& set) {
   Json object = Json::object();
@@ -23,7 +27,8 @@ Json toJson(const AttributeSet& set) {
 
 class Describer {
 public:
-  Describer(const Trace& trace, StepIndex step) : trace_(trace), step_(step), module_(trace, step), names_(trace, step) {}
+  Describer(const Trace& trace, StepIndex step)
+      : trace_(trace), step_(step), module_(trace, step), names_(trace, step) {}
 
   Json function(const explain::FunctionFacts& facts) const {
     const Version& version = *facts.version;
@@ -47,7 +52,9 @@ public:
             {"callees", std::move(callees)},
             {"callsIndirectly", facts.callsIndirectly},
             {"attributes", toJson(trace_.attributes(version.attributes))},
-            {"clusterDims", {{"kind", facts.clusterDims.kindName()}, {"dims", fixed ? Json(facts.clusterDims.dims) : Json()}}},
+            {"clusterDims",
+             {{"kind", facts.clusterDims.kindName()},
+              {"dims", fixed ? Json(facts.clusterDims.dims) : Json()}}},
             {"divergenceApplies", version.analysed ? Json(version.target.hasDivergence) : Json()},
             {"arguments", std::move(arguments)},
             {"instructions", instructions(body)}};
@@ -59,10 +66,13 @@ private:
     const std::vector<std::string_view> lines = text::splitLines(text);
     Json all = Json::array();
     for (const Block& block : body.blocks)
-      for (const Instruction& facts : std::span(body.instructions).subspan(block.firstInstruction, block.instructionCount)) {
+      for (const Instruction& facts :
+           std::span(body.instructions).subspan(block.firstInstruction, block.instructionCount)) {
         const std::string_view last = lines.at(facts.line + facts.lineCount - 1);
-        const std::string_view whole(lines.at(facts.line).substr(2).data(), last.data() + last.size());
-        Json object{{"name", whole.starts_with('%') ? Json(text::tokenise(whole).front().in(whole)) : Json()},
+        const std::string_view whole(lines.at(facts.line).substr(2).data(),
+                                     last.data() + last.size());
+        Json object{{"name", whole.starts_with('%') ? Json(text::tokenise(whole).front().in(whole))
+                                                    : Json()},
                     {"text", whole},
                     {"block", block.name},
                     {"divergent", toJson(facts.uniformity)},
@@ -72,7 +82,9 @@ private:
                       {"latency", toJson(facts.costs[CostKind::Latency])},
                       {"sizeLatency", toJson(facts.costs[CostKind::SizeLatency])}}},
                     {"convergent", explain::isConvergent(trace_, step_, facts)},
-                    {"underDivergentControl", facts.uniformity == Uniformity::Unknown ? Json() : Json(block.underDivergentControl)}};
+                    {"underDivergentControl", facts.uniformity == Uniformity::Unknown
+                                                  ? Json()
+                                                  : Json(block.underDivergentControl)}};
         if (facts.attributes.valid())
           object["attributes"] = toJson(trace_.attributes(facts.attributes));
         all.push_back(std::move(object));
@@ -88,7 +100,8 @@ private:
 
 } // namespace
 
-void printFunctionsAsJson(const Trace& trace, StepIndex step, std::span<const explain::FunctionFacts> functions) {
+void printFunctionsAsJson(const Trace& trace, StepIndex step,
+                          std::span<const explain::FunctionFacts> functions) {
   Json head = jsonHead(trace);
   head["step"] = step.valid() ? Json(step.value) : Json();
   addNotes(trace, step, head);

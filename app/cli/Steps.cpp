@@ -27,8 +27,9 @@ Json toJson(const Trace& trace, StepIndex index) {
 }
 
 std::string tableRow(const std::array<std::string, 7>& cells, bool marked) {
-  return padded(cells[0], 7) + (marked ? inked(Ink::Yellow, " * ") : "   ") + padded(cells[1], -30) + padded(cells[2], 6) +
-         padded(cells[3], 6) + padded(cells[4], 6) + padded(cells[5], 9) + "  " + cells[6] + '\n';
+  return padded(cells[0], 7) + (marked ? inked(Ink::Yellow, " * ") : "   ") +
+         padded(cells[1], -30) + padded(cells[2], 6) + padded(cells[3], 6) + padded(cells[4], 6) +
+         padded(cells[5], 9) + "  " + cells[6] + '\n';
 }
 
 void printRow(const Trace& trace, StepIndex index) {
@@ -38,11 +39,12 @@ void printRow(const Trace& trace, StepIndex index) {
   const auto figure = [&](std::int64_t value) {
     return (input ? views::compactNumber(value) : views::signedNumber(value)).toStdString();
   };
-  const std::string row = tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
-                                    figure(effect.costs[CostKind::Throughput]), figure(effect.divergent()),
-                                    input ? "" : views::duration(step.seconds).toStdString(),
-                                    text::printable(trace.string(step.unit.name))},
-                                   step.changed);
+  const std::string row =
+      tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
+                figure(effect.costs[CostKind::Throughput]), figure(effect.divergent()),
+                input ? "" : views::duration(step.seconds).toStdString(),
+                text::printable(trace.string(step.unit.name))},
+               step.changed);
   print(step.changed || input ? row : inked(Ink::Dim, row));
 }
 
@@ -55,7 +57,8 @@ ExitStatus runSteps(const Options& options) {
   if (options.json)
     list.emplace(jsonHead(trace), "steps");
   else if (trace.stepCount() > 0)
-    print(inked(Ink::Bold, tableRow({"step", "pass", "inst", "cost", "div", "time", "unit"}, false)));
+    print(
+        inked(Ink::Bold, tableRow({"step", "pass", "inst", "cost", "div", "time", "unit"}, false)));
 
   std::int64_t changed = 0;
   for (StepIndex index(0); index.value < trace.stepCount(); ++index.value) {
@@ -68,7 +71,8 @@ ExitStatus runSteps(const Options& options) {
       printRow(trace, index);
   }
   if (!list && trace.stepCount() > 0)
-    print('\n' + views::counted(trace.lastStep().value, "step").toStdString() + "; " + std::to_string(changed) + " changed the IR (*)\n");
+    print('\n' + views::counted(trace.lastStep().value, "step").toStdString() + "; " +
+          std::to_string(changed) + " changed the IR (*)\n");
   return recording.status();
 }
 

@@ -20,20 +20,30 @@ bool inColour(FILE* stream) {
 Ink inkOf(text::Token::Kind kind) {
   using enum text::Token::Kind;
   switch (kind) {
-  case Opcode: return Ink::Blue;
-  case Type: return Ink::Cyan;
-  case Number: return Ink::Yellow;
-  case String: return Ink::Green;
-  case Global: return Ink::Magenta;
-  case Label: return Ink::Bold;
+  case Opcode:
+    return Ink::Blue;
+  case Type:
+    return Ink::Cyan;
+  case Number:
+    return Ink::Yellow;
+  case String:
+    return Ink::Green;
+  case Global:
+    return Ink::Magenta;
+  case Label:
+    return Ink::Bold;
   case Comment:
-  case Metadata: return Ink::Dim;
-  default: return Ink::Plain;
+  case Metadata:
+    return Ink::Dim;
+  default:
+    return Ink::Plain;
   }
 }
 
-void printMessage(const std::string& where, Ink ink, std::string_view kind, const std::string& message) {
-  std::string text = inked(Ink::Bold, text::printable(where) + ": ", stderr) + inked(ink, kind, stderr) + ": ";
+void printMessage(const std::string& where, Ink ink, std::string_view kind,
+                  const std::string& message) {
+  std::string text =
+      inked(Ink::Bold, text::printable(where) + ": ", stderr) + inked(ink, kind, stderr) + ": ";
   for (const std::string_view line : text::splitLines(message))
     text += text::printable(line) + '\n';
   std::fflush(stdout);
@@ -42,7 +52,9 @@ void printMessage(const std::string& where, Ink ink, std::string_view kind, cons
 
 } // namespace
 
-bool isTerminal(FILE* stream) { return isatty(fileno(stream)) != 0; }
+bool isTerminal(FILE* stream) {
+  return isatty(fileno(stream)) != 0;
+}
 
 std::string inked(Ink ink, std::string_view text, FILE* stream) {
   if (ink == Ink::Plain || !inColour(stream))
@@ -57,7 +69,8 @@ std::string highlighted(std::string_view ir) {
   for (const std::string_view line : text::splitLines(ir)) {
     std::size_t done = 0;
     for (const text::Token& token : text::tokenise(line)) {
-      out.append(line.substr(done, token.start - done)).append(inked(inkOf(token.kind), token.in(line)));
+      out.append(line.substr(done, token.start - done))
+          .append(inked(inkOf(token.kind), token.in(line)));
       done = token.start + token.length;
     }
     out.append(line.substr(done)).push_back('\n');
@@ -68,16 +81,24 @@ std::string highlighted(std::string_view ir) {
 }
 
 std::string padded(std::string_view text, int width) {
-  const auto characters = std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-  const std::string blanks(static_cast<std::size_t>(std::max<std::ptrdiff_t>(std::abs(width) - characters, 0)), ' ');
+  const auto characters =
+      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+  const std::string blanks(
+      static_cast<std::size_t>(std::max<std::ptrdiff_t>(std::abs(width) - characters, 0)), ' ');
   return width > 0 ? blanks + std::string(text) : std::string(text) + blanks;
 }
 
-void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
 
-void printError(const std::string& message) { printMessage("lanescope", Ink::Red, "error", message); }
+void printError(const std::string& message) {
+  printMessage("lanescope", Ink::Red, "error", message);
+}
 
-void printNote(const std::string& message) { printMessage("lanescope", Ink::Cyan, "note", message); }
+void printNote(const std::string& message) {
+  printMessage("lanescope", Ink::Cyan, "note", message);
+}
 
 void printDiagnostics(const trace::Trace& trace) {
   for (const trace::Diagnostic& diagnostic : runner::locatedDiagnostics(trace)) {
@@ -85,7 +106,8 @@ void printDiagnostics(const trace::Trace& trace) {
     if (const trace::Place place = diagnostic.place; place.line > 0)
       where += ':' + std::to_string(place.line) + ':' + std::to_string(place.column);
     const bool error = diagnostic.severity == trace::Severity::Error;
-    printMessage(where, error ? Ink::Red : Ink::Yellow, error ? "error" : "warning", diagnostic.text);
+    printMessage(where, error ? Ink::Red : Ink::Yellow, error ? "error" : "warning",
+                 diagnostic.text);
   }
 }
 

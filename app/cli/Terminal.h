@@ -7,7 +7,17 @@
 
 namespace lanescope::app {
 
-enum class Ink : std::uint8_t { Plain = 0, Bold = 1, Dim = 2, Red = 31, Green = 32, Yellow = 33, Blue = 34, Magenta = 35, Cyan = 36 };
+enum class Ink : std::uint8_t {
+  Plain = 0,
+  Bold = 1,
+  Dim = 2,
+  Red = 31,
+  Green = 32,
+  Yellow = 33,
+  Blue = 34,
+  Magenta = 35,
+  Cyan = 36
+};
 
 bool isTerminal(FILE* stream);
 std::string inked(Ink ink, std::string_view text, FILE* stream = stdout);

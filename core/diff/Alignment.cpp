@@ -203,8 +203,9 @@ std::vector<AttributeEdit> compare(const trace::AttributeSet& before,
       edits.push_back({Edit::Removed, old.name, old.value});
   // One with a value says more than one of the many flags that come with it.
   std::ranges::sort(edits, {}, [](const AttributeEdit& edit) {
-    return std::tuple(edit.name != explain::amdgpuClusterDims, edit.edit == Edit::Same, edit.edit == Edit::Added,
-                      edit.before.empty() && edit.after.empty(), edit.name);
+    return std::tuple(edit.name != explain::amdgpuClusterDims, edit.edit == Edit::Same,
+                      edit.edit == Edit::Added, edit.before.empty() && edit.after.empty(),
+                      edit.name);
   });
   return edits;
 }
@@ -223,7 +224,9 @@ void leadWith(const std::vector<AttributeEdit>& edits, Listing& before, Listing&
         next = std::rotate(next, line, line + 1);
       }
     if (leading < keys.size())
-      listing->insert(next, {.text = "; " + std::to_string(keys.size() - leading) + " more attributes differ, below", .key = "more"});
+      listing->insert(next, {.text = "; " + std::to_string(keys.size() - leading) +
+                                     " more attributes differ, below",
+                             .key = "more"});
   }
 }
 

@@ -132,8 +132,7 @@ void appendAttributes(const AttributeSet& set, Listing& listing) {
     listing.insert(listing.end(),
                    {{.key = "before attributes"}, {.text = "; attributes", .key = "attributes"}});
   for (const Attribute& attribute : set.attributes)
-    listing.push_back(
-        {Line::Kind::Attribute, "  " + attribute.text, attributeKey(attribute.name)});
+    listing.push_back({Line::Kind::Attribute, "  " + attribute.text, attributeKey(attribute.name)});
 }
 
 } // namespace

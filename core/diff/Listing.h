@@ -37,7 +37,9 @@ struct Line {
 
 using Listing = std::vector<Line>;
 
-inline std::string attributeKey(const std::string& name) { return "attribute " + name; }
+inline std::string attributeKey(const std::string& name) {
+  return "attribute " + name;
+}
 
 /// Empty where the function does not exist at the step.
 Listing listFunction(const trace::Trace& trace, trace::SymbolId function, trace::StepIndex step);

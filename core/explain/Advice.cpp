@@ -4,8 +4,8 @@
 
 namespace lanescope::explain {
 
-std::optional<TargetAdvice> adviseOnTarget(std::string_view triple, const CallGraph& graph) {
-  using Lack = TargetAdvice::Lack;
+std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::StepIndex step,
+                                           const CallGraph& graph) {
   const trace::Target* target = nullptr;
   for (const FunctionFacts& function : graph.functions()) {
     if (!function.version->analysed)
@@ -17,23 +17,31 @@ std::optional<TargetAdvice> adviseOnTarget(std::string_view triple, const CallGr
   if (!target)
     return std::nullopt;
 
-  const TargetChoice withClusters{"amdgcn-amd-amdhsa", "gfx1250"};
-  const std::string name(triple);
-  if (!target->hasDivergence)
-    return TargetAdvice{Lack::Gpu,
-                        (name.empty() ? "The module names no target"
-                                      : "LLVM models no divergent lanes for " + name) +
+  const std::string& triple = trace.module(trace.step(step).module).triple;
+  const auto inputHas = [&](const std::string& text) {
+    return trace.origin().inputText.find(text) != std::string::npos;
+  };
+  if (!target->hasDivergence) {
+    // AMDGPU's verifier refuses an alloca outside its private address space.
+    const bool suitsAmdgpu = !inputHas("= alloca ") || inputHas("addrspace(5)");
+    return TargetAdvice{(triple.empty() ? "The module names no target"
+                                        : "LLVM models no divergent lanes for " + triple) +
                             ", so divergence and cluster dims do not apply.",
-                        withClusters};
+                        suitsAmdgpu ? TargetChoice{"amdgcn-amd-amdhsa", "gfx1250"}
+                                    : TargetChoice{"nvptx64-nvidia-cuda", "sm_90"}};
+  }
   if (!triple.starts_with("amdgcn"))
-    return TargetAdvice{Lack::Propagation, "LLVM does not propagate cluster dims on " + name +
-                                               ", so only kernels that declare them are coloured."};
+    return TargetAdvice{"LLVM does not propagate cluster dims on " + triple +
+                        ", so only kernels that declare them are coloured."};
+
   const bool generic =
       target->cpu.empty() || target->cpu == "generic" || target->cpu == "generic-hsa";
-  return TargetAdvice{Lack::Clusters,
-                      (generic ? "The default AMDGPU CPU" : target->cpu) +
-                          " has no work-group clusters, so no pass propagates cluster dims.",
-                      TargetChoice{name, withClusters.cpu}};
+  const std::string text = (generic ? "The default AMDGPU CPU" : target->cpu) +
+                           " has no work-group clusters, so no pass propagates cluster dims.";
+  if (inputHas(R"("target-cpu"=")" + target->cpu + '"'))
+    return TargetAdvice{text + " The file's target-cpu attributes outrank -mcpu.",
+                        TargetChoice{.features = "+clusters"}};
+  return TargetAdvice{text, TargetChoice{.cpu = "gfx1250"}};
 }
 
 std::vector<std::string> suggestPipelines(std::string_view triple) {

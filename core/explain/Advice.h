@@ -5,22 +5,22 @@
 
 namespace lanescope::explain {
 
+/// What to change in a run. An empty part stays as it is.
 struct TargetChoice {
   std::string triple;
   std::string cpu;
+  std::string features;
 };
 
 struct TargetAdvice {
-  enum class Lack : std::uint8_t { Gpu, Clusters, Propagation };
-
-  Lack lack = Lack::Gpu;
   std::string text;
   /// A target that has what this one lacks, where the module can be expected to suit it.
   std::optional<TargetChoice> offer;
 };
 
 /// Nothing where both divergence and cluster dims apply.
-std::optional<TargetAdvice> adviseOnTarget(std::string_view triple, const CallGraph& graph);
+std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::StepIndex step,
+                                           const CallGraph& graph);
 
 /// Pipelines worth stepping on a module of this triple, the most telling first.
 std::vector<std::string> suggestPipelines(std::string_view triple);

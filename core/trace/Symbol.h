@@ -30,7 +30,9 @@ struct AttributeSet {
 
 /// Sums over a function, or the difference between two such sums.
 struct Totals {
-  std::int64_t divergent() const { return divergentArguments + divergentValues + divergentBranches; }
+  std::int64_t divergent() const {
+    return divergentArguments + divergentValues + divergentBranches;
+  }
   Totals& operator+=(const Totals& other);
   Totals& operator-=(const Totals& other);
   bool operator==(const Totals&) const = default;

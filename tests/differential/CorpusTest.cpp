@@ -18,7 +18,9 @@ protected:
       GTEST_SKIP() << "there is no corpus under LANESCOPE_SHARED_DIR";
     QStringList all;
     for (const char* folder : {"corpus", "cases"})
-      for (QDirIterator each(sharedPath(folder), {"*.ll"}, QDir::Files, QDirIterator::Subdirectories); each.hasNext();)
+      for (QDirIterator each(sharedPath(folder), {"*.ll"}, QDir::Files,
+                             QDirIterator::Subdirectories);
+           each.hasNext();)
         all << each.next();
     all.sort();
     for (qsizetype i = GetParam(); i < all.size(); i += shardCount)
@@ -34,8 +36,9 @@ protected:
   }
 
   void report() const {
-    std::cout << "compared: " << runs_ << " runs, " << accepted_ << " accepted by opt, " << total_.steps
-              << " steps, " << total_.changedSteps << " changed, " << total_.instructions << " instructions\n";
+    std::cout << "compared: " << runs_ << " runs, " << accepted_ << " accepted by opt, "
+              << total_.steps << " steps, " << total_.changedSteps << " changed, "
+              << total_.instructions << " instructions\n";
     EXPECT_GT(total_.changedSteps, 0U);
     EXPECT_GT(total_.instructions, 0U);
   }
@@ -61,7 +64,8 @@ TEST_P(Corpus, EveryRunLineEqualsOpt) {
 }
 
 TEST_P(Corpus, EveryFileThroughO3EqualsOpt) {
-  const std::size_t mostDumpBytes = qEnvironmentVariableIsSet("LANESCOPE_THOROUGH") ? 400'000'000 : 20'000'000;
+  const std::size_t mostDumpBytes =
+      qEnvironmentVariableIsSet("LANESCOPE_THOROUGH") ? 400'000'000 : 20'000'000;
   for (const QString& file : files_) {
     const auto runs = lit::findRunLines(contentsOf(file).toStdString());
     lit::Invocation invocation = runs.empty() ? lit::Invocation() : runs.front().target;

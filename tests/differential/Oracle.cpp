@@ -10,8 +10,10 @@ namespace {
 
 using namespace trace;
 
-QStringList commandFor(const QString& subcommand, const QString& file, const lit::Invocation& invocation, const QStringList& options) {
-  return QStringList{subcommand, file, "--run", "none"} + options + QStringList{"--"} + toQt(invocation.arguments());
+QStringList commandFor(const QString& subcommand, const QString& file,
+                       const lit::Invocation& invocation, const QStringList& options) {
+  return QStringList{subcommand, file, "--run", "none"} + options + QStringList{"--"} +
+         toQt(invocation.arguments());
 }
 
 /// Says where two long texts part, and not all of both.
@@ -20,7 +22,9 @@ testing::AssertionResult sameText(std::string_view ours, std::string_view theirs
     return testing::AssertionSuccess();
   const auto at = static_cast<std::size_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
   const std::size_t line = ours.substr(0, at).rfind('\n') + 1;
-  return testing::AssertionFailure() << "we have:\n" << ours.substr(line, 300) << "\nopt has:\n" << theirs.substr(line, 300);
+  return testing::AssertionFailure() << "we have:\n"
+                                     << ours.substr(line, 300) << "\nopt has:\n"
+                                     << theirs.substr(line, 300);
 }
 
 struct PassRun {
@@ -37,11 +41,13 @@ std::vector<PassRun> parseDumps(std::string_view dumps) {
   for (std::size_t at = dumps.find(opening), next = 0; at != std::string_view::npos; at = next) {
     next = dumps.find(opening, at + 1);
     const std::size_t headingEnd = dumps.find('\n', at);
-    const std::string_view heading = dumps.substr(at + opening.size(), headingEnd - at - opening.size());
+    const std::string_view heading =
+        dumps.substr(at + opening.size(), headingEnd - at - opening.size());
     const std::string_view module = dumps.substr(headingEnd + 1, next - headingEnd - 1);
     if (heading.starts_with("Before ")) {
       const std::size_t on = heading.find(" on ");
-      open.push_back({heading.substr(7, on - 7), heading.substr(on + 4, heading.rfind(" ***") - on - 4), module});
+      open.push_back({heading.substr(7, on - 7),
+                      heading.substr(on + 4, heading.rfind(" ***") - on - 4), module});
     } else {
       open.back().after = module;
       runs.push_back(open.back());
@@ -60,7 +66,9 @@ std::string_view withoutOutput(std::string_view dump, const Trace& trace, StepIn
 }
 
 void expectSameSteps(const Trace& trace, const QStringList& arguments, std::string_view final) {
-  const Result dumped = llvmTool("opt", arguments + QStringList{"-disable-output", "-print-before-all", "-print-after-all", "-print-module-scope"});
+  const Result dumped =
+      llvmTool("opt", arguments + QStringList{"-disable-output", "-print-before-all",
+                                              "-print-after-all", "-print-module-scope"});
   std::string dumps;
   for (const std::string_view line : text::splitLines(dumped.err))
     if (line.find(" for this target (ignoring ") == std::string_view::npos)
@@ -70,7 +78,8 @@ void expectSameSteps(const Trace& trace, const QStringList& arguments, std::stri
   // opt does not dump around these two.
   std::vector<StepIndex> steps;
   for (StepIndex step(1); step <= trace.lastStep(); ++step.value)
-    if (const std::string& name = trace.string(trace.step(step).passClass); name != "VerifierPass" && name != "PrintModulePass")
+    if (const std::string& name = trace.string(trace.step(step).passClass);
+        name != "VerifierPass" && name != "PrintModulePass")
       steps.push_back(step);
   ASSERT_EQ(steps.size(), runs.size());
 
@@ -79,13 +88,16 @@ void expectSameSteps(const Trace& trace, const QStringList& arguments, std::stri
   StepIndex lastChange(0);
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Step& step = trace.step(steps[i]);
-    SCOPED_TRACE("step " + std::to_string(steps[i].value) + ", " + trace.string(step.pass) + " on " + std::string(runs[i].unit));
+    SCOPED_TRACE("step " + std::to_string(steps[i].value) + ", " + trace.string(step.pass) +
+                 " on " + std::string(runs[i].unit));
     ASSERT_EQ(trace.string(step.passClass), runs[i].passClass);
-    ASSERT_EQ(step.unit.kind == UnitKind::Module ? "[module]" : trace.string(step.unit.name), runs[i].unit);
+    ASSERT_EQ(step.unit.kind == UnitKind::Module ? "[module]" : trace.string(step.unit.name),
+              runs[i].unit);
     const std::string_view before = withoutOutput(runs[i].before, trace, steps[i]);
     ASSERT_EQ(step.changed, before != runs[i].after) << sameText(before, runs[i].after).message();
     if (step.changed) {
-      ASSERT_TRUE(sameText(text::ModuleText(trace, std::exchange(lastChange, steps[i])).whole(), before));
+      ASSERT_TRUE(
+          sameText(text::ModuleText(trace, std::exchange(lastChange, steps[i])).whole(), before));
     }
   }
   ASSERT_TRUE(sameText(text::ModuleText(trace, lastChange).whole(), final));
@@ -97,11 +109,14 @@ struct PrintedFacts {
   std::vector<Json> costs;
 };
 
-Json costValue(const QString& text) { return text == "Invalid" ? Json("invalid") : Json(text.toLongLong()); }
+Json costValue(const QString& text) {
+  return text == "Invalid" ? Json("invalid") : Json(text.toLongLong());
+}
 
 /// One entry for each defined function, in order.
 std::vector<PrintedFacts> parseFacts(const std::string& printed) {
-  static const QRegularExpression costs(R"(^Cost Model: Found costs of (?:RThru:(\S+) CodeSize:(\S+) Lat:(\S+) SizeLat:(\S+)|(\S+)) for: )");
+  static const QRegularExpression costs(
+      R"(^Cost Model: Found costs of (?:RThru:(\S+) CodeSize:(\S+) Lat:(\S+) SizeLat:(\S+)|(\S+)) for: )");
   static const QRegularExpression verdict(R"(^(  DIVERGENT: | {13})  [^ \]])");
   static const QRegularExpression argument(R"(^  DIVERGENT: .* (%"[^"]*"|%\S+)$)");
   std::vector<PrintedFacts> functions;
@@ -112,8 +127,13 @@ std::vector<PrintedFacts> parseFacts(const std::string& printed) {
     } else if (line.startsWith("BLOCK ") || line == "END BLOCK") {
       inBlock = line != "END BLOCK";
     } else if (const auto cost = costs.match(line); cost.hasMatch()) {
-      const auto kind = [&](int group) { return costValue(cost.captured(cost.hasCaptured(5) ? 5 : group)); };
-      functions.back().costs.push_back({{"throughput", kind(1)}, {"codeSize", kind(2)}, {"latency", kind(3)}, {"sizeLatency", kind(4)}});
+      const auto kind = [&](int group) {
+        return costValue(cost.captured(cost.hasCaptured(5) ? 5 : group));
+      };
+      functions.back().costs.push_back({{"throughput", kind(1)},
+                                        {"codeSize", kind(2)},
+                                        {"latency", kind(3)},
+                                        {"sizeLatency", kind(4)}});
     } else if (inBlock && line.contains(verdict)) {
       functions.back().divergent.push_back(line.startsWith("  DIVERGENT"));
     } else if (const auto name = argument.match(line); name.hasMatch()) {
@@ -123,10 +143,12 @@ std::vector<PrintedFacts> parseFacts(const std::string& printed) {
   return functions;
 }
 
-std::size_t expectFactsOf(const std::string& module, const Json& shown, lit::Invocation invocation) {
+std::size_t expectFactsOf(const std::string& module, const Json& shown,
+                          lit::Invocation invocation) {
   invocation.passes = "function(print<uniformity>,print<cost-model>)";
-  const Result printed = llvmTool("opt", toQt(invocation.arguments()) + QStringList{"-cost-kind=all", "-disable-output"},
-                                  QByteArray::fromStdString(module));
+  const Result printed = llvmTool(
+      "opt", toQt(invocation.arguments()) + QStringList{"-cost-kind=all", "-disable-output"},
+      QByteArray::fromStdString(module));
   if (printed.status != 0)
     return 0; // opt's own printers cannot handle this module, so there is nothing to compare with.
   const std::vector<PrintedFacts> expected = parseFacts(printed.err);
@@ -158,12 +180,16 @@ std::size_t expectFactsOf(const std::string& module, const Json& shown, lit::Inv
 
 } // namespace
 
-std::size_t expectSameFacts(const QString& file, const lit::Invocation& invocation, const QString& step) {
-  return expectFactsOf(lanescope(commandFor("ir", file, invocation, {"--step", step})).out,
-                       lanescope(commandFor("show", file, invocation, {"--json", "--step", step})).json(), invocation);
+std::size_t expectSameFacts(const QString& file, const lit::Invocation& invocation,
+                            const QString& step) {
+  return expectFactsOf(
+      lanescope(commandFor("ir", file, invocation, {"--step", step})).out,
+      lanescope(commandFor("show", file, invocation, {"--json", "--step", step})).json(),
+      invocation);
 }
 
-Compared expectSameAsOpt(const QString& file, const lit::Invocation& invocation, std::size_t mostDumpBytes) {
+Compared expectSameAsOpt(const QString& file, const lit::Invocation& invocation,
+                         std::size_t mostDumpBytes) {
   SCOPED_TRACE(invocation.command(file.toStdString()));
   const QStringList arguments = toQt(invocation.arguments()) + QStringList{file};
   const Result theirs = llvmTool("opt", arguments + QStringList{"-S"});
@@ -186,7 +212,8 @@ Compared expectSameAsOpt(const QString& file, const lit::Invocation& invocation,
     compared.steps = trace->stepCount() - 1;
     compared.changedSteps = changed;
   }
-  compared.instructions = expectFactsOf(theirs.out, lanescope(commandFor("show", file, invocation, {"--json"})).json(), invocation);
+  compared.instructions = expectFactsOf(
+      theirs.out, lanescope(commandFor("show", file, invocation, {"--json"})).json(), invocation);
   return compared;
 }
 

@@ -22,6 +22,7 @@ Compared expectSameAsOpt(const QString& file, const lit::Invocation& invocation,
 
 /// Expects the divergence and costs of every function at a step to be what opt prints for that
 /// step's module. Returns the number of instructions.
-std::size_t expectSameFacts(const QString& file, const lit::Invocation& invocation, const QString& step);
+std::size_t expectSameFacts(const QString& file, const lit::Invocation& invocation,
+                            const QString& step);
 
 } // namespace lanescope::tests

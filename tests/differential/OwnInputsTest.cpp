@@ -13,10 +13,13 @@ struct Case {
 };
 
 // NOLINTNEXTLINE(readability-identifier-naming): GoogleTest's name
-void PrintTo(const Case& each, std::ostream* stream) { *stream << each.name; }
+void PrintTo(const Case& each, std::ostream* stream) {
+  *stream << each.name;
+}
 
 lit::Invocation amdgpu(const char* passes, std::vector<std::string> flags = {}) {
-  return {.passes = passes, .triple = "amdgcn-amd-amdhsa", .cpu = "gfx1250", .flags = std::move(flags)};
+  return {
+      .passes = passes, .triple = "amdgcn-amd-amdhsa", .cpu = "gfx1250", .flags = std::move(flags)};
 }
 
 lit::Invocation plain(const char* passes, std::vector<std::string> flags = {}) {
@@ -30,28 +33,45 @@ std::vector<Case> cases() {
   const QString kernel = exampleFile("optimise.ll");
   return {
       {"Attributor", exampleFile("cluster-dims.ll"), amdgpu("amdgpu-attributor")},
-      {"Structurize", exampleFile("divergence.ll"), amdgpu("instcombine,unify-loop-exits,structurizecfg")},
+      {"Structurize", exampleFile("divergence.ll"),
+       amdgpu("instcombine,unify-loop-exits,structurizecfg")},
       {"AmdgpuO3", kernel, amdgpu("default<O3>")},
       {"AmdgpuLto", kernel, amdgpu("lto<O2>")},
-      {"WithFeatures", kernel, {.passes = "default<O2>", .triple = "amdgcn--", .cpu = "gfx1030", .features = "+wavefrontsize64"}},
-      {"FurtherFlags", kernel, amdgpu("default<O3>", {"-inline-threshold=-1000", "-aa-pipeline=basic-aa", "-unroll-threshold=0"})},
+      {"WithFeatures",
+       kernel,
+       {.passes = "default<O2>",
+        .triple = "amdgcn--",
+        .cpu = "gfx1030",
+        .features = "+wavefrontsize64"}},
+      {"FurtherFlags", kernel,
+       amdgpu("default<O3>",
+              {"-inline-threshold=-1000", "-aa-pipeline=basic-aa", "-unroll-threshold=0"})},
       {"WithDebugInfo", kernel, amdgpu("debugify,default<O3>,strip")},
-      {"DebugInfoStripped", kernel, amdgpu("debugify,function(sroa,dce),strip-nonlinetable-debuginfo")},
+      {"DebugInfoStripped", kernel,
+       amdgpu("debugify,function(sroa,dce),strip-nonlinetable-debuginfo")},
       {"Nvptx", lives, {.passes = "default<O3>", .triple = "nvptx64-nvidia-cuda", .cpu = "sm_90"}},
-      {"X86", shapes, {.passes = "default<O3>", .triple = "x86_64-unknown-linux-gnu", .cpu = "skylake"}},
+      {"X86",
+       shapes,
+       {.passes = "default<O3>", .triple = "x86_64-unknown-linux-gnu", .cpu = "skylake"}},
       {"Renamed", shapes, plain("metarenamer,function(instnamer),name-anon-globals,strip")},
-      {"Internalized", shapes, plain("internalize,globalopt,constmerge,mergefunc,globaldce,strip-dead-prototypes")},
+      {"Internalized", shapes,
+       plain("internalize,globalopt,constmerge,mergefunc,globaldce,strip-dead-prototypes")},
       {"TypesVanish", shapes, plain("sroa,instcombine,simplifycfg<switch-to-lookup>")},
-      {"Instrumented", shapes, {.passes = "pgo-instr-gen,instrprof,asan", .triple = "x86_64-unknown-linux-gnu"}},
+      {"Instrumented",
+       shapes,
+       {.passes = "pgo-instr-gen,instrprof,asan", .triple = "x86_64-unknown-linux-gnu"}},
       {"Alignment", quiet, plain("infer-alignment")},
       {"Flags", quiet, plain("correlated-propagation")},
-      {"GlobalsFromAFunctionPass", quiet, {.passes = "instcombine<no-verify-fixpoint>", .triple = "x86_64-unknown-linux-gnu"}},
+      {"GlobalsFromAFunctionPass",
+       quiet,
+       {.passes = "instcombine<no-verify-fixpoint>", .triple = "x86_64-unknown-linux-gnu"}},
       {"Metadata", quiet, amdgpu("amdgpu-annotate-uniform,amdgpu-lower-kernel-arguments")},
-      {"Attributes", quiet, plain("function-attrs,inferattrs,attributor")},
+      {"SharedExpression", quiet, amdgpu("infer-address-spaces")},
+      {"Attributes", quiet, plain("inferattrs,function-attrs,attributor")},
       {"Inlined", lives, plain("inline")},
       {"Rebuilt", lives, plain("cgscc(argpromotion),deadargelim,cgscc(attributor-cgscc)")},
       {"Outlined", lives, plain("loop-extract,hotcoldsplit,partial-inliner")},
-      {"LoopDeleted", lives, plain("function(loop(indvars,loop-deletion)),print,verify")},
+      {"LoopDeleted", lives, plain("function(loop(indvars,loop-deletion)),verify")},
   };
 }
 
@@ -63,7 +83,32 @@ TEST_P(OwnInput, EqualsOpt) {
   EXPECT_GT(compared.instructions, 0U);
 }
 
+// In a large module the recorder looks only around the unit that a pass ran on.
+class LargeInput : public OwnInput {};
+
+TEST_P(LargeInput, EqualsOpt) {
+  QByteArray module = contentsOf(GetParam().file) + "\n!ballast = !{!9000}\n";
+  for (int node = 9000; node < 11100; ++node)
+    module += QString("!%1 = !{!%2}\n").arg(node).arg(node + 1).toUtf8();
+  const Scratch scratch;
+  const QString file = scratch.write("large.ll", module + "!11100 = !{}\n");
+  EXPECT_GT(expectSameAsOpt(file, GetParam().invocation).changedSteps, 0U);
+}
+
 INSTANTIATE_TEST_SUITE_P(, OwnInput, testing::ValuesIn(cases()), testing::PrintToStringParamName());
+
+/// One whole default pipeline is enough, since opt's dumps of a large module are slow.
+std::vector<Case> largeCases() {
+  std::vector<Case> all = cases();
+  std::erase_if(all, [](const Case& each) {
+    return each.invocation.passes.value_or("").find("<O") != std::string::npos &&
+           each.name != std::string_view("Nvptx");
+  });
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(, LargeInput, testing::ValuesIn(largeCases()),
+                         testing::PrintToStringParamName());
 
 TEST(Facts, EqualOptAfterEveryChangedStep) {
   const QString file = exampleFile("optimise.ll");
@@ -78,7 +123,8 @@ TEST(Facts, EqualOptAfterEveryChangedStep) {
 
 TEST(Bitcode, EqualsOpt) {
   const Scratch scratch;
-  ASSERT_EQ(llvmTool("llvm-as", {exampleFile("optimise.ll"), "-o", scratch.path("kernel.bc")}).status, 0);
+  ASSERT_EQ(
+      llvmTool("llvm-as", {exampleFile("optimise.ll"), "-o", scratch.path("kernel.bc")}).status, 0);
   EXPECT_GT(expectSameAsOpt(scratch.path("kernel.bc"), amdgpu("default<O2>")).changedSteps, 0U);
 }
 

@@ -43,3 +43,17 @@ done:
 }
 
 declare i32 @printf(ptr, ...)
+
+; A pass on the first of these replaces the cast that both use.
+@tile = internal addrspace(3) global [8 x float] undef
+
+define float @first_sharer(i64 %i) {
+  %slot = getelementptr float, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 %i
+  %value = load float, ptr %slot
+  ret float %value
+}
+
+define float @second_sharer() {
+  %value = load float, ptr addrspacecast (ptr addrspace(3) @tile to ptr)
+  ret float %value
+}

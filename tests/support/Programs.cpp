@@ -8,7 +8,8 @@
 
 namespace lanescope::tests {
 
-Result runProgram(const QString& program, const QStringList& arguments, const QByteArray& input, const QString& folder) {
+Result runProgram(const QString& program, const QStringList& arguments, const QByteArray& input,
+                  const QString& folder) {
   QProcess process;
   process.setWorkingDirectory(folder);
   process.start(program, arguments);
@@ -18,30 +19,42 @@ Result runProgram(const QString& program, const QStringList& arguments, const QB
   process.closeWriteChannel();
   process.waitForFinished(-1);
   return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-          process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
+          process.readAllStandardOutput().toStdString(),
+          process.readAllStandardError().toStdString()};
 }
 
-QString lanescopePath() { return QCoreApplication::applicationDirPath() + "/lanescope"; }
+QString lanescopePath() {
+  return QCoreApplication::applicationDirPath() + "/lanescope";
+}
 
 Result lanescope(const QStringList& arguments, const QByteArray& input, const QString& folder) {
   return runProgram(lanescopePath(), arguments, input, folder);
 }
 
+QString llvmToolsFolder() {
+  return LANESCOPE_LLVM_BIN;
+}
+
 Result llvmTool(const QString& name, const QStringList& arguments, const QByteArray& input) {
-  return runProgram(LANESCOPE_LLVM_BIN "/" + name, arguments, input);
+  return runProgram(llvmToolsFolder() + '/' + name, arguments, input);
 }
 
 std::shared_ptr<trace::Trace> record(const QString& file, const lit::Invocation& invocation) {
-  const runner::EngineRun run(std::get<input::Input>(input::read(file)), {.invocation = invocation});
+  const runner::EngineRun run(std::get<input::Input>(input::read(file)),
+                              {.invocation = invocation});
   QEventLoop loop;
   QObject::connect(&run, &runner::EngineRun::ended, &loop, &QEventLoop::quit);
   loop.exec();
   return run.trace();
 }
 
-QString inputFile(const QString& name) { return LANESCOPE_SOURCE_DIR "/tests/inputs/" + name; }
+QString inputFile(const QString& name) {
+  return LANESCOPE_SOURCE_DIR "/tests/inputs/" + name;
+}
 
-QString exampleFile(const QString& name) { return LANESCOPE_SOURCE_DIR "/resources/examples/" + name; }
+QString exampleFile(const QString& name) {
+  return LANESCOPE_SOURCE_DIR "/resources/examples/" + name;
+}
 
 QString sharedPath(const QString& relative) {
   const QString path = LANESCOPE_SHARED_DIR "/" + relative;
@@ -76,6 +89,8 @@ QString Scratch::write(const QString& name, const QByteArray& contents) const {
   return path(name);
 }
 
-QStringList Scratch::files() const { return QDir(folder_.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot); }
+QStringList Scratch::files() const {
+  return QDir(folder_.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot);
+}
 
 } // namespace lanescope::tests

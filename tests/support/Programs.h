@@ -21,11 +21,13 @@ struct Result {
   Json json() const { return Json::parse(out); }
 };
 
-Result runProgram(const QString& program, const QStringList& arguments, const QByteArray& input = {},
-                  const QString& folder = {});
-Result lanescope(const QStringList& arguments, const QByteArray& input = {}, const QString& folder = {});
+Result runProgram(const QString& program, const QStringList& arguments,
+                  const QByteArray& input = {}, const QString& folder = {});
+Result lanescope(const QStringList& arguments, const QByteArray& input = {},
+                 const QString& folder = {});
 Result llvmTool(const QString& name, const QStringList& arguments, const QByteArray& input = {});
 QString lanescopePath();
+QString llvmToolsFolder();
 
 /// Records in this process, as the window does.
 std::shared_ptr<trace::Trace> record(const QString& file, const lit::Invocation& invocation);

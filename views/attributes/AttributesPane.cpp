@@ -15,7 +15,8 @@ using diff::Edit;
 /// The encodings of "none" and "variable" look like sizes, so their meaning is added.
 QString spell(const std::string& name, const std::string& value) {
   const auto dims = explain::clusterDimsOf({{{name, value}}});
-  const bool encoded = dims.kind == explain::ClusterDims::Kind::None || dims.kind == explain::ClusterDims::Kind::Variable;
+  const bool encoded = dims.kind == explain::ClusterDims::Kind::None ||
+                       dims.kind == explain::ClusterDims::Kind::Variable;
   return oneLine(value) + (encoded ? " (" + qt(dims.kindName()) + ')' : QString());
 }
 
@@ -25,7 +26,9 @@ QTreeWidgetItem* rowFor(const diff::AttributeEdit& edit) {
   const QString before = spell(edit.name, edit.before);
   const QString after = spell(edit.name, edit.after);
   if (!before.isEmpty() || !after.isEmpty())
-    text += " = " + (edit.edit == Edit::Changed ? before + " → " + after : edit.edit == Edit::Removed ? before : after);
+    text += " = " + (edit.edit == Edit::Changed   ? before + " → " + after
+                     : edit.edit == Edit::Removed ? before
+                                                  : after);
   constexpr std::array signs{"", "+", "−", "~"};
   const std::array colours{theme.text, theme.added, theme.removed, theme.changed};
   const auto index = static_cast<std::size_t>(edit.edit);
@@ -43,7 +46,8 @@ QTreeWidgetItem* rowFor(const diff::AttributeEdit& edit) {
 } // namespace
 
 AttributesPane::AttributesPane(Cursor& cursor)
-    : Pane(cursor, "Attributes"), summary_(new ElidedLabel("Attribute summary", QPalette::PlaceholderText)),
+    : Pane(cursor, "Attributes"),
+      summary_(new ElidedLabel("Attribute summary", QPalette::PlaceholderText)),
       list_(new QTreeWidget), placeholder_(addPlaceholder(list_, {})) {
   addHeader("Attributes")->addWidget(summary_, 1);
   styleAsList(list_, "Attribute list");
@@ -68,11 +72,13 @@ void AttributesPane::refresh() {
   for (const diff::AttributeEdit& edit : edits)
     list_->addTopLevelItem(rowFor(edit));
   QStringList counts;
-  for (const auto& [kind, word] : {std::pair(Edit::Changed, "changed"), {Edit::Removed, "removed"}, {Edit::Added, "added"}})
+  for (const auto& [kind, word] :
+       {std::pair(Edit::Changed, "changed"), {Edit::Removed, "removed"}, {Edit::Added, "added"}})
     if (const auto count = std::ranges::count(edits, kind, &diff::AttributeEdit::edit); count > 0)
       counts << QString("%1 %2").arg(count).arg(word);
   summary_->setText(counts.join(", "));
-  placeholder_->setText(after ? cursor_.nameOf(cursor_.function()) + " has no function attributes" : "");
+  placeholder_->setText(after ? cursor_.nameOf(cursor_.function()) + " has no function attributes"
+                              : "");
 }
 
 } // namespace lanescope::views

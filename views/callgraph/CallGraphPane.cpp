@@ -12,10 +12,13 @@ namespace lanescope::views {
 using namespace trace;
 
 CallGraphPane::CallGraphPane(Cursor& cursor)
-    : Pane(cursor, "Call graph"), scene_(new GraphScene(this)), view_(new GraphView(cursor, *scene_)),
-      advice_(new Banner("Advice")), status_(new ElidedLabel("Graph status", QPalette::PlaceholderText)),
+    : Pane(cursor, "Call graph"), scene_(new GraphScene(this)),
+      view_(new GraphView(cursor, *scene_)), advice_(new Banner("Advice")),
+      status_(new ElidedLabel("Graph status", QPalette::PlaceholderText)),
       search_(makeSearchField("Find function")),
-      focus_(makeToggle("Focus", "Only the selected function, its callers and its callees (double-click or Enter)")),
+      focus_(makeToggle(
+          "Focus",
+          "Only the selected function, its callers and its callees (double-click or Enter)")),
       intrinsics_(makeToggle("Intrinsics", "Show the llvm.* functions")) {
   worker_.setMaxThreadCount(1);
   addControls();
@@ -54,7 +57,8 @@ void CallGraphPane::addControls() {
   QToolButton* fit = makeButton("Fit", "Show the whole graph (0)", "fit");
   QHBoxLayout* header = addHeader("Call graph");
   header->addWidget(status_, 1);
-  for (QWidget* control : std::initializer_list<QWidget*>{search_, focus_, intrinsics_, zoomOut, zoomIn, fit})
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{search_, focus_, intrinsics_, zoomOut, zoomIn, fit})
     header->addWidget(control);
 
   intrinsics_->setChecked(QSettings().value("graph/intrinsics", true).toBool());
@@ -121,7 +125,8 @@ void CallGraphPane::refresh() {
 void CallGraphPane::layOut() {
   outdated_ = false;
   stepsCovered_ = cursor_.trace().stepCount();
-  contents_ = cursor_.hasStep() ? chooseContents(cursor_.trace(), {intrinsics_->isChecked(), focused_, cursor_.function()})
+  contents_ = cursor_.hasStep() ? chooseContents(cursor_.trace(), {intrinsics_->isChecked(),
+                                                                   focused_, cursor_.function()})
                                 : GraphContents();
   layout::Graph graph = measureGraph(cursor_, contents_);
   if (graph == graph_) { // As after a reload: the view stays just as the user has it.
@@ -133,7 +138,8 @@ void CallGraphPane::layOut() {
   graph_ = std::move(graph);
   status_->setText("laying out…");
   scene_->populate({}, {}, {});
-  const double aspect = std::clamp(static_cast<double>(view_->width()) / std::max(view_->height(), 1), 1.0, 3.0);
+  const double aspect =
+      std::clamp(static_cast<double>(view_->width()) / std::max(view_->height(), 1), 1.0, 3.0);
   worker_.clear();
   worker_.start([this, job = ++job_, graph = graph_, aspect] {
     layout::Placement placement;
@@ -171,12 +177,13 @@ void CallGraphPane::present(const layout::Placement& placement) {
 void CallGraphPane::advise() {
   const Trace& trace = cursor_.trace();
   const auto advice = cursor_.hasStep()
-                          ? explain::adviseOnTarget(trace.module(trace.step(cursor_.step()).module).triple, cursor_.graph())
+                          ? explain::adviseOnTarget(trace, cursor_.step(), cursor_.graph())
                           : std::nullopt;
   if (!advice)
     return advice_->hide();
   offer_ = advice->offer;
-  advice_->say(Banner::Tone::Note, oneLine(advice->text), offer_ ? "Use " + qt(offer_->cpu) : QString());
+  advice_->say(Banner::Tone::Note, oneLine(advice->text),
+               offer_ ? "Use " + qt(offer_->cpu + offer_->features) : QString());
 }
 
 } // namespace lanescope::views

@@ -25,7 +25,8 @@ Union unite(const Trace& trace, bool intrinsics) {
   for (std::size_t i = 0; i < trace.symbolCount(); ++i)
     for (const Change& change : trace.history(SymbolId(i))) {
       const Version* version = change.version.valid() ? &trace.version(change.version) : nullptr;
-      if (!version || version->kind != SymbolKind::Function || (version->role == Role::Intrinsic && !intrinsics))
+      if (!version || version->kind != SymbolKind::Function ||
+          (version->role == Role::Intrinsic && !intrinsics))
         continue;
       Links& links = all[change.symbol];
       links.kernel = links.kernel || version->role == Role::Kernel;
@@ -35,7 +36,8 @@ Union unite(const Trace& trace, bool intrinsics) {
   for (auto& [symbol, links] : all) {
     std::ranges::sort(links.callees);
     links.callees.erase(std::ranges::unique(links.callees).begin(), links.callees.end());
-    std::erase_if(links.callees, [&](SymbolId callee) { return callee.valid() && !all.contains(callee); });
+    std::erase_if(links.callees,
+                  [&](SymbolId callee) { return callee.valid() && !all.contains(callee); });
     for (const SymbolId callee : links.callees)
       all[callee].callers.push_back(symbol);
   }
@@ -80,7 +82,8 @@ std::vector<std::pair<std::size_t, SymbolId>> fromKernels(const Union& all) {
 
 std::size_t GraphContents::indexOf(SymbolId symbol) const {
   const auto found = std::ranges::lower_bound(nodes, symbol);
-  return found != nodes.end() && *found == symbol ? static_cast<std::size_t>(found - nodes.begin()) : nodes.size();
+  return found != nodes.end() && *found == symbol ? static_cast<std::size_t>(found - nodes.begin())
+                                                  : nodes.size();
 }
 
 GraphContents chooseContents(const Trace& trace, const GraphOptions& options) {
@@ -97,7 +100,8 @@ GraphContents chooseContents(const Trace& trace, const GraphOptions& options) {
   const auto isChosen = [&](SymbolId symbol) { return chosen.contains(symbol); };
   for (const auto& candidate : candidates) {
     const SymbolId symbol = candidate.second;
-    if (!wanted.insert(symbol).second || chosen.size() >= options.mostNodes || edges / edgesPerNode >= options.mostNodes)
+    if (!wanted.insert(symbol).second || chosen.size() >= options.mostNodes ||
+        edges / edgesPerNode >= options.mostNodes)
       continue;
     chosen.insert(symbol);
     edges += static_cast<std::size_t>(std::ranges::count_if(all.at(symbol).callees, isChosen) +

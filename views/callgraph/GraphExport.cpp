@@ -16,10 +16,13 @@ constexpr double pictureAspect = 1.6;
 
 /// A file shows one step, so it keeps no room for what exists only at others.
 GraphContents contentsAtStep(const Cursor& cursor, std::size_t mostNodes) {
-  GraphContents contents = chooseContents(
-      cursor.trace(), {.focus = cursor.pinned() ? cursor.function() : SymbolId(), .mostNodes = mostNodes});
-  std::erase_if(contents.nodes, [&](SymbolId node) { return lookOf(cursor, node).fate == NodeLook::Fate::Absent; });
-  std::erase_if(contents.edges, [&](const auto& edge) { return !lookOfCall(cursor, edge.first, edge.second); });
+  GraphContents contents =
+      chooseContents(cursor.trace(), {.focus = cursor.pinned() ? cursor.function() : SymbolId(),
+                                      .mostNodes = mostNodes});
+  std::erase_if(contents.nodes,
+                [&](SymbolId node) { return lookOf(cursor, node).fate == NodeLook::Fate::Absent; });
+  std::erase_if(contents.edges,
+                [&](const auto& edge) { return !lookOfCall(cursor, edge.first, edge.second); });
   return contents;
 }
 
@@ -47,20 +50,27 @@ Picture graphPicture(const Cursor& cursor) {
 
   const Picture legend = legendPicture(cursor);
   const QSize size = scene->sceneRect().size().toSize();
-  const QString note = contents.leftOut == 0 ? QString() : counted(static_cast<std::int64_t>(contents.leftOut), "more function") + " not drawn";
+  const QString note =
+      contents.leftOut == 0
+          ? QString()
+          : counted(static_cast<std::int64_t>(contents.leftOut), "more function") + " not drawn";
   constexpr int noteHeight = 20;
-  return {{size.width() + legend.size.width(), std::max(size.height(), legend.size.height() + noteHeight)},
+  return {{size.width() + legend.size.width(),
+           std::max(size.height(), legend.size.height() + noteHeight)},
           [=](QPainter& painter) {
             scene->render(&painter, QRectF(QPointF(), size));
             painter.translate(size.width(), 0);
             legend.paint(painter);
-            painter.drawText(QRect(0, legend.size.height(), legend.size.width(), noteHeight), Qt::AlignCenter, note);
+            painter.drawText(QRect(0, legend.size.height(), legend.size.width(), noteHeight),
+                             Qt::AlignCenter, note);
           }};
 }
 
 std::string graphAsDot(const Cursor& cursor) {
-  GraphContents contents = contentsAtStep(cursor, cursor.trace().symbolCount() * cursor.trace().symbolCount() + 1);
-  std::erase_if(contents.nodes, [&](SymbolId node) { return node.valid() && !cursor.graph().find(node); });
+  GraphContents contents =
+      contentsAtStep(cursor, cursor.trace().symbolCount() * cursor.trace().symbolCount() + 1);
+  std::erase_if(contents.nodes,
+                [&](SymbolId node) { return node.valid() && !cursor.graph().find(node); });
   std::vector<layout::DotNode> nodes;
   nodes.reserve(contents.nodes.size());
   for (const SymbolId node : contents.nodes)
@@ -70,11 +80,13 @@ std::string graphAsDot(const Cursor& cursor) {
     const auto look = lookOfCall(cursor, caller, callee);
     if (!look || look->removed)
       continue;
-    layout::DotEdge& edge = edges.emplace_back(layout::DotEdge{contents.indexOf(caller), contents.indexOf(callee)});
+    layout::DotEdge& edge =
+        edges.emplace_back(layout::DotEdge{contents.indexOf(caller), contents.indexOf(callee)});
     if (look->indirect)
       edge.attributes["style"] = "dotted";
     if (look->underDivergentControl)
-      edge.attributes.insert({{"color", Theme::of(false).divergent.name().toStdString()}, {"label", "divergent"}});
+      edge.attributes.insert(
+          {{"color", Theme::of(false).divergent.name().toStdString()}, {"label", "divergent"}});
   }
   return layout::toDot(nodes, edges);
 }

@@ -9,7 +9,9 @@ using namespace trace;
 
 constexpr double sceneMargin = 12;
 
-QPointF toQt(layout::Point point) { return {point.x, point.y}; }
+QPointF toQt(layout::Point point) {
+  return {point.x, point.y};
+}
 
 const Call* findCall(const Version* caller, SymbolId callee) {
   if (!caller)
@@ -61,7 +63,9 @@ void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const 
   painter.save();
   painter.setBrush(Qt::NoBrush);
   painter.setPen(QPen(colour, look.ofSelection && !look.removed ? 1.8 : 1.2,
-                      look.removed ? Qt::DashLine : look.indirect ? Qt::DotLine : Qt::SolidLine));
+                      look.removed    ? Qt::DashLine
+                      : look.indirect ? Qt::DotLine
+                                      : Qt::SolidLine));
   painter.drawPath(curve);
 
   const QPointF base = curve.currentPosition();
@@ -81,7 +85,8 @@ void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const 
 
 std::optional<EdgeLook> lookOfCall(const Cursor& cursor, SymbolId caller, SymbolId callee) {
   const Call* call = findCall(cursor.trace().versionAt(caller, cursor.step()), callee);
-  if (!call && !(callee.valid() && findCall(cursor.trace().versionBefore(caller, cursor.step()), callee)))
+  if (!call &&
+      !(callee.valid() && findCall(cursor.trace().versionBefore(caller, cursor.step()), callee)))
     return std::nullopt;
   const SymbolId selected = cursor.function();
   return EdgeLook{.indirect = !callee.valid(),
@@ -107,7 +112,8 @@ void GraphScene::populate(const GraphContents& contents, const layout::Graph& gr
   nodes_.clear();
   edges_.clear();
   for (std::size_t i = 0; i < contents.nodes.size(); ++i) {
-    addItem(nodes_.emplace_back(new NodeItem(contents.nodes[i], {graph.nodes[i].width, graph.nodes[i].height})));
+    addItem(nodes_.emplace_back(
+        new NodeItem(contents.nodes[i], {graph.nodes[i].width, graph.nodes[i].height})));
     nodes_.back()->setPos(toQt(placement.centres[i]));
   }
   for (std::size_t i = 0; i < contents.edges.size(); ++i)

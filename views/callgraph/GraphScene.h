@@ -12,7 +12,8 @@ namespace lanescope::views {
 
 class NodeItem : public QGraphicsItem {
 public:
-  NodeItem(trace::SymbolId function, QSizeF size) : function_(function), box_(QPointF(-size.width(), -size.height()) / 2, size) {}
+  NodeItem(trace::SymbolId function, QSizeF size)
+      : function_(function), box_(QPointF(-size.width(), -size.height()) / 2, size) {}
 
   trace::SymbolId function() const { return function_; }
   const NodeLook& look() const { return look_; }
@@ -58,7 +59,8 @@ private:
 void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const EdgeLook& look);
 
 /// The call from one function to another at the cursor's step, if there is or just was one.
-std::optional<EdgeLook> lookOfCall(const Cursor& cursor, trace::SymbolId caller, trace::SymbolId callee);
+std::optional<EdgeLook> lookOfCall(const Cursor& cursor, trace::SymbolId caller,
+                                   trace::SymbolId callee);
 
 layout::Graph measureGraph(const Cursor& cursor, const GraphContents& contents);
 
@@ -66,7 +68,8 @@ class GraphScene : public QGraphicsScene {
 public:
   using QGraphicsScene::QGraphicsScene;
 
-  void populate(const GraphContents& contents, const layout::Graph& graph, const layout::Placement& placement);
+  void populate(const GraphContents& contents, const layout::Graph& graph,
+                const layout::Placement& placement);
   /// Nodes whose name lacks `search` fade.
   void restyle(const Cursor& cursor, const QString& search = {});
 

@@ -17,7 +17,8 @@ constexpr double zoomStep = 1.25;
 
 } // namespace
 
-GraphView::GraphView(Cursor& cursor, GraphScene& scene) : QGraphicsView(&scene), cursor_(cursor), scene_(scene) {
+GraphView::GraphView(Cursor& cursor, GraphScene& scene)
+    : QGraphicsView(&scene), cursor_(cursor), scene_(scene) {
   setObjectName("Graph");
   setAccessibleName("Call graph");
   setFrameShape(QFrame::NoFrame);
@@ -29,16 +30,21 @@ GraphView::GraphView(Cursor& cursor, GraphScene& scene) : QGraphicsView(&scene),
   setAcceptDrops(false);
 }
 
-void GraphView::fit() { fitAtLeast(smallestScale); }
+void GraphView::fit() {
+  fitAtLeast(smallestScale);
+}
 
-void GraphView::fitIfLegible() { fitAtLeast(smallestLegibleScale); }
+void GraphView::fitIfLegible() {
+  fitAtLeast(smallestLegibleScale);
+}
 
 void GraphView::fitAtLeast(double smallest) {
   smallestFit_ = smallest;
   const QRectF graph = scene_.sceneRect();
   if (graph.isEmpty())
     return;
-  const double fitting = std::min(viewport()->width() / graph.width(), viewport()->height() / graph.height());
+  const double fitting =
+      std::min(viewport()->width() / graph.width(), viewport()->height() / graph.height());
   const double scale = std::clamp(fitting, smallest, largestFit);
   setTransform(QTransform::fromScale(scale, scale));
   // Room around the graph lets it be dragged and zoomed about any point.
@@ -121,16 +127,26 @@ void GraphView::selectNeighbour(QPointF direction) {
 
 void GraphView::keyPressEvent(QKeyEvent* event) {
   switch (event->key()) {
-  case Qt::Key_Left: return selectNeighbour({-1, 0});
-  case Qt::Key_Right: return selectNeighbour({1, 0});
-  case Qt::Key_Up: return selectNeighbour({0, -1});
-  case Qt::Key_Down: return selectNeighbour({0, 1});
+  case Qt::Key_Left:
+    return selectNeighbour({-1, 0});
+  case Qt::Key_Right:
+    return selectNeighbour({1, 0});
+  case Qt::Key_Up:
+    return selectNeighbour({0, -1});
+  case Qt::Key_Down:
+    return selectNeighbour({0, 1});
   case Qt::Key_Plus:
-  case Qt::Key_Equal: return zoom(zoomStep);
-  case Qt::Key_Minus: return zoom(1 / zoomStep);
-  case Qt::Key_0: return fit();
-  case Qt::Key_Return: Q_EMIT focusRequested(); return;
-  default: QGraphicsView::keyPressEvent(event);
+  case Qt::Key_Equal:
+    return zoom(zoomStep);
+  case Qt::Key_Minus:
+    return zoom(1 / zoomStep);
+  case Qt::Key_0:
+    return fit();
+  case Qt::Key_Return:
+    Q_EMIT focusRequested();
+    return;
+  default:
+    QGraphicsView::keyPressEvent(event);
   }
 }
 
@@ -139,7 +155,9 @@ bool GraphView::viewportEvent(QEvent* event) {
     return QGraphicsView::viewportEvent(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   const NodeItem* node = nodeAt(help->pos());
-  QToolTip::showText(help->globalPos(), node ? asToolTip(describe(cursor_, node->function(), node->look())) : QString(), this);
+  QToolTip::showText(
+      help->globalPos(),
+      node ? asToolTip(describe(cursor_, node->function(), node->look())) : QString(), this);
   return true;
 }
 

@@ -25,7 +25,8 @@ struct Element {
 
 void paintLattice(QPainter& painter, const Cursor& cursor) {
   const Theme& theme = Theme::current();
-  const auto element = [](const QString& text, const QColor& hue, double x, int level, double width) {
+  const auto element = [](const QString& text, const QColor& hue, double x, int level,
+                          double width) {
     return Element{text, hue, {x - width / 2, 24.0 + 28 * level, width, 18}};
   };
   const double middle = legendWidth / 2.0;
@@ -33,35 +34,44 @@ void paintLattice(QPainter& painter, const Cursor& cursor) {
   const double sizesWidth = legendWidth - margin - sizesLeft + 3;
   const Element top = element("unknown", theme.hueOf(Kind::Unknown, 0), middle, 0, 66);
   const Element none = element("none", theme.hueOf(Kind::None, 0), margin + 19, 1, 40);
-  const Element variable = element("variable", theme.hueOf(Kind::Variable, 0), sizesLeft + sizesWidth / 2, 1, 62);
+  const Element variable =
+      element("variable", theme.hueOf(Kind::Variable, 0), sizesLeft + sizesWidth / 2, 1, 62);
   const Element bottom = element("not reached yet", {}, middle, 3, 100);
 
   const std::vector<explain::ClusterDims>& sizes = cursor.fixedSizes();
   const std::size_t places = std::clamp<std::size_t>(sizes.size(), 1, mostSizes);
   const double pitch = sizesWidth / static_cast<double>(places);
   std::vector<Element> elements{top, none, variable, bottom};
-  std::vector<std::pair<QRectF, QRectF>> order{{top.box, none.box}, {top.box, variable.box}, {none.box, bottom.box}};
+  std::vector<std::pair<QRectF, QRectF>> order{
+      {top.box, none.box}, {top.box, variable.box}, {none.box, bottom.box}};
   for (std::size_t i = 0; i < places; ++i) {
     const bool rest = sizes.size() > places && i + 1 == places;
-    const QString text = sizes.empty() ? "fixed x,y,z" : rest ? QString("+%1").arg(sizes.size() - i) : qt(sizes[i].spelling());
+    const QString text = sizes.empty() ? "fixed x,y,z"
+                         : rest        ? QString("+%1").arg(sizes.size() - i)
+                                       : qt(sizes[i].spelling());
     elements.push_back(element(text, rest ? QColor() : theme.hueOf(Kind::Fixed, i),
                                sizesLeft + pitch * (static_cast<double>(i) + 0.5), 2,
                                std::min(pitch - 3, sizes.empty() ? 76.0 : 52.0)));
-    order.insert(order.end(), {{variable.box, elements.back().box}, {elements.back().box, bottom.box}});
+    order.insert(order.end(),
+                 {{variable.box, elements.back().box}, {elements.back().box, bottom.box}});
   }
 
   painter.setPen(QPen(theme.tint(theme.dim, 0.7), 1));
   for (const auto& [upper, lower] : order) {
     const double x = std::clamp(upper.center().x(), lower.left() + 4, lower.right() - 4);
-    painter.drawLine(QPointF(upper.center().x(), upper.bottom()), QPointF(lower == bottom.box ? x : lower.center().x(), lower.top()));
+    painter.drawLine(QPointF(upper.center().x(), upper.bottom()),
+                     QPointF(lower == bottom.box ? x : lower.center().x(), lower.top()));
   }
   painter.setFont(graphFont(11));
   for (const Element& each : elements) {
-    painter.setPen(each.hue.isValid() ? QPen(each.hue, 1) : QPen(theme.tint(theme.dim, 0.5), 1, Qt::DotLine));
+    painter.setPen(each.hue.isValid() ? QPen(each.hue, 1)
+                                      : QPen(theme.tint(theme.dim, 0.5), 1, Qt::DotLine));
     painter.setBrush(each.hue.isValid() ? theme.tint(each.hue, 0.38) : theme.base);
     painter.drawRoundedRect(each.box, 5, 5);
     painter.setPen(each.hue.isValid() ? theme.text : theme.dim);
-    painter.drawText(each.box, Qt::AlignCenter, painter.fontMetrics().elidedText(each.text, Qt::ElideRight, qRound(each.box.width())));
+    painter.drawText(
+        each.box, Qt::AlignCenter,
+        painter.fontMetrics().elidedText(each.text, Qt::ElideRight, qRound(each.box.width())));
   }
 }
 
@@ -71,14 +81,16 @@ void paintKey(QPainter& painter) {
   const auto caption = [&](const QString& text) {
     painter.setPen(theme.tint(theme.text, 0.8));
     painter.setFont(graphFont(11));
-    painter.drawText(QRectF(at + QPointF(18, -rowHeight / 2), QSizeF(legendWidth, rowHeight)), Qt::AlignVCenter, text);
+    painter.drawText(QRectF(at + QPointF(18, -rowHeight / 2), QSizeF(legendWidth, rowHeight)),
+                     Qt::AlignVCenter, text);
     at.ry() += rowHeight;
   };
   const auto node = [&](NodeLook::Shape shape, NodeLook::Fate fate, const QString& text) {
     painter.save();
     painter.translate(at);
     painter.scale(0.65, 0.65);
-    paintNode(painter, {-15, -7.5, 30, 15}, {.hue = theme.hueOf(Kind::Unknown, 0), .shape = shape, .fate = fate}, false);
+    paintNode(painter, {-15, -7.5, 30, 15},
+              {.hue = theme.hueOf(Kind::Unknown, 0), .shape = shape, .fate = fate}, false);
     painter.restore();
     caption(text);
   };
@@ -92,8 +104,9 @@ void paintKey(QPainter& painter) {
   node(NodeLook::Shape::Kernel, NodeLook::Fate::Same, "kernel or shader");
   node(NodeLook::Shape::Declaration, NodeLook::Fate::Same, "declaration");
   node(NodeLook::Shape::Function, NodeLook::Fate::Changed, "changed by this step");
-  for (const Mark mark : {Mark::External, Mark::AddressTaken, Mark::Recursive, Mark::DivergentArguments,
-                          Mark::DivergentValues, Mark::DivergentBranches, Mark::Convergent}) {
+  for (const Mark mark :
+       {Mark::External, Mark::AddressTaken, Mark::Recursive, Mark::DivergentArguments,
+        Mark::DivergentValues, Mark::DivergentBranches, Mark::Convergent}) {
     paintMark(painter, at, mark);
     caption(meaningOf(mark));
   }
@@ -104,7 +117,8 @@ void paintKey(QPainter& painter) {
 } // namespace
 
 Picture legendPicture(const Cursor& cursor) {
-  return {QSize(legendWidth, qRound(latticeHeight + keyRows * rowHeight + margin / 2)), [&cursor](QPainter& painter) {
+  return {QSize(legendWidth, qRound(latticeHeight + keyRows * rowHeight + margin / 2)),
+          [&cursor](QPainter& painter) {
             painter.setPen(Theme::current().dim);
             painter.setFont(graphFont(11, true));
             painter.drawText(QPointF(margin, 16), "Cluster dims");
@@ -116,8 +130,9 @@ Picture legendPicture(const Cursor& cursor) {
 Legend::Legend(const Cursor& cursor) : cursor_(cursor) {
   setObjectName("Legend");
   setFixedWidth(legendWidth);
-  setToolTip("Where callers disagree, a function gets the lowest value that lies above all of theirs.\n"
-             "LLVM writes no attribute for either end, so both read as unknown.");
+  setToolTip(
+      "Where callers disagree, a function gets the lowest value that lies above all of theirs.\n"
+      "LLVM writes no attribute for either end, so both read as unknown.");
   connect(&cursor, &Cursor::replaced, this, qOverload<>(&QWidget::update));
   connect(&cursor, &Cursor::grew, this, qOverload<>(&QWidget::update));
 }

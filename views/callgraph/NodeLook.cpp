@@ -22,19 +22,22 @@ constexpr int namePixels = 13;
 constexpr int valuePixels = 12;
 constexpr auto indirectName = "indirect call";
 
-bool isFlag(Mark mark) { return mark >= Mark::DivergentArguments; }
+bool isFlag(Mark mark) {
+  return mark >= Mark::DivergentArguments;
+}
 
 std::vector<Mark> marksOf(const explain::FunctionFacts& function) {
   const Version& version = *function.version;
   const bool plain = version.role == Role::Plain && !version.declaration;
   std::vector<Mark> marks;
-  for (const auto& [mark, applies] : {std::pair(Mark::External, plain && version.externallyVisible),
-                                      {Mark::AddressTaken, function.addressTaken},
-                                      {Mark::Recursive, function.recursive},
-                                      {Mark::DivergentArguments, version.totals.divergentArguments > 0},
-                                      {Mark::DivergentValues, version.totals.divergentValues > 0},
-                                      {Mark::DivergentBranches, version.totals.divergentBranches > 0},
-                                      {Mark::Convergent, function.convergent}})
+  for (const auto& [mark, applies] :
+       {std::pair(Mark::External, plain && version.externallyVisible),
+        {Mark::AddressTaken, function.addressTaken},
+        {Mark::Recursive, function.recursive},
+        {Mark::DivergentArguments, version.totals.divergentArguments > 0},
+        {Mark::DivergentValues, version.totals.divergentValues > 0},
+        {Mark::DivergentBranches, version.totals.divergentBranches > 0},
+        {Mark::Convergent, function.convergent}})
     if (applies)
       marks.push_back(mark);
   return marks;
@@ -45,13 +48,15 @@ double widthOf(const QString& text, int pixels, bool bold) {
 }
 
 /// One line of a node: text on the left, marks from the right.
-void paintLine(QPainter& painter, QRectF line, const QString& text, const std::vector<Mark>& marks) {
+void paintLine(QPainter& painter, QRectF line, const QString& text,
+               const std::vector<Mark>& marks) {
   for (auto mark = marks.rbegin(); mark != marks.rend(); ++mark) {
     paintMark(painter, {line.right() - markPitch / 2 + 3, line.center().y()}, *mark);
     line.adjust(0, 0, -markPitch, 0);
   }
-  painter.drawText(line, Qt::AlignVCenter | Qt::TextDontClip,
-                   QFontMetricsF(painter.font()).elidedText(text, Qt::ElideMiddle, line.width() + 2));
+  painter.drawText(
+      line, Qt::AlignVCenter | Qt::TextDontClip,
+      QFontMetricsF(painter.font()).elidedText(text, Qt::ElideMiddle, line.width() + 2));
 }
 
 void paintFate(QPainter& painter, const QRectF& box, Fate fate) {
@@ -59,7 +64,9 @@ void paintFate(QPainter& painter, const QRectF& box, Fate fate) {
   const QPointF corner = box.topRight() + QPointF(-1, 1);
   const double radius = fate == Fate::Changed ? 4.5 : 6;
   painter.setPen(QPen(theme.base, 1.5));
-  painter.setBrush(fate == Fate::Changed ? theme.changed : fate == Fate::Added ? theme.added : theme.removed);
+  painter.setBrush(fate == Fate::Changed ? theme.changed
+                   : fate == Fate::Added ? theme.added
+                                         : theme.removed);
   painter.drawEllipse(corner, radius, radius);
   if (fate != Fate::Changed)
     painter.drawLine(corner - QPointF(2.5, 0), corner + QPointF(2.5, 0));
@@ -79,8 +86,12 @@ QFont graphFont(int pixels, bool bold) {
 NodeLook lookOf(const Cursor& cursor, SymbolId function) {
   const Theme& theme = Theme::current();
   if (!function.valid()) {
-    const bool called = std::ranges::any_of(cursor.graph().functions(), &explain::FunctionFacts::callsIndirectly);
-    return {.name = indirectName, .hue = theme.dim, .shape = Shape::Indirect, .fate = called ? Fate::Same : Fate::Absent};
+    const bool called =
+        std::ranges::any_of(cursor.graph().functions(), &explain::FunctionFacts::callsIndirectly);
+    return {.name = indirectName,
+            .hue = theme.dim,
+            .shape = Shape::Indirect,
+            .fate = called ? Fate::Same : Fate::Absent};
   }
   const explain::FunctionFacts* now = cursor.graph().find(function);
   const Version* before = cursor.trace().versionBefore(function, cursor.step());
@@ -89,10 +100,13 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
 
   const Version& version = now ? *now->version : *before;
   const auto dims = explain::clusterDimsOf(cursor.trace().attributes(version.attributes));
-  NodeLook look{.name = cursor.nameOf(function), .hue = theme.hueOf(dims.kind, cursor.indexOfFixed(dims))};
+  NodeLook look{.name = cursor.nameOf(function),
+                .hue = theme.hueOf(dims.kind, cursor.indexOfFixed(dims))};
   if (!version.declaration || dims != explain::ClusterDims())
     look.value = dims.malformed ? "malformed" : qt(dims.spelling());
-  look.shape = version.declaration ? Shape::Declaration : version.role == Role::Plain ? Shape::Function : Shape::Kernel;
+  look.shape = version.declaration           ? Shape::Declaration
+               : version.role == Role::Plain ? Shape::Function
+                                             : Shape::Kernel;
   if (now)
     look.marks = marksOf(*now);
   if (cursor.trace().changedAt(function, cursor.step()))
@@ -113,7 +127,10 @@ QString describe(const Cursor& cursor, SymbolId function, const NodeLook& look) 
   for (const Mark mark : look.marks)
     lines << meaningOf(mark);
   if (look.fate != Fate::Same)
-    lines << QString(look.fate == Fate::Added ? "added" : look.fate == Fate::Removed ? "removed" : "changed") + " by this step";
+    lines << QString(look.fate == Fate::Added     ? "added"
+                     : look.fate == Fate::Removed ? "removed"
+                                                  : "changed") +
+                 " by this step";
   return lines.join('\n');
 }
 
@@ -133,15 +150,21 @@ QSizeF measureNode(const Cursor& cursor, SymbolId function) {
       continue;
     measured = &version;
     entry = entry || version.role == Role::Kernel || version.role == Role::Shader;
-    const std::string& shown = cursor.demangles() && !version.demangled.empty() ? version.demangled : version.name;
-    name = std::max({name, widthOf("000", namePixels, entry), widthOf(oneLine(shown), namePixels, entry)});
+    const std::string& shown =
+        cursor.demangles() && !version.demangled.empty() ? version.demangled : version.name;
+    name = std::max(
+        {name, widthOf("000", namePixels, entry), widthOf(oneLine(shown), namePixels, entry)});
     const auto dims = explain::clusterDimsOf(cursor.trace().attributes(version.attributes));
     if (!version.declaration || dims != explain::ClusterDims())
-      value = std::max({value, widthOf("unknown", valuePixels, true), widthOf(qt(dims.spelling()), valuePixels, true)});
+      value = std::max({value, widthOf("unknown", valuePixels, true),
+                        widthOf(qt(dims.spelling()), valuePixels, true)});
   }
-  // Marks come and go with the steps. There is room for one beside the name, which gives way to more.
-  const double content = std::max(std::min(name, widestName) + markPitch, value > 0 ? value + 4 * markPitch : 0);
-  return {std::ceil(content + 2 * padding + (entry ? kernelBar : 0)), (value > 0 ? 2 : 1) * lineHeight + 8};
+  // Marks come and go with the steps. There is room for one beside the name, which gives way to
+  // more.
+  const double content =
+      std::max(std::min(name, widestName) + markPitch, value > 0 ? value + 4 * markPitch : 0);
+  return {std::ceil(content + 2 * padding + (entry ? kernelBar : 0)),
+          (value > 0 ? 2 : 1) * lineHeight + 8};
 }
 
 void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool selected) {
@@ -154,14 +177,19 @@ void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool 
     const double reach = selected ? 3.5 : 2.5;
     painter.setPen(selected ? QPen(theme.accent, 2.5) : QPen(theme.tint(theme.changed, 0.55), 2));
     painter.setBrush(Qt::NoBrush);
-    painter.drawRoundedRect(box.adjusted(-reach, -reach, reach, reach), radius + reach, radius + reach);
+    painter.drawRoundedRect(box.adjusted(-reach, -reach, reach, reach), radius + reach,
+                            radius + reach);
   }
   if (look.fate == Fate::Removed)
     painter.setOpacity(painter.opacity() * 0.5);
 
-  const QColor outline = kernel ? theme.tint(theme.text, 0.8) : hollow ? theme.dim : look.hue.darker(theme.dark ? 90 : 115);
+  const QColor outline = kernel   ? theme.tint(theme.text, 0.8)
+                         : hollow ? theme.dim
+                                  : look.hue.darker(theme.dark ? 90 : 115);
   painter.setPen(QPen(outline, kernel ? 1.5 : 1,
-                      look.shape == Shape::Declaration ? Qt::DashLine : look.shape == Shape::Indirect ? Qt::DotLine : Qt::SolidLine));
+                      look.shape == Shape::Declaration ? Qt::DashLine
+                      : look.shape == Shape::Indirect  ? Qt::DotLine
+                                                       : Qt::SolidLine));
   painter.setBrush(hollow ? theme.base : theme.tint(look.hue, 0.38));
   painter.drawRoundedRect(box, radius, radius);
   if (kernel)

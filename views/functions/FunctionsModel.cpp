@@ -6,7 +6,9 @@
 namespace lanescope::views {
 namespace {
 
-bool isNumeric(int column) { return column >= FunctionsModel::Instructions && column < FunctionsModel::Kind; }
+bool isNumeric(int column) {
+  return column >= FunctionsModel::Instructions && column < FunctionsModel::Kind;
+}
 
 trace::CostKind costKindOf(int column) {
   return trace::costKinds.at(static_cast<std::size_t>(column - FunctionsModel::FirstCost));
@@ -35,7 +37,9 @@ int FunctionsModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(functions_.size());
 }
 
-int FunctionsModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : ColumnCount; }
+int FunctionsModel::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : ColumnCount;
+}
 
 QVariant FunctionsModel::value(const explain::FunctionFacts& function, int column) const {
   const trace::Version& version = *function.version;
@@ -52,8 +56,7 @@ QVariant FunctionsModel::value(const explain::FunctionFacts& function, int colum
     return qlonglong{totals.instructions};
   if (!version.analysed || (column == Divergent && !version.target.hasDivergence))
     return {};
-  return qlonglong{column == Divergent ? totals.divergent()
-                                       : totals.costs[costKindOf(column)]};
+  return qlonglong{column == Divergent ? totals.divergent() : totals.costs[costKindOf(column)]};
 }
 
 QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
@@ -76,11 +79,13 @@ QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
   case Qt::ForegroundRole:
     return function->version->declaration || column == Kind ? theme.dim : QVariant();
   case Qt::FontRole:
-    return column == Name && function->version->role == trace::Role::Kernel ? scaledFont(1, true) : QVariant();
+    return column == Name && function->version->role == trace::Role::Kernel ? scaledFont(1, true)
+                                                                            : QVariant();
   case Qt::BackgroundRole:
     if (column != ClusterDims || function->clusterDims.kind == explain::ClusterDims::Kind::Unknown)
       return {};
-    return theme.tint(theme.hueOf(function->clusterDims.kind, cursor_.indexOfFixed(function->clusterDims)), 0.38);
+    return theme.tint(
+        theme.hueOf(function->clusterDims.kind, cursor_.indexOfFixed(function->clusterDims)), 0.38);
   case Qt::ToolTipRole:
     return asToolTip(value(*function, column).toString());
   default:
@@ -95,12 +100,18 @@ QVariant FunctionsModel::headerData(int section, Qt::Orientation, int role) cons
     return {};
   const bool heading = role == Qt::DisplayRole;
   switch (section) {
-  case Name: return "Function";
-  case ClusterDims: return heading ? "cluster" : "Cluster dims";
-  case Instructions: return heading ? "inst" : "Instructions";
-  case Divergent: return heading ? "div" : "Divergent arguments, values and branches";
-  case Kind: return heading ? "kind" : "Role, or linkage";
-  default: return heading ? textOf(costKindOf(section)).heading : textOf(costKindOf(section)).meaning;
+  case Name:
+    return "Function";
+  case ClusterDims:
+    return heading ? "cluster" : "Cluster dims";
+  case Instructions:
+    return heading ? "inst" : "Instructions";
+  case Divergent:
+    return heading ? "div" : "Divergent arguments, values and branches";
+  case Kind:
+    return heading ? "kind" : "Role, or linkage";
+  default:
+    return heading ? textOf(costKindOf(section)).heading : textOf(costKindOf(section)).meaning;
   }
 }
 

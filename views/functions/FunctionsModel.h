@@ -21,7 +21,8 @@ public:
   };
   static constexpr int sortRole = Qt::UserRole;
 
-  FunctionsModel(const Cursor& cursor, QObject* parent) : QAbstractTableModel(parent), cursor_(cursor) {}
+  FunctionsModel(const Cursor& cursor, QObject* parent)
+      : QAbstractTableModel(parent), cursor_(cursor) {}
 
   /// Resets only if the step has other functions than the last one had.
   void update();

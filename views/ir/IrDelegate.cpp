@@ -15,7 +15,9 @@ using text::Token;
 /// Room left of the text for the sign of an edit.
 constexpr int signWidth = 16;
 
-QColor editColour(Side side) { return side == Side::Before ? Theme::current().removed : Theme::current().added; }
+QColor editColour(Side side) {
+  return side == Side::Before ? Theme::current().removed : Theme::current().added;
+}
 
 } // namespace
 
@@ -31,12 +33,17 @@ IrDelegate::IrDelegate(const IrModel& model, QObject* parent)
     : QStyledItemDelegate(parent), model_(model), font_(codeFont()),
       characterWidth_(QFontMetricsF(font_).horizontalAdvance(QString(100, 'm')) / 100) {}
 
-int IrDelegate::rowHeight() const { return QFontMetrics(font_).height() + 3; }
+int IrDelegate::rowHeight() const {
+  return QFontMetrics(font_).height() + 3;
+}
 
-double IrDelegate::offsetOf(std::size_t character) const { return signWidth + characterWidth_ * static_cast<double>(character); }
+double IrDelegate::offsetOf(std::size_t character) const {
+  return signWidth + characterWidth_ * static_cast<double>(character);
+}
 
 int IrDelegate::widthOf(int field) const {
-  return qCeil(field == IrModel::Text ? offsetOf(model_.longestLine() + 2) : characterWidth_ * 4 + 4);
+  return qCeil(field == IrModel::Text ? offsetOf(model_.longestLine() + 2)
+                                      : characterWidth_ * 4 + 4);
 }
 
 std::optional<Token> IrDelegate::tokenAt(const Line& line, int x) const {
@@ -46,7 +53,8 @@ std::optional<Token> IrDelegate::tokenAt(const Line& line, int x) const {
   return std::nullopt;
 }
 
-void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
+                       const QModelIndex& index) const {
   const Theme& theme = Theme::current();
   const Side side = IrModel::sideOf(index.column());
   const int field = IrModel::fieldOf(index.column());
@@ -58,7 +66,8 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, co
   else if (!line)
     painter->fillRect(option.rect, theme.tint(theme.window, 0.8));
   else if (edit != Edit::Same && field == IrModel::Text)
-    painter->fillRect(option.rect, theme.tint(editColour(side), edit == Edit::Changed ? 0.07 : 0.14));
+    painter->fillRect(option.rect,
+                      theme.tint(editColour(side), edit == Edit::Changed ? 0.07 : 0.14));
   else if (line->kind == Line::Kind::Label || line->kind == Line::Kind::Signature)
     painter->fillRect(option.rect, theme.tint(theme.window, 0.8));
   if (field == IrModel::Divergence && side == Side::After)
@@ -75,7 +84,8 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, co
   painter->restore();
 }
 
-void IrDelegate::paintDivergence(QPainter& painter, const QRect& cell, const QModelIndex& index) const {
+void IrDelegate::paintDivergence(QPainter& painter, const QRect& cell,
+                                 const QModelIndex& index) const {
   const Theme& theme = Theme::current();
   const Line& line = *model_.line(index.row(), IrModel::sideOf(index.column()));
   const bool divergent = line.uniformity == trace::Uniformity::Divergent;
@@ -83,7 +93,8 @@ void IrDelegate::paintDivergence(QPainter& painter, const QRect& cell, const QMo
   const Line* before = model_.line(index.row(), Side::Before);
   const bool flipped = before && before->uniformity != line.uniformity;
   if (line.underDivergentControl)
-    painter.fillRect(cell.left() + 1, cell.top(), 2, cell.height(), theme.tint(theme.divergent, 0.7));
+    painter.fillRect(cell.left() + 1, cell.top(), 2, cell.height(),
+                     theme.tint(theme.divergent, 0.7));
   if (divergent || flipped) {
     painter.setPen(flipped ? QPen(theme.text, 1) : Qt::NoPen);
     painter.setBrush(divergent ? QBrush(theme.tint(theme.divergent, 0.2)) : Qt::NoBrush);
@@ -104,13 +115,16 @@ void IrDelegate::paintCost(QPainter& painter, const QRect& cell, const QModelInd
   const bool total = line.kind != Line::Kind::Instruction;
   if (!total && cost.value > 0) {
     QColor heat = theme.cost;
-    heat.setAlphaF(static_cast<float>(std::pow(model_.weightOf(kind, cost.value), 1.5) * (theme.dark ? 0.5 : 0.6)));
+    heat.setAlphaF(static_cast<float>(std::pow(model_.weightOf(kind, cost.value), 1.5) *
+                                      (theme.dark ? 0.5 : 0.6)));
     painter.fillRect(cell.adjusted(1, 0, 0, -1), heat);
   }
   QFont font = font_;
   font.setBold(total);
   painter.setFont(font);
-  painter.setPen(!cost.known() ? theme.removed : cost.value == 0 ? theme.tint(theme.dim, 0.7) : theme.text);
+  painter.setPen(!cost.known()     ? theme.removed
+                 : cost.value == 0 ? theme.tint(theme.dim, 0.7)
+                                   : theme.text);
   const QString text = index.data().toString();
   painter.drawText(cell.adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, text);
 
@@ -118,11 +132,13 @@ void IrDelegate::paintCost(QPainter& painter, const QRect& cell, const QModelInd
   if (!before || !before->costs || (*before->costs)[kind].value == cost.value || text.size() > 3)
     return;
   const bool rose = cost.value > (*before->costs)[kind].value;
-  const QPointF centre(cell.right() - 6 - characterWidth_ * static_cast<double>(text.size()), QRectF(cell).center().y());
+  const QPointF centre(cell.right() - 6 - characterWidth_ * static_cast<double>(text.size()),
+                       QRectF(cell).center().y());
   const double point = rose ? -2.5 : 2.5;
   painter.setPen(Qt::NoPen);
   painter.setBrush(rose ? theme.removed : theme.added);
-  painter.drawPolygon(QPolygonF{{centre + QPointF(0, point), centre + QPointF(3, -point), centre + QPointF(-3, -point)}});
+  painter.drawPolygon(QPolygonF{
+      {centre + QPointF(0, point), centre + QPointF(3, -point), centre + QPointF(-3, -point)}});
 }
 
 void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelIndex& index) const {
@@ -134,10 +150,13 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
   const double baseline = cell.top() + (cell.height() - metrics.height()) / 2 + metrics.ascent();
   if (row.edit != Edit::Same) {
     painter.setPen(editColour(side));
-    painter.drawText(QPointF(cell.left() + 4, baseline), row.edit == Edit::Changed ? "~" : side == Side::Before ? "−" : "+");
+    painter.drawText(QPointF(cell.left() + 4, baseline), row.edit == Edit::Changed ? "~"
+                                                         : side == Side::Before    ? "−"
+                                                                                   : "+");
   }
 
-  painter.setClipRect(cell.adjusted(signWidth - 2, 0, 0, 0), painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
+  painter.setClipRect(cell.adjusted(signWidth - 2, 0, 0, 0),
+                      painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
   const auto box = [&](std::size_t start, std::size_t length) {
     return QRectF(cell.left() - scroll + offsetOf(start), cell.top() + 0.5,
                   characterWidth_ * static_cast<double>(length), cell.height() - 1);
@@ -149,9 +168,13 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
   };
   for (const diff::Span span : side == Side::Before ? row.removedWords : row.addedWords)
     highlight(box(span.start, span.length), theme.tint(editColour(side), 0.3), Qt::NoPen);
-  const QString text = QString::fromLatin1(line.text.data(), std::ssize(line.text)); // LLVM escapes the rest.
-  for (qsizetype at = 0; !search.isEmpty() && (at = text.indexOf(search, at, Qt::CaseInsensitive)) >= 0; at += search.size())
-    highlight(box(static_cast<std::size_t>(at), static_cast<std::size_t>(search.size())), theme.tint(theme.changed, 0.45), Qt::NoPen);
+  const QString text =
+      QString::fromLatin1(line.text.data(), std::ssize(line.text)); // LLVM escapes the rest.
+  for (qsizetype at = 0;
+       !search.isEmpty() && (at = text.indexOf(search, at, Qt::CaseInsensitive)) >= 0;
+       at += search.size())
+    highlight(box(static_cast<std::size_t>(at), static_cast<std::size_t>(search.size())),
+              theme.tint(theme.changed, 0.45), Qt::NoPen);
 
   for (const Token& token : text::tokenise(line.text)) {
     const QRectF place = box(token.start, token.length);

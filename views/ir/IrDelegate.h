@@ -20,7 +20,8 @@ public:
   /// Where in a text cell a character starts, before scrolling.
   double offsetOf(std::size_t character) const;
 
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override;
 
   /// Both text columns scroll together while the facts beside them stay.
   int scroll = 0;

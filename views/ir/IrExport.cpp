@@ -13,7 +13,8 @@ Picture irPicture(const Cursor& cursor) {
   const auto delegate = std::make_shared<IrDelegate>(*model);
   const int firstColumn = IrModel::column(model->anyDiffers() ? Side::Before : Side::After, 0);
   const int rowHeight = delegate->rowHeight();
-  const QString title = (cursor.function().valid() ? cursor.nameOf(cursor.function()) : "Globals") + "    " + describeTotals(cursor);
+  const QString title = (cursor.function().valid() ? cursor.nameOf(cursor.function()) : "Globals") +
+                        "    " + describeTotals(cursor);
   int width = 0;
   for (int column = firstColumn; column < model->columnCount(); ++column)
     width += delegate->widthOf(IrModel::fieldOf(column));
@@ -22,12 +23,15 @@ Picture irPicture(const Cursor& cursor) {
   const auto paint = [=](QPainter& painter) {
     painter.setPen(Theme::current().text);
     painter.setFont(scaledFont(1, true));
-    painter.drawText(QRect(margin, margin, width, rowHeight), Qt::AlignVCenter | Qt::TextDontClip, title);
+    painter.drawText(QRect(margin, margin, width, rowHeight), Qt::AlignVCenter | Qt::TextDontClip,
+                     title);
     painter.setPen(Theme::current().dim);
     painter.setFont(scaledFont(1));
     QStyleOptionViewItem option;
-    for (int column = firstColumn, x = margin; column < model->columnCount(); ++column, x += option.rect.width()) {
-      option.rect = QRect(x, 2 * margin + rowHeight, delegate->widthOf(IrModel::fieldOf(column)), rowHeight);
+    for (int column = firstColumn, x = margin; column < model->columnCount();
+         ++column, x += option.rect.width()) {
+      option.rect =
+          QRect(x, 2 * margin + rowHeight, delegate->widthOf(IrModel::fieldOf(column)), rowHeight);
       painter.drawText(option.rect.adjusted(0, 0, -3, 0),
                        model->headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt(),
                        model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());

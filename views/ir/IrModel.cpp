@@ -12,7 +12,9 @@ using namespace trace;
 using diff::Line;
 
 QString costText(Cost cost) {
-  return cost.known() ? compactNumber(cost.value) : cost.state == Cost::State::Invalid ? "inv" : "?";
+  return cost.known()                         ? compactNumber(cost.value)
+         : cost.state == Cost::State::Invalid ? "inv"
+                                              : "?";
 }
 
 } // namespace
@@ -26,14 +28,17 @@ void IrModel::load(const Trace& trace, SymbolId function, StepIndex step) {
   const auto list = [&](StepIndex at) {
     if (trace.stepCount() == 0)
       return diff::Listing();
-    return function.valid() ? diff::listFunction(trace, function, at) : diff::listGlobals(trace, at);
+    return function.valid() ? diff::listFunction(trace, function, at)
+                            : diff::listGlobals(trace, at);
   };
   const bool stepChanged = trace.stepCount() > 0 && trace.step(step).changed;
   after_ = list(step);
   before_ = stepChanged ? list(stepBefore(step)) : after_;
   const Version* old = trace.versionBefore(function, step);
   if (const Version* now = trace.versionAt(function, step); old && now)
-    diff::leadWith(diff::compare(trace.attributes(old->attributes), trace.attributes(now->attributes)), before_, after_);
+    diff::leadWith(
+        diff::compare(trace.attributes(old->attributes), trace.attributes(now->attributes)),
+        before_, after_);
   rows_ = diff::align(before_, after_);
 
   const Version* version = text::nearestVersion(trace, function, step);
@@ -45,13 +50,15 @@ void IrModel::load(const Trace& trace, SymbolId function, StepIndex step) {
     anyDiffers_ = anyDiffers_ || differs(row);
     for (const Side side : {Side::Before, Side::After})
       if (const Line* each = line(row, side)) {
-        longestLine_ = std::max(longestLine_, each->text.size() + static_cast<std::size_t>(remark(row, side).size()));
+        longestLine_ = std::max(
+            longestLine_, each->text.size() + static_cast<std::size_t>(remark(row, side).size()));
         for (const CostKind kind : costKinds)
           if (each->costs && each->kind == Line::Kind::Instruction)
             heaviest_[kind] = std::max(heaviest_[kind], (*each->costs)[kind].value);
       }
   }
-  const QString pass = trace.stepCount() > 0 && step.value > 0 ? qt(trace.string(trace.step(step).pass)) : QString();
+  const QString pass =
+      trace.stepCount() > 0 && step.value > 0 ? qt(trace.string(trace.step(step).pass)) : QString();
   beforeTitle_ = "before " + pass;
   afterTitle_ = pass.isEmpty() ? "input" : (anyDiffers_ ? "after " : "unchanged by ") + pass;
   endResetModel();
@@ -59,7 +66,8 @@ void IrModel::load(const Trace& trace, SymbolId function, StepIndex step) {
 
 const Line* IrModel::line(int index, Side side) const {
   const std::size_t position = side == Side::Before ? row(index).before : row(index).after;
-  return position == diff::Row::noLine ? nullptr : &(side == Side::Before ? before_ : after_)[position];
+  return position == diff::Row::noLine ? nullptr
+                                       : &(side == Side::Before ? before_ : after_)[position];
 }
 
 const Line& IrModel::eitherLine(int row) const {
@@ -72,10 +80,12 @@ bool IrModel::differs(int index) const {
     return true;
   const Line& before = *line(index, Side::Before);
   const Line& after = *line(index, Side::After);
-  return before.uniformity != after.uniformity || (after.kind == Line::Kind::Instruction && before.costs != after.costs);
+  return before.uniformity != after.uniformity ||
+         (after.kind == Line::Kind::Instruction && before.costs != after.costs);
 }
 
-int IrModel::findRow(const std::function<bool(const Line&)>& matches, int start, int direction) const {
+int IrModel::findRow(const std::function<bool(const Line&)>& matches, int start,
+                     int direction) const {
   for (int i = 1; i <= rowCount(); ++i) {
     const int row = (start + direction * i + 2 * rowCount()) % rowCount();
     for (const Side side : {Side::After, Side::Before})
@@ -102,16 +112,22 @@ QString IrModel::remark(int row, Side side) const {
   if (shown->convergent)
     parts << "convergent";
   const Line* before = line(row, Side::Before);
-  if (side == Side::After && shown->kind == Line::Kind::Label && shown->costs && before && before->costs)
+  if (side == Side::After && shown->kind == Line::Kind::Label && shown->costs && before &&
+      before->costs)
     for (const CostKind kind : costKinds)
-      if (const Cost now = (*shown->costs)[kind], old = (*before->costs)[kind]; now.known() && old.known() && now != old)
+      if (const Cost now = (*shown->costs)[kind], old = (*before->costs)[kind];
+          now.known() && old.known() && now != old)
         parts << QString("%1 %2").arg(textOf(kind).heading, signedNumber(now.value - old.value));
   return parts.isEmpty() ? QString() : "  " + parts.join(" · ");
 }
 
-int IrModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : static_cast<int>(rows_.size()); }
+int IrModel::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
 
-int IrModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : 2 * FieldCount; }
+int IrModel::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : 2 * FieldCount;
+}
 
 QString IrModel::divergenceText(const Line& line) const {
   if (line.uniformity == Uniformity::Unknown)
@@ -125,22 +141,29 @@ QString IrModel::toolTip(const QModelIndex& index) const {
   const Line& shown = *line(index.row(), sideOf(index.column()));
   if (fieldOf(index.column()) == Divergence) {
     if (shown.uniformity == Uniformity::Unknown)
-      return shown.underDivergentControl ? "Under divergent control: only some lanes may run this block" : "";
+      return shown.underDivergentControl
+                 ? "Under divergent control: only some lanes may run this block"
+                 : "";
     if (!divergenceApplies_)
       return "Divergence does not apply to this target";
-    return shown.uniformity == Uniformity::Divergent ? "Divergent: the lanes of a wave may differ here"
-                                                     : "Uniform: the same in all active lanes of a wave";
+    return shown.uniformity == Uniformity::Divergent
+               ? "Divergent: the lanes of a wave may differ here"
+               : "Uniform: the same in all active lanes of a wave";
   }
   if (fieldOf(index.column()) == Text || !shown.costs)
     return {};
   const CostKind kind = costKindOf(index.column());
   const auto spell = [&](const PerCostKind<Cost>& costs) {
-    return costs[kind].known() ? QString::number(costs[kind].value)
-                               : QString(costs[kind].state == Cost::State::Invalid ? "invalid" : "unknown");
+    return costs[kind].known()
+               ? QString::number(costs[kind].value)
+               : QString(costs[kind].state == Cost::State::Invalid ? "invalid" : "unknown");
   };
-  const char* scope = shown.kind == Line::Kind::Label ? "block " : shown.kind == Line::Kind::Signature ? "function " : "";
+  const char* scope = shown.kind == Line::Kind::Label       ? "block "
+                      : shown.kind == Line::Kind::Signature ? "function "
+                                                            : "";
   QString tip = QString("%1%2: %3").arg(scope, textOf(kind).name, spell(*shown.costs));
-  if (const Line* before = line(index.row(), Side::Before); before && before->costs && (*before->costs)[kind] != (*shown.costs)[kind])
+  if (const Line* before = line(index.row(), Side::Before);
+      before && before->costs && (*before->costs)[kind] != (*shown.costs)[kind])
     tip += ", was " + spell(*before->costs);
   return tip;
 }
@@ -163,14 +186,17 @@ QVariant IrModel::headerData(int section, Qt::Orientation orientation, int role)
   if (orientation != Qt::Horizontal || section < 0)
     return {};
   if (role == Qt::TextAlignmentRole)
-    return QVariant(Qt::AlignVCenter | (field == Text ? Qt::AlignLeft : field == Divergence ? Qt::AlignHCenter : Qt::AlignRight));
+    return QVariant(Qt::AlignVCenter | (field == Text         ? Qt::AlignLeft
+                                        : field == Divergence ? Qt::AlignHCenter
+                                                              : Qt::AlignRight));
   if (role == Qt::DisplayRole && field == Text)
     return "    " + (sideOf(section) == Side::Before ? beforeTitle_ : afterTitle_);
   if (role == Qt::DisplayRole)
     return field == Divergence ? "div" : textOf(costKindOf(section)).heading;
   if (role == Qt::ToolTipRole && field != Text)
-    return field == Divergence ? "LLVM's uniformity verdict. A bar marks blocks under divergent control"
-                               : textOf(costKindOf(section)).meaning;
+    return field == Divergence
+               ? "LLVM's uniformity verdict. A bar marks blocks under divergent control"
+               : textOf(costKindOf(section)).meaning;
   return {};
 }
 

@@ -13,7 +13,12 @@ class IrModel : public QAbstractTableModel {
   Q_OBJECT
 public:
   /// The columns of one side. The costs stand between these two, in the order of trace::costKinds.
-  enum Field : std::uint8_t { Divergence, FirstCost, Text = FirstCost + trace::costKinds.size(), FieldCount };
+  enum Field : std::uint8_t {
+    Divergence,
+    FirstCost,
+    Text = FirstCost + trace::costKinds.size(),
+    FieldCount
+  };
 
   using QAbstractTableModel::QAbstractTableModel;
 
@@ -34,7 +39,8 @@ public:
   bool differs(int row) const;
   bool anyDiffers() const { return anyDiffers_; }
   /// The first row with a line that `matches`, after `start` and wrapping round; or -1.
-  int findRow(const std::function<bool(const diff::Line&)>& matches, int start = -1, int direction = 1) const;
+  int findRow(const std::function<bool(const diff::Line&)>& matches, int start = -1,
+              int direction = 1) const;
   /// How a cost compares with the heaviest instruction on show, from 0 to 1.
   double weightOf(trace::CostKind kind, std::int64_t cost) const;
   /// The text after a line: what a mangled name means, and how a total changed.

@@ -29,11 +29,11 @@ QString describeTotals(const Cursor& cursor) {
   if (!before)
     parts.prepend("added by this step");
   if (after->analysed && after->target.hasDivergence)
-    parts << changed(QString("%1 divergent").arg(now.divergent()),
-                     change.divergent());
+    parts << changed(QString("%1 divergent").arg(now.divergent()), change.divergent());
   for (const CostKind kind : costKinds)
     if (after->analysed)
-      parts << changed(QString("%1 %2").arg(textOf(kind).heading).arg(now.costs[kind]), change.costs[kind]);
+      parts << changed(QString("%1 %2").arg(textOf(kind).heading).arg(now.costs[kind]),
+                       change.costs[kind]);
   return parts.join(" · ");
 }
 
@@ -41,10 +41,13 @@ IrPane::IrPane(Cursor& cursor)
     : Pane(cursor, "IR"), view_(new IrView(cursor)), name_(new ElidedLabel("Function name")),
       totals_(new ElidedLabel("Totals", QPalette::PlaceholderText)),
       elsewhere_(makeButton("Changed elsewhere", "Go to what this step changed")),
-      pin_(makeToggle("Pin", "Stay on this function. Unpinned, the pane follows what each step changes", "pin")),
+      pin_(makeToggle("Pin",
+                      "Stay on this function. Unpinned, the pane follows what each step changes",
+                      "pin")),
       globals_(makeToggle("Globals", "The module's header, global variables and named metadata")),
       search_(makeSearchField("Find in IR")), placeholder_(addPlaceholder(view_, {})) {
-  QToolButton* before = makeToggle("Before", "Show the IR before the step beside the IR after it", "columns");
+  QToolButton* before =
+      makeToggle("Before", "Show the IR before the step beside the IR after it", "columns");
   before->setChecked(true);
   name_->setFont(scaledFont(1, true));
   elsewhere_->setAutoRaise(false);
@@ -71,12 +74,14 @@ IrPane::IrPane(Cursor& cursor)
   addAction("Find previous", QKeySequence("Shift+F3"), this, [=] { find(-1); });
   connect(before, &QToolButton::toggled, view_, &IrView::setShowsBefore);
   connect(elsewhere_, &QToolButton::clicked, this, [this] { cursor_.select(changedElsewhere_); });
-  connect(pin_, &QToolButton::clicked, this, [this](bool on) { on ? cursor_.select(cursor_.function()) : cursor_.unpin(); });
+  connect(pin_, &QToolButton::clicked, this,
+          [this](bool on) { on ? cursor_.select(cursor_.function()) : cursor_.unpin(); });
   connect(globals_, &QToolButton::clicked, this, [this](bool on) {
     on ? cursor_.select({}) : cursor_.unpin();
     updateHeader();
   });
-  connect(&cursor, &Cursor::selected, this, [this] { loaded_ == cursor_.function() ? updateHeader() : invalidate(); });
+  connect(&cursor, &Cursor::selected, this,
+          [this] { loaded_ == cursor_.function() ? updateHeader() : invalidate(); });
 }
 
 void IrPane::focusSearch() {
@@ -96,23 +101,29 @@ void IrPane::updateHeader() {
   totals_->setText(describeTotals(cursor_));
   pin_->setChecked(cursor_.pinned());
   globals_->setChecked(cursor_.hasStep() && !function.valid());
-  placeholder_->setText(function.valid() ? cursor_.nameOf(function) + " does not exist at this step" : "");
+  placeholder_->setText(function.valid() ? cursor_.nameOf(function) + " does not exist at this step"
+                                         : "");
   pointElsewhere();
 }
 
 void IrPane::pointElsewhere() {
   const Trace& trace = cursor_.trace();
-  const bool wanted = cursor_.hasStep() && trace.step(cursor_.step()).changed && !view_->irModel().anyDiffers();
+  const bool wanted =
+      cursor_.hasStep() && trace.step(cursor_.step()).changed && !view_->irModel().anyDiffers();
   changedElsewhere_ = {};
   for (const Change& change : trace.changesAt(cursor_.step())) {
-    const Version* version = change.version.valid() ? &trace.version(change.version) : trace.versionBefore(change.symbol, change.step);
-    if (wanted && change.visible && version && version->kind == SymbolKind::Function && change.symbol != cursor_.function()) {
+    const Version* version = change.version.valid()
+                                 ? &trace.version(change.version)
+                                 : trace.versionBefore(change.symbol, change.step);
+    if (wanted && change.visible && version && version->kind == SymbolKind::Function &&
+        change.symbol != cursor_.function()) {
       changedElsewhere_ = change.symbol;
       break;
     }
   }
   const QString name = changedElsewhere_.valid() ? cursor_.nameOf(changedElsewhere_) : "globals";
-  elsewhere_->setText(asMenuText("Changed: " + fontMetrics().elidedText(name, Qt::ElideRight, 140)));
+  elsewhere_->setText(
+      asMenuText("Changed: " + fontMetrics().elidedText(name, Qt::ElideRight, 140)));
   elsewhere_->setVisible(wanted && changedElsewhere_ != cursor_.function());
 }
 

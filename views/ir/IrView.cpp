@@ -69,8 +69,10 @@ void IrView::load() {
   const int current = currentIndex().row();
   const std::string selectedKey = same && current >= 0 ? model_->eitherLine(current).key : "";
   std::vector<std::pair<std::string, int>> anchors;
-  for (int row = top; same && row < std::min(top + verticalScrollBar()->pageStep() + 1, model_->rowCount()); ++row)
-    anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key, row - top);
+  for (int row = top;
+       same && row < std::min(top + verticalScrollBar()->pageStep() + 1, model_->rowCount()); ++row)
+    anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key,
+                    row - top);
 
   model_->load(cursor_.trace(), cursor_.function(), cursor_.step());
   arrangeColumns();
@@ -80,14 +82,16 @@ void IrView::load() {
   };
   int selected = rowOf(selectedKey);
   if (selected < 0 && cursor_.instruction().valid())
-    selected = model_->findRow([&](const Line& line) { return line.instruction == cursor_.instruction(); });
+    selected = model_->findRow(
+        [&](const Line& line) { return line.instruction == cursor_.instruction(); });
   if (selected >= 0)
     setCurrentIndex(model_->index(selected, IrModel::column(Side::After, IrModel::Text)));
   if (!same || selected < 0)
     mark({});
 
   int newTop = same ? top : 0;
-  if (const auto anchor = std::ranges::find_if(anchors, [&](const auto& each) { return rowOf(each.first) >= 0; });
+  if (const auto anchor =
+          std::ranges::find_if(anchors, [&](const auto& each) { return rowOf(each.first) >= 0; });
       anchor != anchors.end())
     newTop = rowOf(anchor->first) - anchor->second;
   if (top == 0 && currentIndex().row() < verticalScrollBar()->pageStep())
@@ -115,7 +119,8 @@ void IrView::arrangeColumns() {
   const int textWidth = std::max(viewport()->width() / (both ? 2 : 1) - factsWidth, 1);
   for (int column = 0; column < model_->columnCount(); ++column) {
     const int field = IrModel::fieldOf(column);
-    setColumnHidden(column, (!both && IrModel::sideOf(column) == Side::Before) || (!facts && field != IrModel::Text));
+    setColumnHidden(column, (!both && IrModel::sideOf(column) == Side::Before) ||
+                                (!facts && field != IrModel::Text));
     setColumnWidth(column, field == IrModel::Text ? textWidth : delegate_->widthOf(field));
   }
   textScroll_->setRange(0, std::max(delegate_->widthOf(IrModel::Text) - textWidth, 0));
@@ -131,20 +136,25 @@ void IrView::goToRow(int row) {
   const QModelIndex index = model_->index(row, IrModel::column(Side::After, IrModel::Text));
   if (!viewport()->rect().contains(visualRect(index).center()))
     scrollTo(index, PositionAtCenter);
-  selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+  selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect |
+                                               QItemSelectionModel::Rows);
 }
 
 bool IrView::find(const QString& text, int direction) {
   delegate_->search = text;
   viewport()->update();
-  const auto position = [&](const Line& line) { return qt(line.text).indexOf(text, 0, Qt::CaseInsensitive); };
+  const auto position = [&](const Line& line) {
+    return qt(line.text).indexOf(text, 0, Qt::CaseInsensitive);
+  };
   const int start = direction == 0 ? std::max(currentIndex().row(), 0) - 1 : currentIndex().row();
-  const int row = model_->findRow([&](const Line& line) { return position(line) >= 0; }, start, direction < 0 ? -1 : 1);
+  const int row = model_->findRow([&](const Line& line) { return position(line) >= 0; }, start,
+                                  direction < 0 ? -1 : 1);
   if (row < 0 || text.isEmpty())
     return text.isEmpty();
   goToRow(row);
   const qsizetype end = std::max<qsizetype>(position(model_->eitherLine(row)), 0) + text.size() + 2;
-  textScroll_->setValue(qRound(delegate_->offsetOf(static_cast<std::size_t>(end))) - textScroll_->pageStep());
+  textScroll_->setValue(qRound(delegate_->offsetOf(static_cast<std::size_t>(end))) -
+                        textScroll_->pageStep());
   return true;
 }
 
@@ -177,7 +187,8 @@ void IrView::markNextName() {
   const Line& line = model_->eitherLine(currentIndex().row());
   std::vector<std::string> names;
   for (const text::Token& token : text::tokenise(line.text))
-    if (std::string name = nameOf(token, line.text); !name.empty() && std::ranges::find(names, name) == names.end())
+    if (std::string name = nameOf(token, line.text);
+        !name.empty() && std::ranges::find(names, name) == names.end())
       names.push_back(std::move(name));
   const auto now = std::ranges::find(names, delegate_->marked);
   if (!names.empty())
@@ -189,7 +200,8 @@ std::string IrView::nameAt(QPoint position) const {
   if (!index.isValid() || IrModel::fieldOf(index.column()) != IrModel::Text)
     return {};
   const Line* line = model_->line(index.row(), IrModel::sideOf(index.column()));
-  const auto token = line ? delegate_->tokenAt(*line, position.x() - visualRect(index).left()) : std::nullopt;
+  const auto token =
+      line ? delegate_->tokenAt(*line, position.x() - visualRect(index).left()) : std::nullopt;
   return token ? nameOf(*token, line->text) : "";
 }
 
@@ -214,22 +226,28 @@ QString IrView::explain(const std::string& name) const {
   bool numbered = false;
   const unsigned number = qt(name).mid(1).toUInt(&numbered);
   if (name.starts_with('!') && numbered) {
-    const auto* node = trace.definitionAt({trace::DefinitionRef::Kind::Metadata, number}, cursor_.step());
+    const auto* node =
+        trace.definitionAt({trace::DefinitionRef::Kind::Metadata, number}, cursor_.step());
     return node ? qt(name + " = " + diff::resolve(trace, cursor_.step(), node->text)) : QString();
   }
   if (name.starts_with('@')) {
-    const auto* function = cursor_.graph().find(text::Names(trace, cursor_.step()).findFunction(text::unquoteName(name)));
-    return function ? cursor_.nameOf(function->symbol) + '\n' + qt(trace.attributes(function->version->attributes).text) : QString();
+    const auto* function = cursor_.graph().find(
+        text::Names(trace, cursor_.step()).findFunction(text::unquoteName(name)));
+    return function ? cursor_.nameOf(function->symbol) + '\n' +
+                          qt(trace.attributes(function->version->attributes).text)
+                    : QString();
   }
   const int row = model_->findRow([&](const Line& line) { return line.defines == name; });
   return row < 0 ? QString() : qt(model_->eitherLine(row).text).trimmed();
 }
 
 void IrView::copy(bool everything) const {
-  const Side side = currentIndex().isValid() ? IrModel::sideOf(currentIndex().column()) : Side::After;
+  const Side side =
+      currentIndex().isValid() ? IrModel::sideOf(currentIndex().column()) : Side::After;
   QString text;
   for (int row = 0; row < model_->rowCount(); ++row)
-    if (const Line* line = model_->line(row, side); line && (everything || selectionModel()->rowIntersectsSelection(row)))
+    if (const Line* line = model_->line(row, side);
+        line && (everything || selectionModel()->rowIntersectsSelection(row)))
       text += qt(line->text) + '\n';
   QGuiApplication::clipboard()->setText(text);
 }
@@ -256,7 +274,8 @@ void IrView::wheelEvent(QWheelEvent* event) {
 void IrView::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   if (key == Qt::Key_Left || key == Qt::Key_Right)
-    textScroll_->triggerAction(key == Qt::Key_Left ? QScrollBar::SliderSingleStepSub : QScrollBar::SliderSingleStepAdd);
+    textScroll_->triggerAction(key == Qt::Key_Left ? QScrollBar::SliderSingleStepSub
+                                                   : QScrollBar::SliderSingleStepAdd);
   else if ((key == Qt::Key_Home || key == Qt::Key_End) && model_->rowCount() > 0)
     goToRow(key == Qt::Key_Home ? 0 : model_->rowCount() - 1);
   else

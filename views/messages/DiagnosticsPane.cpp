@@ -33,8 +33,9 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
   const auto chosen = [this](QTreeWidgetItem* row) -> const Diagnostic& {
     return listed_.at(static_cast<std::size_t>(list_->indexOfTopLevelItem(row)));
   };
-  connect(list_, &QTreeWidget::currentItemChanged, this,
-          [=, this](QTreeWidgetItem* row) { detail_->setPlainText(row ? qt(chosen(row).text) : QString()); });
+  connect(list_, &QTreeWidget::currentItemChanged, this, [=, this](QTreeWidgetItem* row) {
+    detail_->setPlainText(row ? qt(chosen(row).text) : QString());
+  });
   const auto jump = [=, this](QTreeWidgetItem* row) {
     const Diagnostic diagnostic = chosen(row);
     if (diagnostic.place.line > 0)
@@ -65,9 +66,14 @@ void DiagnosticsPane::refresh() {
   const QString file = QFileInfo(oneLine(cursor_.trace().origin().inputName)).fileName();
   for (const Diagnostic& diagnostic : listed_) {
     const Place place = diagnostic.place;
-    auto* row = new QTreeWidgetItem(list_, {place.line > 0 ? QString("%1:%2:%3").arg(file, QString::number(place.line), QString::number(place.column)) : file,
-                                            qt(diagnostic.text).section('\n', 0, 0)});
-    row->setIcon(0, diagnostic.severity == Severity::Error ? icon("error", &Theme::removed) : icon("warning", &Theme::changed));
+    auto* row = new QTreeWidgetItem(
+        list_,
+        {place.line > 0 ? QString("%1:%2:%3")
+                              .arg(file, QString::number(place.line), QString::number(place.column))
+                        : file,
+         qt(diagnostic.text).section('\n', 0, 0)});
+    row->setIcon(0, diagnostic.severity == Severity::Error ? icon("error", &Theme::removed)
+                                                           : icon("warning", &Theme::changed));
     if (place.line > 0)
       row->setForeground(0, Theme::current().accent);
   }

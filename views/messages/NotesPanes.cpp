@@ -30,18 +30,22 @@ RemarksPane::RemarksPane(Cursor& cursor) : Pane(cursor, "Remarks"), list_(new QT
 void RemarksPane::refresh() {
   list_->clear();
   const Theme& theme = Theme::current();
-  const std::array kinds{std::pair("passed", theme.added), std::pair("missed", theme.removed), std::pair("analysis", theme.dim)};
+  const std::array kinds{std::pair("passed", theme.added), std::pair("missed", theme.removed),
+                         std::pair("analysis", theme.dim)};
   std::map<std::string, SymbolId> functions;
   for (const Note& note : cursor_.trace().notes(cursor_.step())) {
     if (note.kind == NoteKind::Output)
       continue;
     const auto [function, fresh] = functions.try_emplace(note.function);
     if (fresh)
-      function->second = text::Names(cursor_.trace(), stepBefore(cursor_.step())).findFunction(note.function);
+      function->second =
+          text::Names(cursor_.trace(), stepBefore(cursor_.step())).findFunction(note.function);
     const bool known = function->second.valid();
-    const QString message = oneLine(note.location.empty() ? note.text : note.location + ": " + note.text);
+    const QString message =
+        oneLine(note.location.empty() ? note.text : note.location + ": " + note.text);
     const auto& [kind, colour] = kinds.at(static_cast<std::size_t>(note.kind));
-    auto* row = new QTreeWidgetItem(list_, {kind, known ? cursor_.nameOf(function->second) : oneLine(note.function), message});
+    auto* row = new QTreeWidgetItem(
+        list_, {kind, known ? cursor_.nameOf(function->second) : oneLine(note.function), message});
     row->setForeground(0, colour);
     row->setData(1, Qt::UserRole, known ? function->second.value : QVariant());
     row->setToolTip(2, asToolTip(oneLine(note.name) + '\n' + message));
@@ -58,8 +62,9 @@ OutputPane::OutputPane(Cursor& cursor) : Pane(cursor, "Output"), text_(new QPlai
   text_->setPlaceholderText("This step printed nothing. Passes such as print<uniformity> do.");
   addBody(text_);
   for (const auto signal : {&Cursor::replaced, &Cursor::moved})
-    connect(&cursor, signal, this,
-            [this] { setWindowTitle(cursor_.trace().noteCount(cursor_.step()).output ? "Output ●" : "Output"); });
+    connect(&cursor, signal, this, [this] {
+      setWindowTitle(cursor_.trace().noteCount(cursor_.step()).output ? "Output ●" : "Output");
+    });
 }
 
 void OutputPane::refresh() {

@@ -7,7 +7,8 @@
 
 namespace lanescope::views {
 
-PipelineBox::PipelineBox() : names_(new QStringListModel(this)), completer_(new QCompleter(names_, this)) {
+PipelineBox::PipelineBox()
+    : names_(new QStringListModel(this)), completer_(new QCompleter(names_, this)) {
   setEditable(true);
   setCompleter(nullptr); // That one would replace the whole pipeline.
   completer_->setWidget(this);
@@ -15,7 +16,8 @@ PipelineBox::PipelineBox() : names_(new QStringListModel(this)), completer_(new 
   completer_->setMaxVisibleItems(14);
   completer_->popup()->setObjectName("Pass names");
   connect(lineEdit(), &QLineEdit::textEdited, this, &PipelineBox::offerNames);
-  connect(completer_, qOverload<const QString&>(&QCompleter::activated), this, &PipelineBox::complete);
+  connect(completer_, qOverload<const QString&>(&QCompleter::activated), this,
+          &PipelineBox::complete);
 }
 
 std::pair<int, int> PipelineBox::nameAtCaret() const {
@@ -49,7 +51,8 @@ void PipelineBox::keyPressEvent(QKeyEvent* event) {
   // The popup offers each key to this box first, and acts on those that are turned down.
   const int key = event->key();
   const bool accepts = key == Qt::Key_Return || key == Qt::Key_Enter;
-  if (completer_->popup()->isVisible() && (key == Qt::Key_Escape || (accepts && completer_->popup()->currentIndex().isValid())))
+  if (completer_->popup()->isVisible() &&
+      (key == Qt::Key_Escape || (accepts && completer_->popup()->currentIndex().isValid())))
     return event->ignore();
   if (accepts)
     completer_->popup()->hide();

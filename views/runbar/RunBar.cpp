@@ -59,21 +59,24 @@ QString joined(const std::vector<std::string>& words) {
 } // namespace
 
 RunBar::RunBar()
-    : runLine_(new RunLineBox), pipeline_(new PipelineBox), triple_(new QComboBox), cpu_(new QComboBox), flags_(new QLineEdit) {
+    : runLine_(new RunLineBox), pipeline_(new PipelineBox), triple_(new QComboBox),
+      cpu_(new QComboBox), flags_(new QLineEdit) {
   triple_->setEditable(true);
   cpu_->setEditable(true);
   prepare(runLine_, "RUN line", "Which of the file's RUN lines to step", 5);
   prepare(pipeline_, "Pipeline", "The pipeline, as for opt -passes=. Enter runs it (Ctrl+L)", 14);
   prepare(triple_, "Triple", "The target triple, as for opt -mtriple=", 15);
   prepare(cpu_, "CPU", "The CPU, as for opt -mcpu=", 6);
-  triple_->addItems({"amdgcn-amd-amdhsa", "amdgcn-amd-amdpal", "amdgcn-mesa-mesa3d", "nvptx64-nvidia-cuda"});
+  triple_->addItems(
+      {"amdgcn-amd-amdhsa", "amdgcn-amd-amdpal", "amdgcn-mesa-mesa3d", "nvptx64-nvidia-cuda"});
   pipeline_->lineEdit()->setPlaceholderText("Choose or type a pipeline");
   triple_->lineEdit()->setPlaceholderText("triple");
   cpu_->lineEdit()->setPlaceholderText("CPU");
   flags_->setObjectName("Flags");
   flags_->setAccessibleName("Further flags");
   flags_->setPlaceholderText("more flags");
-  flags_->setToolTip("Further flags for opt, such as -mattr=+wavefrontsize64 or -inline-threshold=0");
+  flags_->setToolTip(
+      "Further flags for opt, such as -mattr=+wavefrontsize64 or -inline-threshold=0");
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(2, 0, 2, 0);
@@ -90,10 +93,11 @@ RunBar::RunBar()
     connect(box->lineEdit(), &QLineEdit::returnPressed, this, &RunBar::apply);
   }
   connect(flags_, &QLineEdit::returnPressed, this, &RunBar::apply);
-  connect(&catalog_, &runner::Catalog::ready, this, [this](const QStringList& passes, const QStringList& cpus) {
-    pipeline_->setPassNames(passes);
-    setChoices(cpu_, cpus);
-  });
+  connect(&catalog_, &runner::Catalog::ready, this,
+          [this](const QStringList& passes, const QStringList& cpus) {
+            pipeline_->setPassNames(passes);
+            setChoices(cpu_, cpus);
+          });
 }
 
 void RunBar::focusPipeline() {
@@ -106,17 +110,20 @@ void RunBar::listRunLines(std::span<const lit::RunLine> runs) {
   runLine_->addItem("No RUN line");
   const auto* items = qobject_cast<QStandardItemModel*>(runLine_->model());
   for (const lit::RunLine& run : runs) {
-    const QString what = run.invocation ? "opt " + qt(run.invocation->command({})).section(' ', 2) : qt(run.obstacle);
+    const QString what = run.invocation ? "opt " + qt(run.invocation->command({})).section(' ', 2)
+                                        : qt(run.obstacle);
     runLine_->addItem(QString("RUN %1:  %2").arg(runLine_->count()).arg(what));
     QStandardItem* item = items->item(runLine_->count() - 1);
     item->setEnabled(run.invocation.has_value());
     item->setToolTip(asToolTip(QString("line %1: %2").arg(run.line).arg(qt(run.command))));
   }
   runLine_->setVisible(!runs.empty());
-  runLine_->view()->setMinimumWidth(std::min(runLine_->view()->sizeHintForColumn(0) + 50, window()->width() * 2 / 3));
+  runLine_->view()->setMinimumWidth(
+      std::min(runLine_->view()->sizeHintForColumn(0) + 50, window()->width() * 2 / 3));
 }
 
-void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& request, const lit::Plan& plan) {
+void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& request,
+                     const lit::Plan& plan) {
   request_ = request;
   running_ = plan.invocation;
   listRunLines(runs);
@@ -124,7 +131,8 @@ void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& req
   setText(pipeline_, qt(running_.passes.value_or("")));
   setText(triple_, qt(running_.triple.value_or("")));
   setText(cpu_, qt(running_.cpu.value_or("")));
-  const lit::Invocation further{.features = request.overrides.features, .flags = request.overrides.flags};
+  const lit::Invocation further{.features = request.overrides.features,
+                                .flags = request.overrides.flags};
   flags_->setText(joined(further.arguments()));
 }
 
@@ -138,13 +146,16 @@ void RunBar::setModuleTriple(const QString& triple) {
 }
 
 void RunBar::chooseRunLine(int index) {
-  Q_EMIT requested({.runLine = index, .overrides = {.flags = request_.overrides.flags}, .trusted = request_.trusted});
+  Q_EMIT requested({.runLine = index,
+                    .overrides = {.flags = request_.overrides.flags},
+                    .trusted = request_.trusted});
 }
 
 void RunBar::apply() {
   lit::Request request = request_;
   lit::Invocation& overrides = request.overrides;
-  const auto take = [](const QComboBox* box, const std::optional<std::string>& running, std::optional<std::string>& into) {
+  const auto take = [](const QComboBox* box, const std::optional<std::string>& running,
+                       std::optional<std::string>& into) {
     const std::string text = box->currentText().trimmed().toStdString();
     const bool edited = text != running.value_or("");
     if (edited)
@@ -155,7 +166,8 @@ void RunBar::apply() {
   const bool newCpu = take(cpu_, running_.cpu, overrides.cpu);
   // A CPU means nothing to another architecture.
   if (take(triple_, running_.triple, overrides.triple) && !newCpu &&
-      triple_->currentText().section('-', 0, 0) != triple_->lineEdit()->placeholderText().section('-', 0, 0))
+      triple_->currentText().section('-', 0, 0) !=
+          triple_->lineEdit()->placeholderText().section('-', 0, 0))
     overrides.cpu = "";
 
   const auto stages = lit::splitStages(flags_->text().toStdString());

@@ -12,7 +12,8 @@ class RunBar : public QWidget {
 public:
   RunBar();
 
-  void present(std::span<const lit::RunLine> runs, const lit::Request& request, const lit::Plan& plan);
+  void present(std::span<const lit::RunLine> runs, const lit::Request& request,
+               const lit::Plan& plan);
   /// The triple that the module turned out to have, which decides what is offered.
   void setModuleTriple(const QString& triple);
   void focusPipeline();

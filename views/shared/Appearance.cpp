@@ -65,12 +65,14 @@ void Appearance::followDesktop() {
   connect(call, &QDBusPendingCallWatcher::finished, this, [this, call] {
     // Read wraps the value twice. Zero is no preference, which leaves what the palette said.
     if (const QDBusPendingReply<QDBusVariant> reply = *call; reply.isValid())
-      if (const auto scheme = reply.value().variant().value<QDBusVariant>(); scheme.variant().toUInt() != 0)
+      if (const auto scheme = reply.value().variant().value<QDBusVariant>();
+          scheme.variant().toUInt() != 0)
         desktopSettingChanged(appearanceGroup, schemeKey, scheme);
   });
 }
 
-void Appearance::desktopSettingChanged(const QString& group, const QString& key, const QDBusVariant& value) {
+void Appearance::desktopSettingChanged(const QString& group, const QString& key,
+                                       const QDBusVariant& value) {
   if (group != appearanceGroup || key != schemeKey)
     return;
   desktopIsDark_ = value.variant().toUInt() == prefersDark;

@@ -14,7 +14,8 @@ constexpr int margin = 8;
 
 } // namespace
 
-Banner::Banner(const QString& name) : label_(new ElidedLabel(name + " text")), button_(new QPushButton) {
+Banner::Banner(const QString& name)
+    : label_(new ElidedLabel(name + " text")), button_(new QPushButton) {
   setObjectName(name);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(iconSize + 2 * margin, 3, margin, 4);

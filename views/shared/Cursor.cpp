@@ -56,8 +56,10 @@ SymbolId Cursor::functionToFollow() const {
 }
 
 void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
-  const std::string name = hasStep() && function_.valid() ? text::Names(*trace_, step_).of(function_) : "";
-  const auto old = std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
+  const std::string name =
+      hasStep() && function_.valid() ? text::Names(*trace_, step_).of(function_) : "";
+  const auto old =
+      std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
   step_ = hasStep() ? std::min(step, trace_->lastStep()) : StepIndex(0);
   graph_.reset();
   fixedSizes_.clear();
@@ -74,7 +76,8 @@ void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
 void Cursor::refresh() {
   findFixedSizes();
   // A pass manager's clean-up may have been added to the step that is on show.
-  const bool amended = std::exchange(changesSeen_, trace_->changesAt(step_).size()) != trace_->changesAt(step_).size();
+  const bool amended = std::exchange(changesSeen_, trace_->changesAt(step_).size()) !=
+                       trace_->changesAt(step_).size();
   if (amended)
     graph_.reset();
   Q_EMIT grew();

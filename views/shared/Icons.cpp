@@ -17,7 +17,8 @@ public:
   void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State) override {
     const Theme& theme = Theme::current();
     const QColor colour = mode == QIcon::Disabled ? theme.tint(theme.dim, 0.5) : theme.*colour_;
-    QSvgRenderer(QByteArray(svg_).replace("currentColor", colour.name().toLatin1())).render(painter, rect);
+    QSvgRenderer(QByteArray(svg_).replace("currentColor", colour.name().toLatin1()))
+        .render(painter, rect);
   }
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {

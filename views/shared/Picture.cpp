@@ -17,7 +17,9 @@ namespace {
 constexpr int largestSide = 32767;
 constexpr qint64 mostPixels = 250'000'000;
 
-QString formatOf(const QString& path) { return QFileInfo(path).suffix().toLower(); }
+QString formatOf(const QString& path) {
+  return QFileInfo(path).suffix().toLower();
+}
 
 void paintOn(QPaintDevice& device, const Picture& picture) {
   QPainter painter(&device);
@@ -28,7 +30,9 @@ void paintOn(QPaintDevice& device, const Picture& picture) {
 
 } // namespace
 
-bool canSave(const QString& path) { return QStringList{"svg", "png", "pdf"}.contains(formatOf(path)); }
+bool canSave(const QString& path) {
+  return QStringList{"svg", "png", "pdf"}.contains(formatOf(path));
+}
 
 QString save(const Picture& picture, const QString& path) {
   const QSize size = picture.size;
@@ -47,14 +51,18 @@ QString save(const Picture& picture, const QString& path) {
   } else if (formatOf(path) == "pdf") {
     QPdfWriter pdf(&buffer);
     pdf.setResolution(resolution);
-    pdf.setPageSize(QPageSize(QSizeF(size) / resolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(
+        QPageSize(QSizeF(size) / resolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
     paintOn(pdf, picture);
   } else {
     const qreal ratio = qApp->devicePixelRatio();
     const QSize pixels = size * ratio;
-    if (std::max(pixels.width(), pixels.height()) > largestSide || qint64{pixels.width()} * pixels.height() > mostPixels)
-      return QString("%1 by %2 pixels is too large for a PNG; use .svg").arg(pixels.width()).arg(pixels.height());
+    if (std::max(pixels.width(), pixels.height()) > largestSide ||
+        qint64{pixels.width()} * pixels.height() > mostPixels)
+      return QString("%1 by %2 pixels is too large for a PNG; use .svg")
+          .arg(pixels.width())
+          .arg(pixels.height());
     QImage image(pixels, QImage::Format_RGB32);
     image.setDevicePixelRatio(ratio);
     paintOn(image, picture);

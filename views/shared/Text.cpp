@@ -6,9 +6,13 @@
 
 namespace lanescope::views {
 
-QString qt(std::string_view text) { return QString::fromUtf8(text.data(), std::ssize(text)); }
+QString qt(std::string_view text) {
+  return QString::fromUtf8(text.data(), std::ssize(text));
+}
 
-QString oneLine(std::string_view text) { return qt(text::printable(text)); }
+QString oneLine(std::string_view text) {
+  return qt(text::printable(text));
+}
 
 QString asToolTip(const QString& text) {
   constexpr qsizetype longest = 2000;
@@ -16,12 +20,16 @@ QString asToolTip(const QString& text) {
   if (text.isEmpty())
     return {};
   const QStringList lines = text.split('\n');
-  const bool wrap = std::ranges::any_of(lines, [](const QString& line) { return line.size() > longestUnwrapped; });
+  const bool wrap = std::ranges::any_of(
+      lines, [](const QString& line) { return line.size() > longestUnwrapped; });
   return QString("<p style='white-space:%1'>%2</p>")
-      .arg(wrap ? "pre-wrap" : "pre", (text.size() > longest ? text.left(longest) + "…" : text).toHtmlEscaped());
+      .arg(wrap ? "pre-wrap" : "pre",
+           (text.size() > longest ? text.left(longest) + "…" : text).toHtmlEscaped());
 }
 
-QString asMenuText(QString text) { return text.replace('&', "&&"); }
+QString asMenuText(QString text) {
+  return text.replace('&', "&&");
+}
 
 QString kindOf(const trace::Version& function) {
   if (function.role == trace::Role::Intrinsic)
@@ -38,7 +46,9 @@ QString compactNumber(std::int64_t number) {
     return QString::number(number);
   if (std::abs(number) < 1'000'000)
     return QString::number(number / 1'000) + 'k';
-  return QString::number(static_cast<double>(number) / 1e6, 'f', std::abs(number) < 10'000'000 ? 1 : 0) + 'M';
+  return QString::number(static_cast<double>(number) / 1e6, 'f',
+                         std::abs(number) < 10'000'000 ? 1 : 0) +
+         'M';
 }
 
 QString signedNumber(std::int64_t number) {
@@ -47,7 +57,8 @@ QString signedNumber(std::int64_t number) {
 
 QString counted(std::int64_t count, const QString& noun) {
   const char* plural = noun.endsWith("ch") ? "es" : "s";
-  return QLocale(QLocale::English).toString(qlonglong{count}) + ' ' + noun + (count == 1 ? "" : plural);
+  return QLocale(QLocale::English).toString(qlonglong{count}) + ' ' + noun +
+         (count == 1 ? "" : plural);
 }
 
 QString duration(double seconds) {
@@ -63,7 +74,8 @@ const CostKindText& textOf(trace::CostKind kind) {
       {{{"thr", "throughput", "Reciprocal throughput: how long the instruction occupies its unit"},
         {"lat", "latency", "Latency: how long until the result is ready"},
         {"size", "size", "Code size"},
-        {"s+l", "size and latency", "Size and latency combined, as inlining and unrolling weigh it"}}}};
+        {"s+l", "size and latency",
+         "Size and latency combined, as inlining and unrolling weigh it"}}}};
   return texts[kind];
 }
 

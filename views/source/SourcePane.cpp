@@ -21,7 +21,8 @@ public:
   void highlightBlock(const QString& line) override {
     // Latin-1 has one byte for each character, which keeps the offsets true.
     for (const text::Token& token : text::tokenise(line.toLatin1().toStdString()))
-      setFormat(static_cast<int>(token.start), static_cast<int>(token.length), Theme::current().colourOf(token.kind));
+      setFormat(static_cast<int>(token.start), static_cast<int>(token.length),
+                Theme::current().colourOf(token.kind));
   }
 };
 
@@ -84,11 +85,14 @@ SourcePane::SourcePane(Cursor& cursor) : Pane(cursor, "Source"), view_(new Sourc
   disconnect(&cursor, &Cursor::moved, this, nullptr);
 }
 
-void SourcePane::refresh() { view_->load(cursor_.trace().origin().inputText); }
+void SourcePane::refresh() {
+  view_->load(cursor_.trace().origin().inputText);
+}
 
 void SourcePane::showPlace(trace::Place place) {
   const Theme& theme = Theme::current();
-  const QTextBlock line = view_->document()->findBlockByNumber(std::min(place.line, view_->blockCount()) - 1);
+  const QTextBlock line =
+      view_->document()->findBlockByNumber(std::min(place.line, view_->blockCount()) - 1);
   QTextCursor at(line);
   at.setPosition(line.position() + std::clamp(place.column - 1, 0, line.length() - 1));
   view_->setTextCursor(at);

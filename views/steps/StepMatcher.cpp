@@ -1,12 +1,13 @@
-#include "views/shared/Text.h"
 #include "views/steps/StepMatcher.h"
+#include "views/shared/Text.h"
 
 namespace lanescope::views {
 
 using namespace trace;
 
 StepMatcher::StepMatcher(const Cursor& cursor)
-    : cursor_(cursor), function_(cursor.filter().selectedFunctionOnly ? cursor.function() : SymbolId()) {}
+    : cursor_(cursor),
+      function_(cursor.filter().selectedFunctionOnly ? cursor.function() : SymbolId()) {}
 
 bool StepMatcher::passMatches(const Step& step) {
   const QString& wanted = cursor_.filter().pass;
@@ -14,28 +15,33 @@ bool StepMatcher::passMatches(const Step& step) {
     return true;
   const auto [entry, fresh] = matchByClass_.try_emplace(step.passClass);
   if (fresh)
-    entry->second = qt(cursor_.trace().string(step.pass)).contains(wanted, Qt::CaseInsensitive) ||
-                    qt(cursor_.trace().string(step.passClass)).contains(wanted, Qt::CaseInsensitive);
+    entry->second =
+        qt(cursor_.trace().string(step.pass)).contains(wanted, Qt::CaseInsensitive) ||
+        qt(cursor_.trace().string(step.passClass)).contains(wanted, Qt::CaseInsensitive);
   return entry->second;
 }
 
 bool StepMatcher::isChange(StepIndex index) {
   const Step& step = cursor_.trace().step(index);
-  return step.changed && passMatches(step) && (!function_.valid() || cursor_.trace().changedAt(function_, index));
+  return step.changed && passMatches(step) &&
+         (!function_.valid() || cursor_.trace().changedAt(function_, index));
 }
 
 bool StepMatcher::isListed(StepIndex index) {
   if (index.value == 0 || isChange(index))
     return true;
   const Step& step = cursor_.trace().step(index);
-  const bool ranOnFunction = !function_.valid() || step.unit.function == function_ || step.unit.kind == UnitKind::Module;
-  return ranOnFunction && (cursor_.filter().showUnchanged || cursor_.trace().noteCount(index).output) &&
+  const bool ranOnFunction =
+      !function_.valid() || step.unit.function == function_ || step.unit.kind == UnitKind::Module;
+  return ranOnFunction &&
+         (cursor_.filter().showUnchanged || cursor_.trace().noteCount(index).output) &&
          passMatches(step);
 }
 
 StepIndex StepMatcher::findChange(int direction) {
   const auto count = static_cast<std::int64_t>(cursor_.trace().stepCount());
-  for (std::int64_t at = std::int64_t{cursor_.step().value} + direction; at > 0 && at < count; at += direction)
+  for (std::int64_t at = std::int64_t{cursor_.step().value} + direction; at > 0 && at < count;
+       at += direction)
     if (const StepIndex step(static_cast<std::size_t>(at)); isChange(step))
       return step;
   return {};

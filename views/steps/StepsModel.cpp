@@ -7,7 +7,8 @@ namespace lanescope::views {
 
 using namespace trace;
 
-StepsModel::StepsModel(const Cursor& cursor, QObject* parent) : QAbstractItemModel(parent), cursor_(cursor) {}
+StepsModel::StepsModel(const Cursor& cursor, QObject* parent)
+    : QAbstractItemModel(parent), cursor_(cursor) {}
 
 void StepsModel::rebuild() {
   beginResetModel();
@@ -66,7 +67,8 @@ StepsModel::NodeId StepsModel::nodeFor(GroupId group, StepIndex step) {
 int StepsModel::rowFor(NodeId parent, StepIndex step) const {
   const std::vector<NodeId>& siblings = nodes_[parent].children;
   return static_cast<int>(
-      std::ranges::lower_bound(siblings, step, {}, [this](NodeId node) { return nodes_[node].step; }) -
+      std::ranges::lower_bound(siblings, step, {},
+                               [this](NodeId node) { return nodes_[node].step; }) -
       siblings.begin());
 }
 
@@ -87,7 +89,8 @@ StepsModel::NodeId StepsModel::findOrInsert(StepIndex step) {
   const NodeId parent = nodeFor(cursor_.trace().step(step).parent, step);
   const std::vector<NodeId>& siblings = nodes_[parent].children;
   const auto found = siblings.begin() + rowFor(parent, step);
-  return found != siblings.end() && nodes_[*found].step == step ? *found : insert(parent, {.step = step});
+  return found != siblings.end() && nodes_[*found].step == step ? *found
+                                                                : insert(parent, {.step = step});
 }
 
 void StepsModel::remove(NodeId node) {
@@ -107,7 +110,8 @@ StepsModel::NodeId StepsModel::nodeOf(const QModelIndex& index) const {
 }
 
 QModelIndex StepsModel::indexOf(NodeId node) const {
-  return node == 0 ? QModelIndex() : createIndex(rowFor(nodes_[node].parent, nodes_[node].step), 0, node);
+  return node == 0 ? QModelIndex()
+                   : createIndex(rowFor(nodes_[node].parent, nodes_[node].step), 0, node);
 }
 
 QModelIndex StepsModel::index(int row, int column, const QModelIndex& parent) const {
@@ -116,7 +120,9 @@ QModelIndex StepsModel::index(int row, int column, const QModelIndex& parent) co
   return createIndex(row, column, nodes_[nodeOf(parent)].children[static_cast<std::size_t>(row)]);
 }
 
-QModelIndex StepsModel::parent(const QModelIndex& child) const { return indexOf(nodes_[nodeOf(child)].parent); }
+QModelIndex StepsModel::parent(const QModelIndex& child) const {
+  return indexOf(nodes_[nodeOf(child)].parent);
+}
 
 int StepsModel::rowCount(const QModelIndex& parent) const {
   return parent.column() > 0 ? 0 : static_cast<int>(nodes_[nodeOf(parent)].children.size());
@@ -138,7 +144,8 @@ StepsModel::Figures StepsModel::figuresOf(const Node& node) const {
     figures.effect = trace.effect(node.step);
   if (const Version* after = trace.versionAt(function_, node.step))
     figures.effect += after->totals;
-  if (const Version* before = trace.versionBefore(function_, node.step); before && node.step.value > 0)
+  if (const Version* before = trace.versionBefore(function_, node.step);
+      before && node.step.value > 0)
     figures.effect -= before->totals;
   return figures;
 }
@@ -160,8 +167,10 @@ QString StepsModel::toolTip(const Node& node) const {
   if (node.step.value == 0)
     return "The module before any pass, with its totals";
   return QString("%1 (%2)\non %3\n%4, %5")
-      .arg(qt(trace.string(step.pass)), qt(trace.string(step.passClass)), oneLine(trace.string(step.unit.name)),
-           step.changed ? "changed the IR" : "changed nothing", counted(trace.noteCount(node.step).remarks, "remark"));
+      .arg(qt(trace.string(step.pass)), qt(trace.string(step.passClass)),
+           oneLine(trace.string(step.unit.name)),
+           step.changed ? "changed the IR" : "changed nothing",
+           counted(trace.noteCount(node.step).remarks, "remark"));
 }
 
 QVariant StepsModel::data(const QModelIndex& index, int role) const {
@@ -179,7 +188,8 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
     return !isGroup && (function_.valid() ? trace.changedAt(function_, node.step) : step.changed);
   case UnitRole: {
     const GroupId group = nodes_[node.parent].group;
-    const bool saidAbove = group.valid() && unitText(trace.group(group).unit) == unitText(step.unit);
+    const bool saidAbove =
+        group.valid() && unitText(trace.group(group).unit) == unitText(step.unit);
     return isGroup || saidAbove ? QString() : unitText(step.unit);
   }
   case Qt::ToolTipRole:
@@ -200,8 +210,8 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   if (index.column() == Time)
     return isInput ? QString() : duration(figures.seconds);
   const std::int64_t value = index.column() == Instructions ? figures.effect.instructions
-                             : index.column() == Cost       ? figures.effect.costs[CostKind::Throughput]
-                                                            : figures.effect.divergent();
+                             : index.column() == Cost ? figures.effect.costs[CostKind::Throughput]
+                                                      : figures.effect.divergent();
   return isInput ? compactNumber(value) : signedNumber(value);
 }
 

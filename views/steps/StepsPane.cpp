@@ -26,7 +26,8 @@ public:
     return {0, option.fontMetrics.height() + 6};
   }
 
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
     const Theme& theme = Theme::current();
     const bool isStep = index.data(StepsModel::StepRole).isValid();
     const bool changed = index.data(StepsModel::ChangedRole).toBool();
@@ -85,12 +86,14 @@ StepsPane::StepsPane(Cursor& cursor)
   columns->resizeSection(StepsModel::Time, fontMetrics().horizontalAdvance("999 ms") + 12);
   addBody(tree_);
 
-  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& row) {
-    // Queued, since following the cursor may remove the row that the view has just left.
-    if (const QVariant step = row.data(StepsModel::StepRole); step.isValid() && !syncing_)
-      QMetaObject::invokeMethod(this, [this, step] { cursor_.moveTo(trace::StepIndex(step.toUInt())); },
-                                Qt::QueuedConnection);
-  });
+  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex& row) {
+            // Queued, since following the cursor may remove the row that the view has just left.
+            if (const QVariant step = row.data(StepsModel::StepRole); step.isValid() && !syncing_)
+              QMetaObject::invokeMethod(
+                  this, [this, step] { cursor_.moveTo(trace::StepIndex(step.toUInt())); },
+                  Qt::QueuedConnection);
+          });
   // The model must not outlive its trace even while hidden, so it is rebuilt before any refresh.
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
   connect(&cursor, &Cursor::replaced, this, &StepsPane::rebuild);
@@ -115,7 +118,8 @@ void StepsPane::rebuild() {
 void StepsPane::grow() {
   // Only at the end is it known which groups hold a single step, and whether the list is short.
   const bool ended = cursor_.trace().outcome() != trace::Outcome::Running;
-  if (ended && !complete_ && cursor_.trace().stepCount() - model_->hiddenCount() <= mostRowsExpanded)
+  if (ended && !complete_ &&
+      cursor_.trace().stepCount() - model_->hiddenCount() <= mostRowsExpanded)
     return rebuild();
   const QScopedValueRollback syncing(syncing_, true);
   model_->catchUp();

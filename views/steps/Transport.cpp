@@ -7,14 +7,16 @@ namespace lanescope::views {
 
 using trace::StepIndex;
 
-Transport::Transport(Cursor& cursor, QWidget* parent) : QObject(parent), cursor_(cursor), label_(new QLabel(parent)) {
+Transport::Transport(Cursor& cursor, QWidget* parent)
+    : QObject(parent), cursor_(cursor), label_(new QLabel(parent)) {
   label_->setObjectName("Position");
   label_->setContentsMargins(6, 0, 8, 0);
   label_->setMinimumWidth(label_->fontMetrics().horizontalAdvance("step 9999 of 9999") + 14);
   const auto atStart = [this] { return cursor_.step().value == 0; };
   const auto atEnd = [this] { return cursor_.step() == cursor_.trace().lastStep(); };
 
-  add("First step", "first", {{"Alt+Home"}}, [=] { return atStart() ? StepIndex() : StepIndex(0); });
+  add("First step", "first", {{"Alt+Home"}},
+      [=] { return atStart() ? StepIndex() : StepIndex(0); });
   add("Previous change", "previous-change", {{"Alt+Up"}, {"{"}}, [=, this] {
     const StepIndex change = StepMatcher(cursor_).findChange(-1);
     return change.valid() || atStart() ? change : StepIndex(0);
@@ -24,24 +26,29 @@ Transport::Transport(Cursor& cursor, QWidget* parent) : QObject(parent), cursor_
   play_ = addAction("Play", "play", {{"Ctrl+Space"}});
   add("Next step", "next", {{"Alt+Right"}, {"]"}},
       [=, this] { return atEnd() ? StepIndex() : StepIndex(cursor_.step().value + 1); });
-  add("Next change", "next-change", {{"Alt+Down"}, {"}"}}, [this] { return StepMatcher(cursor_).findChange(+1); });
-  add("Last step", "last", {{"Alt+End"}}, [=, this] { return atEnd() ? StepIndex() : cursor_.trace().lastStep(); });
+  add("Next change", "next-change", {{"Alt+Down"}, {"}"}},
+      [this] { return StepMatcher(cursor_).findChange(+1); });
+  add("Last step", "last", {{"Alt+End"}},
+      [=, this] { return atEnd() ? StepIndex() : cursor_.trace().lastStep(); });
 
   play_->setCheckable(true);
   timer_.setInterval(std::chrono::milliseconds(700));
   connect(play_, &QAction::toggled, this, &Transport::play);
   connect(&timer_, &QTimer::timeout, this, &Transport::advance);
   connect(&cursor, &Cursor::replaced, play_, [this] { play_->setChecked(false); });
-  for (const auto signal : {&Cursor::replaced, &Cursor::grew, &Cursor::moved, &Cursor::selected, &Cursor::filtered})
+  for (const auto signal :
+       {&Cursor::replaced, &Cursor::grew, &Cursor::moved, &Cursor::selected, &Cursor::filtered})
     connect(&cursor, signal, this, &Transport::update);
   update();
 }
 
-QAction* Transport::addAction(const QString& text, const QString& iconName, const QList<QKeySequence>& keys) {
+QAction* Transport::addAction(const QString& text, const QString& iconName,
+                              const QList<QKeySequence>& keys) {
   auto* action = new QAction(icon(iconName), text, this);
   action->setObjectName(text);
   action->setShortcuts(keys);
-  action->setToolTip(QString("%1 (%2)").arg(text, QKeySequence::listToString(keys, QKeySequence::NativeText).replace("; ", " or ")));
+  action->setToolTip(QString("%1 (%2)").arg(
+      text, QKeySequence::listToString(keys, QKeySequence::NativeText).replace("; ", " or ")));
   actions_.append(action);
   return action;
 }
@@ -71,7 +78,8 @@ void Transport::play(bool playing) {
 void Transport::advance() {
   if (const StepIndex step = StepMatcher(cursor_).findChange(+1); step.valid())
     cursor_.moveTo(step);
-  if (cursor_.trace().outcome() != trace::Outcome::Running && !StepMatcher(cursor_).findChange(+1).valid())
+  if (cursor_.trace().outcome() != trace::Outcome::Running &&
+      !StepMatcher(cursor_).findChange(+1).valid())
     play_->setChecked(false);
 }
 
@@ -79,8 +87,10 @@ void Transport::update() {
   for (const auto& [action, target] : moves_)
     action->setEnabled(cursor_.hasStep() && target().valid());
   play_->setEnabled(cursor_.trace().stepCount() > 1);
-  label_->setText(cursor_.hasStep() ? QString("step %1 of %2").arg(cursor_.step().value).arg(cursor_.trace().lastStep().value)
-                                    : QString());
+  label_->setText(
+      cursor_.hasStep()
+          ? QString("step %1 of %2").arg(cursor_.step().value).arg(cursor_.trace().lastStep().value)
+          : QString());
 }
 
 } // namespace lanescope::views

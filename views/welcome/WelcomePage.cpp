@@ -17,7 +17,8 @@ constexpr qsizetype mostRecentShown = 4;
 /// A button with a title over a line of detail.
 class Card : public QAbstractButton {
 public:
-  Card(const QString& title, QString detail, QString iconName) : detail_(std::move(detail)), iconName_(std::move(iconName)) {
+  Card(const QString& title, QString detail, QString iconName)
+      : detail_(std::move(detail)), iconName_(std::move(iconName)) {
     setObjectName(title);
     setAccessibleName(title);
     setAttribute(Qt::WA_Hover);
@@ -38,10 +39,13 @@ protected:
     views::icon(iconName_, &Theme::accent).paint(&painter, 14, height() / 2 - 10, 20, 20);
     const QRect text = rect().adjusted(48, 11, -12, -11);
     painter.setPen(theme.dim);
-    painter.drawText(text, Qt::AlignBottom, painter.fontMetrics().elidedText(detail_, Qt::ElideMiddle, text.width()));
+    painter.drawText(text, Qt::AlignBottom,
+                     painter.fontMetrics().elidedText(detail_, Qt::ElideMiddle, text.width()));
     painter.setPen(theme.text);
     painter.setFont(scaledFont(1.05, true));
-    painter.drawText(text, Qt::AlignTop, painter.fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, text.width()));
+    painter.drawText(
+        text, Qt::AlignTop,
+        painter.fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, text.width()));
   }
 
 private:
@@ -63,7 +67,8 @@ std::vector<Example> examples() {
   for (const QFileInfo& info : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name))
     if (QFile file(info.filePath()); file.open(QIODevice::ReadOnly)) {
       const QString heading = QString(file.readLine()).mid(1);
-      all.push_back({heading.section(':', 0, 0).trimmed(), heading.section(':', 1).trimmed(), info.filePath()});
+      all.push_back({heading.section(':', 0, 0).trimmed(), heading.section(':', 1).trimmed(),
+                     info.filePath()});
     }
   return all;
 }
@@ -72,7 +77,8 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
   setObjectName("Welcome");
   auto* files = new QVBoxLayout;
   files->addWidget(makeLabel("Your files", 1.1, true));
-  auto* open = new Card("Open a file…", "LLVM IR, bitcode or a lit test. You can also drop one here.", "open");
+  auto* open = new Card("Open a file…",
+                        "LLVM IR, bitcode or a lit test. You can also drop one here.", "open");
   connect(open, &Card::clicked, this, &WelcomePage::browseRequested);
   files->addWidget(open);
   files->addLayout(recent_);
@@ -91,7 +97,10 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
   grid->setHorizontalSpacing(24);
   grid->setVerticalSpacing(8);
   grid->addWidget(makeLabel("Lanescope", 2.8, true), 1, 1, 1, 2);
-  grid->addWidget(makeLabel("Step through real compiler passes, and see what each does to a GPU kernel.", 1.2, false), 2, 1, 1, 2);
+  grid->addWidget(
+      makeLabel("Step through real compiler passes, and see what each does to a GPU kernel.", 1.2,
+                false),
+      2, 1, 1, 2);
   grid->setRowMinimumHeight(3, 20);
   grid->addLayout(samples, 4, 1);
   grid->addLayout(files, 4, 2);

@@ -28,6 +28,7 @@ public:
   void begin(trace::StepIndex step, Depth depth);
   /// Whether this look found a node or type changed in place.
   bool changed() const { return changed_; }
+  std::size_t nodeCount() const { return nodes_.size(); }
   /// Whether a known type has a new name or body. All text that may mention it is then stale.
   bool checkTypes();
 

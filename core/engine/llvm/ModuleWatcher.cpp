@@ -102,6 +102,22 @@ void ModuleWatcher::enqueueUsers(const Value& value) {
   }
 }
 
+// All functions share one object for a constant expression. A function pass that replaces it, as
+// infer-address-spaces does, changes the others too.
+void ModuleWatcher::shareExpressions(Symbol& symbol, const Uses& uses) {
+  for (const Constant* expression : symbol.expressions) {
+    if (uses.expressions.contains(expression))
+      continue;
+    auto& sharers = byExpression_[expression];
+    sharers.remove(&symbol);
+    for (Symbol* sharer : sharers)
+      enqueue(*sharer);
+  }
+  symbol.expressions.assign(uses.expressions.begin(), uses.expressions.end());
+  for (const Constant* expression : symbol.expressions)
+    byExpression_[expression].insert(&symbol);
+}
+
 void ModuleWatcher::touch(Symbol& symbol, bool visible) {
   if (!std::exchange(symbol.touched, true)) {
     touched_.push_back(&symbol);
@@ -155,6 +171,7 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
     enqueueUsers(*global);
 
   const Uses uses = usesOf(*global);
+  shareExpressions(symbol, uses);
   symbol.outline = outlineFingerprint(*global);
   symbol.nodes.assign(uses.nodes.begin(), uses.nodes.end());
   for (const GlobalValue* used : uses.globals)
@@ -272,7 +289,13 @@ bool ModuleWatcher::checkAll(trace::StepIndex step) {
   });
   checkNamedMetadata(stale);
   drain(true);
+  size_ = module_.getInstructionCount() + byValue_.size() + snapshots_.definitions().nodeCount();
   return publish(step);
+}
+
+bool ModuleWatcher::moduleIsSmall() const {
+  constexpr std::size_t largestSmallModule = 2000;
+  return size_ <= largestSmallModule;
 }
 
 bool ModuleWatcher::checkAround(ArrayRef<trace::SymbolId> functions, trace::StepIndex step) {

@@ -2,7 +2,9 @@
 //
 // What a pass says it preserved is not believed. A fingerprint says which symbols may have changed,
 // and their text decides. After a pass on part of the module only that part and what it touches is
-// looked at, which keeps recording linear in the work done.
+// looked at, which keeps recording linear in the work done. That finds every way in which LLVM's
+// own passes are known to reach outside their unit. A small module is looked at whole, for the
+// others.
 #pragma once
 
 #include "core/engine/llvm/InstructionIds.h"
@@ -22,6 +24,9 @@ public:
   bool checkAll(trace::StepIndex step);
   /// Checks the functions, the globals that they use or used, and globals that came or went.
   bool checkAround(llvm::ArrayRef<trace::SymbolId> functions, trace::StepIndex step);
+
+  /// Whether checkAll() takes no longer than a typical pass.
+  bool moduleIsSmall() const;
 
   trace::SymbolId symbolOf(const llvm::GlobalValue& global);
 
@@ -45,6 +50,7 @@ private:
     std::uint64_t identities = 0;
     std::vector<Symbol*> globals;
     std::vector<const llvm::MDNode*> nodes;
+    std::vector<const llvm::Constant*> expressions;
     bool queued = false;
     /// To be printed again, whatever its fingerprint says.
     bool stale = false;
@@ -57,6 +63,7 @@ private:
   Symbol& addSymbol(trace::SymbolKind kind);
   void enqueue(Symbol& symbol);
   void enqueueUsers(const llvm::Value& value);
+  void shareExpressions(Symbol& symbol, const Uses& uses);
   void drain(bool everything);
   void check(Symbol& symbol, bool everything);
   void checkNamedMetadata(bool stale);
@@ -77,11 +84,15 @@ private:
   llvm::DenseMap<std::uint32_t, Symbol*> byId_;
   llvm::DenseMap<const llvm::Value*, Symbol*> byValue_;
   llvm::StringMap<Symbol*> byName_;
+  /// Keys may have been freed; they are only compared.
+  llvm::DenseMap<const llvm::Constant*, llvm::SmallSetVector<Symbol*, 2>> byExpression_;
   std::map<std::string, Symbol*> namedMetadata_;
   Symbol* header_;
   std::deque<Symbol*> queue_;
   std::vector<Symbol*> touched_;
   bool reordered_ = false;
+  /// Instructions, symbols and metadata nodes at the last checkAll().
+  std::size_t size_ = 0;
 };
 
 } // namespace lanescope::engine

@@ -35,9 +35,12 @@ void Timeline::attach(PassInstrumentationCallbacks& callbacks) {
       [this](StringRef passClass, const Any& unit) { begin(passClass, unit); });
   // In front of opt's own, so that a step is recorded before -verify-each rejects it.
   callbacks.registerAfterPassCallback(
-      [this](StringRef, const Any& unit, const PreservedAnalyses&) { end(&unit); }, true);
+      [this](StringRef, const Any& unit, const PreservedAnalyses& preserved) {
+        end(&unit, preserved);
+      },
+      true);
   callbacks.registerAfterPassInvalidatedCallback(
-      [this](StringRef, const PreservedAnalyses&) { end(nullptr); }, true);
+      [this](StringRef, const PreservedAnalyses& preserved) { end(nullptr, preserved); }, true);
 }
 
 void Timeline::recordInput(Module& module) {
@@ -107,7 +110,7 @@ void Timeline::begin(StringRef passClass, const Any& unit) {
   frames_.push_back(std::move(frame));
 }
 
-void Timeline::end(const Any* unit) {
+void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
   const auto now = std::chrono::steady_clock::now();
   Frame frame = std::move(frames_.back());
   frames_.pop_back();
@@ -122,7 +125,8 @@ void Timeline::end(const Any* unit) {
                    .parent = currentGroup(),
                    .module = module_,
                    .seconds = std::chrono::duration<float>(now - frame.start).count()};
-  if (frame.unit.kind == UnitKind::Module) {
+  if (frame.unit.kind == UnitKind::Module ||
+      (!preserved.areAllPreserved() && watcher_->moduleIsSmall())) {
     step.changed = !hold && watcher_->checkAll(index);
   } else {
     if (const auto* scc = unit ? as<LazyCallGraph::SCC>(*unit) : nullptr)

@@ -41,7 +41,7 @@ private:
   void recordInput(llvm::Module& module);
   void begin(llvm::StringRef passClass, const llvm::Any& unit);
   /// `unit` is null if the pass deleted it.
-  void end(const llvm::Any* unit);
+  void end(const llvm::Any* unit, const llvm::PreservedAnalyses& preserved);
   void endManager(const Frame& frame);
   void addHeldSteps();
   PassNames namesOf(llvm::StringRef passClass);

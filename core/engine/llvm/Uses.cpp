@@ -99,6 +99,8 @@ private:
     type(constant->getType());
     if (constant->getNumOperands() == 0 || !constants_.insert(constant).second)
       return;
+    if (isa<ConstantExpr>(constant))
+      uses_.expressions.insert(constant);
     if (const auto* gep = dyn_cast<GEPOperator>(constant))
       type(gep->getSourceElementType());
     for (const Use& operand : constant->operands())

@@ -13,6 +13,7 @@ struct Uses {
   llvm::SmallSetVector<const llvm::GlobalValue*, 8> globals;
   /// Functions that are mentioned other than as the callee of a call of their own type.
   llvm::SmallSetVector<const llvm::Function*, 2> addressed;
+  llvm::SmallSetVector<const llvm::Constant*, 2> expressions;
   /// The nodes that print as `!N`, in printing order.
   llvm::SmallSetVector<const llvm::MDNode*, 8> nodes;
   /// Identified struct types, and nodes that may hold some, in the order of llvm::TypeFinder.

@@ -1,0 +1,39 @@
+#include "core/layout/GraphLayout.h"
+
+#include <QRectF>
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace lanescope::layout {
+namespace {
+
+TEST(Layout, BoxesNeverOverlapAndArrowsReachTheirCallee) {
+  std::mt19937 random(11);
+  for (int round = 0; round < 40; ++round) {
+    Graph graph;
+    for (auto count = 1 + random() % 20; count > 0; --count)
+      graph.nodes.push_back({static_cast<double>(60 + random() % 200), random() % 2 ? 26.0 : 44.0});
+    for (auto count = random() % 20; count > 0; --count)
+      graph.edges.push_back({random() % graph.nodes.size(), random() % graph.nodes.size()});
+
+    const Placement placement = place(graph, 2);
+    std::vector<QRectF> boxes;
+    for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+      QRectF box(0, 0, graph.nodes[i].width, graph.nodes[i].height);
+      box.moveCenter({placement.centres[i].x, placement.centres[i].y});
+      EXPECT_TRUE(
+          QRectF(-1, -1, placement.size.width + 2, placement.size.height + 2).contains(box));
+      EXPECT_TRUE(
+          std::ranges::none_of(boxes, [&](const QRectF& other) { return other.intersects(box); }));
+      boxes.push_back(box);
+    }
+    for (std::size_t i = 0; i < graph.edges.size(); ++i) {
+      const Point tip = placement.routes[i].tip;
+      EXPECT_TRUE(boxes[graph.edges[i].to].adjusted(-4, -4, 4, 4).contains(tip.x, tip.y)) << round;
+    }
+  }
+}
+
+} // namespace
+} // namespace lanescope::layout
