@@ -83,8 +83,10 @@ MainWindow::MainWindow(Appearance& appearance)
 
   const QSettings settings;
   welcome_->setRecentFiles(recentFiles());
-  resize(QSize(1480, 920).boundedTo(screen()->availableSize()));
-  restoreGeometry(settings.value(geometryKey).toByteArray());
+  const QSize roomy(1480, 920);
+  resize(roomy.boundedTo(screen()->availableSize() * 0.9));
+  if (!restoreGeometry(settings.value(geometryKey).toByteArray()) && size() != roomy)
+    setWindowState(Qt::WindowMaximized);
   workspace_->restore(settings);
 }
 

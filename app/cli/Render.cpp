@@ -19,6 +19,7 @@ void check(const QString& failure) {
 
 ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   MainWindow window(appearance);
+  window.setWindowState(Qt::WindowNoState);
   window.resize(options.windowSize.first, options.windowSize.second);
   window.show();
   window.session().open(prepare(options).first, options.request, options.position);

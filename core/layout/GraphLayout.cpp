@@ -87,6 +87,13 @@ Placement runDot(const Graph& graph, bool leftToRight) {
   for (const Edge& edge : graph.edges)
     Graphviz::set(edges.emplace_back(dot.addEdge(nodes[edge.from], nodes[edge.to])), "arrowsize",
                   "0.8");
+  // What nothing calls, kernels above all, lines up at the start.
+  std::string name = "roots";
+  Agraph_t* roots = agsubg(dot.graph(), name.data(), 1);
+  Graphviz::set(roots, "rank", "min");
+  for (Agnode_t* node : nodes)
+    if (!agfstin(dot.graph(), node))
+      agsubnode(roots, node, 1);
   if (!dot.layOut())
     throw std::runtime_error("Graphviz could not lay the graph out. Is its dot plugin installed?");
 

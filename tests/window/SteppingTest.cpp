@@ -57,15 +57,13 @@ TEST_F(Window, TheListHidesUnchangedStepsButAlwaysShowsTheCurrentOne) {
 TEST_F(Window, StepsAreFilteredByPassAndFunctionAndShowTheirEffect) {
   open(exampleFile("optimise.ll"));
   type("Filter passes", "SROA");
-  EXPECT_THAT(rows("Step list", {0, 1}),
-              ElementsAre("input|39", "evaluate(float const*, float*, unsigned int)|−4", "sroa|−4",
-                          "polynomial(float)|−7", "sroa|−7"));
+  EXPECT_THAT(rows("Step list", {0, 1}), ElementsAre("input|39", "sroa|−4", "sroa|−7"));
   clickNode("polynomial(float)");
   press("Function");
-  EXPECT_THAT(rows("Step list"), ElementsAre("input", "polynomial(float)", "sroa"));
+  EXPECT_THAT(rows("Step list"), ElementsAre("input", "sroa"));
 
   auto& tree = widget<QTreeView>("Step list");
-  clickRow(tree, tree.model()->index(0, 0, tree.model()->index(1, 0)));
+  clickRow(tree, tree.model()->index(1, 0));
   EXPECT_THAT(label("Totals").toStdString(), StartsWith("12 instructions (−7)"));
   EXPECT_EQ(irRow("alloca"), "");
   EXPECT_NE(irRow("alloca", Side::Before), "");

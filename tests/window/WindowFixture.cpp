@@ -10,6 +10,7 @@ using namespace views;
 void Window::SetUp() {
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch_.path("settings"));
   restart();
+  window_->showNormal();
   window_->resize(1366, 768);
 }
 

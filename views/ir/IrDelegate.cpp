@@ -46,10 +46,42 @@ int IrDelegate::widthOf(int field) const {
                                       : characterWidth_ * 4 + 4);
 }
 
-std::optional<Token> IrDelegate::tokenAt(const Line& line, int x) const {
-  for (const Token& token : text::tokenise(line.text))
-    if (x + scroll >= offsetOf(token.start) && x + scroll < offsetOf(token.start + token.length))
+IrDelegate::Fold IrDelegate::foldOf(const QModelIndex& index, int cellWidth) const {
+  const diff::Row& row = model_.row(index.row());
+  if (row.edit != Edit::Changed || scroll > 0 || !search.isEmpty())
+    return {};
+  // Up to the first difference both sides read alike, so both fold alike.
+  const Side side = IrModel::sideOf(index.column());
+  const auto firstOf = [](const std::vector<diff::Span>& words) {
+    return words.empty() ? UINT32_MAX : words.front().start;
+  };
+  const std::size_t first = std::min(firstOf(row.removedWords), firstOf(row.addedWords));
+  constexpr std::size_t roomForChange = 14;
+  const auto columns =
+      static_cast<std::size_t>(std::max(cellWidth - signWidth, 0) / characterWidth_);
+  const std::string& text = model_.line(index.row(), side)->text;
+  if (std::min(first + roomForChange, text.size()) <= columns || columns < 2 * roomForChange)
+    return {};
+  Fold fold;
+  for (const Token& token : text::tokenise(text)) {
+    if (token.start <= columns * 2 / 5)
+      fold.start = token.start;
+    if (token.start <= first && fold.place(first) + roomForChange > columns)
+      fold.end = token.start;
+    fold.end = std::max(fold.end, fold.start);
+  }
+  return fold.end > fold.start + 2 ? fold : Fold();
+}
+
+std::optional<Token> IrDelegate::tokenAt(const QModelIndex& index, int cellWidth, int x) const {
+  const Fold fold = foldOf(index, cellWidth);
+  for (const Token& token :
+       text::tokenise(model_.line(index.row(), IrModel::sideOf(index.column()))->text)) {
+    const std::size_t start = fold.place(token.start);
+    if (!fold.hides(token.start) && x + scroll >= offsetOf(start) &&
+        x + scroll < offsetOf(start + token.length))
       return token;
+  }
   return std::nullopt;
 }
 
@@ -157,8 +189,9 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
 
   painter.setClipRect(cell.adjusted(signWidth - 2, 0, 0, 0),
                       painter.hasClipping() ? Qt::IntersectClip : Qt::ReplaceClip);
+  const Fold fold = foldOf(index, cell.width());
   const auto box = [&](std::size_t start, std::size_t length) {
-    return QRectF(cell.left() - scroll + offsetOf(start), cell.top() + 0.5,
+    return QRectF(cell.left() - scroll + offsetOf(fold.place(start)), cell.top() + 0.5,
                   characterWidth_ * static_cast<double>(length), cell.height() - 1);
   };
   const auto highlight = [&](const QRectF& words, const QColor& fill, const QPen& outline) {
@@ -178,7 +211,7 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
 
   for (const Token& token : text::tokenise(line.text)) {
     const QRectF place = box(token.start, token.length);
-    if (place.right() < cell.left() || place.left() > cell.right())
+    if (fold.hides(token.start) || place.right() < cell.left() || place.left() > cell.right())
       continue;
     if (!marked.empty() && nameOf(token, line.text) == marked)
       highlight(place, theme.tint(theme.accent, 0.2), QPen(theme.accent, 1));
@@ -188,6 +221,10 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
     painter.setFont(font);
     painter.setPen(theme.colourOf(attribute ? Token::Kind::Word : token.kind));
     painter.drawText(QPointF(place.left(), baseline), text.mid(token.start, token.length));
+  }
+  if (fold.end > fold.start) {
+    painter.setPen(theme.dim);
+    painter.drawText(QPointF(box(fold.start, 0).left(), baseline), "…");
   }
   if (const QString remark = model_.remark(index.row(), side); !remark.isEmpty()) {
     QFont font = font_;

@@ -16,7 +16,7 @@ public:
   /// For the text, that of the longest line.
   int widthOf(int field) const;
   /// The token at `x` within a text cell.
-  std::optional<text::Token> tokenAt(const diff::Line& line, int x) const;
+  std::optional<text::Token> tokenAt(const QModelIndex& index, int cellWidth, int x) const;
   /// Where in a text cell a character starts, before scrolling.
   double offsetOf(std::size_t character) const;
 
@@ -30,6 +30,21 @@ public:
   QString search;
 
 private:
+  /// The middle of a changed line, left out so that its first changed word fits the cell.
+  struct Fold {
+    bool hides(std::size_t character) const { return character >= start && character < end; }
+    /// Where a character is drawn, with room left for an ellipsis.
+    std::size_t place(std::size_t character) const {
+      if (start == end || character < start)
+        return character;
+      return hides(character) ? start : character - (end - start) + 2;
+    }
+
+    std::size_t start = 0;
+    std::size_t end = 0;
+  };
+
+  Fold foldOf(const QModelIndex& index, int cellWidth) const;
   void paintDivergence(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
   void paintCost(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
   void paintText(QPainter& painter, const QRect& cell, const QModelIndex& index) const;

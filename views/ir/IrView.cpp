@@ -200,8 +200,9 @@ std::string IrView::nameAt(QPoint position) const {
   if (!index.isValid() || IrModel::fieldOf(index.column()) != IrModel::Text)
     return {};
   const Line* line = model_->line(index.row(), IrModel::sideOf(index.column()));
-  const auto token =
-      line ? delegate_->tokenAt(*line, position.x() - visualRect(index).left()) : std::nullopt;
+  const auto token = line ? delegate_->tokenAt(index, columnWidth(index.column()),
+                                               position.x() - visualRect(index).left())
+                          : std::nullopt;
   return token ? nameOf(*token, line->text) : "";
 }
 
@@ -285,7 +286,14 @@ void IrView::keyPressEvent(QKeyEvent* event) {
 bool IrView::viewportEvent(QEvent* event) {
   if (event->type() == QEvent::ToolTip) {
     const auto* help = static_cast<QHelpEvent*>(event);
-    if (const QString text = explain(nameAt(help->pos())); !text.isEmpty()) {
+    QString text = explain(nameAt(help->pos()));
+    const QModelIndex index = indexAt(help->pos());
+    if (const QString line = index.data().toString();
+        text.isEmpty() &&
+        delegate_->offsetOf(static_cast<std::size_t>(line.size())) > columnWidth(index.column()) &&
+        IrModel::fieldOf(index.column()) == IrModel::Text)
+      text = line.trimmed(); // The line does not fit.
+    if (!text.isEmpty()) {
       QToolTip::showText(help->globalPos(), asToolTip(text), this);
       return true;
     }

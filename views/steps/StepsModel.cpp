@@ -17,6 +17,16 @@ void StepsModel::rebuild() {
   nodes_.assign(1, {});
   groups_.clear();
   seen_ = listed_ = guest_ = 0;
+  listedIn_.reset();
+  if (const Trace& trace = cursor_.trace(); trace.outcome() != Outcome::Running) {
+    listedIn_.emplace();
+    StepMatcher matcher(cursor_);
+    for (StepIndex step(0); step.value < trace.stepCount(); ++step.value)
+      if (matcher.isListed(step))
+        for (GroupId group = trace.step(step).parent; group.valid();
+             group = trace.group(group).parent)
+          ++(*listedIn_)[group];
+  }
   catchUp();
   resetting_ = false;
   endResetModel();
@@ -42,16 +52,6 @@ QModelIndex StepsModel::follow() {
   return indexOf(node);
 }
 
-bool StepsModel::holds(GroupId group, std::size_t step) const {
-  const Trace& trace = cursor_.trace();
-  if (step >= trace.stepCount())
-    return trace.outcome() == Outcome::Running;
-  GroupId ancestor = trace.step(StepIndex(step)).parent;
-  while (ancestor.valid() && ancestor != group)
-    ancestor = trace.group(ancestor).parent;
-  return ancestor.valid();
-}
-
 StepsModel::NodeId StepsModel::nodeFor(GroupId group, StepIndex step) {
   if (!group.valid())
     return 0;
@@ -59,7 +59,7 @@ StepsModel::NodeId StepsModel::nodeFor(GroupId group, StepIndex step) {
     return found->second;
   const NodeId parent = nodeFor(cursor_.trace().group(group).parent, step);
   // A group of a single step would only double its row.
-  if (!holds(group, step.value - 1) && !holds(group, step.value + 1))
+  if (listedIn_ && (*listedIn_)[group] < 2)
     return parent;
   return groups_[group] = insert(parent, {.step = step, .group = group});
 }

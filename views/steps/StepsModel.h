@@ -55,7 +55,6 @@ private:
   NodeId nodeOf(const QModelIndex& index) const;
   QModelIndex indexOf(NodeId node) const;
   int rowFor(NodeId parent, trace::StepIndex step) const;
-  bool holds(trace::GroupId group, std::size_t step) const;
   NodeId nodeFor(trace::GroupId group, trace::StepIndex step);
   NodeId insert(NodeId parent, Node node);
   NodeId findOrInsert(trace::StepIndex step);
@@ -69,6 +68,8 @@ private:
   /// Node 0 is the root.
   std::vector<Node> nodes_{1};
   std::unordered_map<trace::GroupId, NodeId> groups_;
+  /// How many steps each group lists, which is known only of a run that has ended.
+  std::optional<std::unordered_map<trace::GroupId, std::size_t>> listedIn_;
   std::size_t seen_ = 0;
   std::size_t listed_ = 0;
   NodeId guest_ = 0;

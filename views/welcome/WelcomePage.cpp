@@ -101,6 +101,8 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
       makeLabel("Step through real compiler passes, and see what each does to a GPU kernel.", 1.2,
                 false),
       2, 1, 1, 2);
+  for (QVBoxLayout* column : {samples, files, recent_})
+    column->setSpacing(8);
   grid->setRowMinimumHeight(3, 20);
   grid->addLayout(samples, 4, 1);
   grid->addLayout(files, 4, 2);
