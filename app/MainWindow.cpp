@@ -1,12 +1,11 @@
 #include "app/MainWindow.h"
 
 #include "app/Notices.h"
-#include "views/shared/Icons.h"
 #include "views/shared/Text.h"
 
 #include <QActionGroup>
 #include <QDropEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -18,17 +17,11 @@ namespace {
 
 using namespace views;
 
-constexpr qsizetype mostRecentFiles = 10;
-constexpr auto recentKey = "files/recent";
 constexpr auto geometryKey = "layout/window";
 constexpr auto appearanceKey = "view/appearance";
 constexpr auto demangleKey = "view/demangle";
 /// In the order of Appearance::Mode.
 constexpr std::array appearanceNames{"System", "Light", "Dark"};
-
-QStringList recentFiles() {
-  return QSettings().value(recentKey).toStringList();
-}
 
 QString droppedFile(const QDropEvent& event) {
   const QList<QUrl> urls = event.mimeData()->urls();
@@ -46,8 +39,9 @@ Appearance::Mode savedAppearance() {
 
 MainWindow::MainWindow(Appearance& appearance)
     : appearance_(appearance), transport_(new Transport(cursor_, this)), runBar_(new RunBar),
-      welcome_(new WelcomePage), workspace_(new Workspace(cursor_)),
-      status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")) {
+      welcome_(new WelcomePage), workspace_(new Workspace(cursor_, session_.document())),
+      status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")),
+      files_(new FileActions(session_, *menuBar()->addMenu("&File"), *this)) {
   setWindowTitle("Lanescope");
   setWindowIcon(QIcon(":/icons/lanescope.svg"));
   setAcceptDrops(true);
@@ -68,7 +62,7 @@ MainWindow::MainWindow(Appearance& appearance)
 
   toolBar_->setMovable(false);
   toolBar_->setIconSize({18, 18});
-  addFileMenu();
+  toolBar_->addAction(files_->openAction());
   toolBar_->addSeparator();
   toolBar_->addActions(transport_->actions());
   toolBar_->addWidget(transport_->label());
@@ -76,6 +70,7 @@ MainWindow::MainWindow(Appearance& appearance)
   toolBar_->addWidget(runBar_);
   toolBar_->hide();
   status_->hide();
+  addEditMenu();
   addRunMenu();
   addViewMenu();
   addHelpMenu();
@@ -98,9 +93,10 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::connectSession() {
-  connect(welcome_, &WelcomePage::browseRequested, this, &MainWindow::browse);
-  connect(welcome_, &WelcomePage::fileChosen, this,
-          [this](const QString& file) { session_.open(file); });
+  connect(welcome_, &WelcomePage::browseRequested, files_, &FileActions::browse);
+  connect(welcome_, &WelcomePage::fileChosen, files_, &FileActions::open);
+  connect(&session_.document(), &Document::edited, this, &MainWindow::updateTitle);
+  connect(&session_.document(), &Document::savedChanged, this, &MainWindow::updateTitle);
   connect(runBar_, &RunBar::requested, this, [this](const lit::Request& request) {
     const bool samePipeline = request.runLine == session_.request().runLine &&
                               request.overrides.passes == session_.request().overrides.passes;
@@ -125,55 +121,48 @@ void MainWindow::connectSession() {
           [this] { runBar_->present(session_.runLines(), session_.request(), session_.plan()); });
   connect(&cursor_, &Cursor::replaced, this, [this] {
     const trace::Trace& trace = cursor_.trace();
+    if (workspace_->isEditing())
+      showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
     if (cursor_.hasStep()) {
       runBar_->setModuleTriple(qt(trace.module(trace.step(cursor_.step()).module).triple));
       if (std::exchange(showingFailure_, false))
         workspace_->reveal(workspace_->ir());
-    } else if (!trace.diagnostics().empty()) {
+    } else if (!trace.diagnostics().empty() && !workspace_->isEditing()) {
       showingFailure_ = true;
       workspace_->showFirstDiagnostic();
     }
   });
 }
 
+void MainWindow::updateTitle() {
+  setWindowTitle(QFileInfo(session_.input().name).fileName() + "[*] — Lanescope");
+  setWindowModified(session_.document().modified());
+}
+
 void MainWindow::showOpenedFile() {
-  const input::Input& input = session_.input();
-  setWindowTitle(QFileInfo(input.name).fileName() + " — Lanescope");
+  updateTitle();
   pages_->setCurrentWidget(workspace_);
   toolBar_->show();
   status_->show();
   workspace_->reveal(workspace_->ir());
+  workspace_->reveal(workspace_->graph());
   workspace_->graph().setFocus();
-  if (input.path.isEmpty())
-    return;
-  QStringList recent = recentFiles();
-  recent.removeAll(input.path);
-  recent.prepend(input.path);
-  QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
 }
 
 bool MainWindow::settled() const {
-  return session_.settled() && workspace_->graph().settled();
+  return session_.settled() && workspace_->settled();
 }
 
-void MainWindow::addFileMenu() {
-  QMenu* menu = menuBar()->addMenu("&File");
-  toolBar_->addAction(
-      menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, &MainWindow::browse));
-  QMenu* recent = menu->addMenu("Open &Recent");
-  recent->setObjectName("Recent");
-  connect(menu, &QMenu::aboutToShow, this, [this, recent] {
-    recent->clear();
-    for (const QString& file : recentFiles())
-      recent->addAction(asMenuText(file), this, [this, file] { session_.open(file); });
-    recent->setEnabled(!recent->isEmpty());
-  });
-  QMenu* samples = menu->addMenu("&Examples");
-  for (const Example& example : examples())
-    samples->addAction(example.title, this, [this, example] { session_.open(example.file); });
-  menu->addAction("Re&load", QKeySequence("F5"), &session_, &Session::reload);
+void MainWindow::addEditMenu() {
+  QMenu* menu = menuBar()->addMenu("&Edit");
+  const QUndoStack& stack = session_.document().undoStack();
+  for (const auto& [action, keys] : {std::pair(stack.createUndoAction(menu), QKeySequence::Undo),
+                                     {stack.createRedoAction(menu), QKeySequence::Redo}}) {
+    action->setShortcuts(keys);
+    menu->addAction(action);
+  }
   menu->addSeparator();
-  menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+  menu->addAction("Switch All Steps &On", &session_.document(), &Document::switchAllStepsOn);
 }
 
 void MainWindow::addRunMenu() {
@@ -188,8 +177,11 @@ void MainWindow::addRunMenu() {
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
   for (int number = 1; Pane* pane : workspace_->panes())
-    menu->addAction(pane->objectName(), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
-                    [this, pane] {
+    menu->addAction(pane->objectName(),
+                    number > 9
+                        ? QKeySequence(QString("Ctrl+Shift+%1").arg(pane->objectName().left(1)))
+                        : QKeySequence(QString("Ctrl+%1").arg(number++)),
+                    this, [this, pane] {
                       workspace_->reveal(*pane);
                       pane->setFocus();
                     });
@@ -198,8 +190,10 @@ void MainWindow::addViewMenu() {
     workspace_->reveal(workspace_->ir());
     workspace_->ir().focusSearch();
   });
-  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this,
-                  [this] { workspace_->graph().focusSearch(); });
+  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this, [this] {
+    workspace_->reveal(workspace_->graph());
+    workspace_->graph().focusSearch();
+  });
   menu->addSeparator();
 
   QAction* demangle = menu->addAction("&Demangle Names", this, [this](bool on) {
@@ -235,15 +229,9 @@ void MainWindow::addHelpMenu() {
   });
 }
 
-void MainWindow::browse() {
-  const QString file =
-      QFileDialog::getOpenFileName(this, "Open a module", QFileInfo(recentFiles().value(0)).path(),
-                                   "LLVM IR (*.ll *.bc);;All files (*)");
-  if (!file.isEmpty())
-    session_.open(file);
-}
-
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!files_->mayLeave())
+    return event->ignore();
   QSettings settings;
   settings.setValue(geometryKey, saveGeometry());
   if (workspace_->isVisible())
@@ -257,7 +245,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  session_.open(droppedFile(*event));
+  files_->open(droppedFile(*event));
 }
 
 } // namespace lanescope::app

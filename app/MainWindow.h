@@ -1,6 +1,7 @@
 // Puts the session, the cursor and the panes together under a menu bar and a toolbar.
 #pragma once
 
+#include "app/FileActions.h"
 #include "app/RunStatus.h"
 #include "app/Workspace.h"
 #include "views/runbar/RunBar.h"
@@ -29,12 +30,12 @@ protected:
   void dropEvent(QDropEvent* event) override;
 
 private:
-  void addFileMenu();
+  void addEditMenu();
   void addRunMenu();
   void addViewMenu();
   void addHelpMenu();
   void connectSession();
-  void browse();
+  void updateTitle();
   void showOpenedFile();
 
   views::Appearance& appearance_;
@@ -47,6 +48,7 @@ private:
   RunStatus* status_;
   QStackedWidget* pages_;
   QToolBar* toolBar_;
+  FileActions* files_;
   /// The last run had no module to show, so the source was put in front.
   bool showingFailure_ = false;
 };

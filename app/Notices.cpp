@@ -14,11 +14,11 @@ using trace::Severity;
 
 Notices::Notices(Session& session, Cursor& cursor)
     : session_(session), cursor_(cursor), error_(new Banner("Error")),
-      warning_(new Banner("Warning")), offer_(new Banner("Offer")) {
+      warning_(new Banner("Warning")), offer_(new Banner("Offer")), disk_(new Banner("Disk")) {
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  for (Banner* banner : {error_, warning_, offer_})
+  for (Banner* banner : {disk_, error_, warning_, offer_})
     column->addWidget(banner);
 
   for (const auto& [banner, severity] :
@@ -31,6 +31,19 @@ Notices::Notices(Session& session, Cursor& cursor)
         Q_EMIT detailsRequested();
     });
   connect(offer_, &Banner::activated, this, [this] { session_.run(offered_); });
+  connect(disk_, &Banner::activated, this, [this] { session_.file().reload(true); });
+  connect(&session.file(), &SourceFile::diskChanged, this, [this] {
+    if (session_.file().disk() == SourceFile::Disk::Changed)
+      disk_->say(Banner::Tone::Warning,
+                 "The file has changed on disk. You are seeing your own unsaved edits; after a "
+                 "reload, Undo brings them back.",
+                 "Reload");
+    else if (session_.file().disk() == SourceFile::Disk::Gone)
+      disk_->say(Banner::Tone::Warning,
+                 "The file is gone from the disk, or cannot be read. You are seeing it as it was.");
+    else
+      disk_->hide();
+  });
   connect(&cursor, &Cursor::replaced, this, &Notices::update);
   connect(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().diagnostics().size() != diagnostics_.size() || !session_.running())

@@ -1,5 +1,5 @@
-// The strips under the toolbar: the run's first error, its first warning, and what to try when
-// there is no pipeline yet.
+// The strips under the toolbar: the run's first error, its first warning, what to try when
+// there is no pipeline yet, and news of the file.
 #pragma once
 
 #include "app/Session.h"
@@ -25,6 +25,7 @@ private:
   views::Banner* error_;
   views::Banner* warning_;
   views::Banner* offer_;
+  views::Banner* disk_;
   std::vector<trace::Diagnostic> diagnostics_;
   lit::Request offered_;
 };

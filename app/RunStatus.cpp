@@ -35,7 +35,11 @@ RunStatus::RunStatus(Session& session)
   connect(&session, &Session::progressed, this, &RunStatus::update);
   connect(&session, &Session::started, this, [this] {
     clock_.start();
-    command_->setText(oneLine(session_.engineRun()->trace()->origin().command));
+    const auto off = std::ssize(session_.document().skips());
+    const QString caveat = off > 0 ? "  # but for " + counted(off, "step") + " switched off"
+                           : session_.document().modified() ? "  # once the edits are saved"
+                                                            : "";
+    command_->setText(oneLine(session_.engineRun()->trace()->origin().command) + caveat);
     update();
   });
 }

@@ -1,9 +1,8 @@
 #include "app/Session.h"
 
-#include "core/text/Names.h"
+#include "core/text/ModuleText.h"
 #include "views/shared/Text.h"
 
-#include <QFileInfo>
 #include <QScopedValueRollback>
 
 namespace lanescope::app {
@@ -15,48 +14,32 @@ Session::Session(views::Cursor& cursor) : cursor_(cursor) {
   publishSoon_.setSingleShot(true);
   publishSoon_.setInterval(60ms);
   connect(&publishSoon_, &QTimer::timeout, this, &Session::publish);
-  // An editor saves in several moves, and often by putting a new file in the old one's place. So
-  // the folder is watched too, and the file is read once things are quiet.
-  reloadSoon_.setSingleShot(true);
-  reloadSoon_.setInterval(120ms);
-  connect(&reloadSoon_, &QTimer::timeout, this, &Session::reloadIfChanged);
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadSoon_, qOverload<>(&QTimer::start));
-  connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-    if (watcher_.files().isEmpty())
-      reloadSoon_.start();
-  });
+  // Typing waits for a pause, and changes that come together make one run.
+  rerunSoon_.setSingleShot(true);
+  connect(&rerunSoon_, &QTimer::timeout, this, [this] { rerun(request_); });
+  const auto rerunSoon = [this](bool byTyping) {
+    settled_ = false;
+    rerunSoon_.start(byTyping ? 400ms : 0ms);
+  };
+  connect(&document_, &views::Document::edited, this, rerunSoon);
+  connect(&file_, &SourceFile::reloaded, this, [=] { rerunSoon(false); });
   connect(&cursor, &views::Cursor::moved, this, [this] {
     if (!publishing_)
       wanted_.reset();
   });
 }
 
-std::optional<input::Input> Session::read(const QString& file) {
-  auto result = input::read(file);
-  if (const auto* error = std::get_if<input::ReadError>(&result)) {
-    Q_EMIT refused(error->message);
-    return std::nullopt;
-  }
-  return std::get<input::Input>(std::move(result));
-}
-
-void Session::adopt(input::Input input) {
-  input_ = std::move(input);
-  runLines_ = lit::findRunLines(input_.text());
-  if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
-    watcher_.removePaths(watched);
-  if (QFileInfo(input_.path).isFile())
-    watcher_.addPaths({input_.path, QFileInfo(input_.path).path()});
-}
-
 void Session::open(const QString& file, const lit::Request& request, const Position& position) {
-  if (auto input = read(file))
-    open(std::move(*input), request, position);
+  auto result = input::read(file);
+  if (const auto* error = std::get_if<input::ReadError>(&result))
+    Q_EMIT refused(error->message);
+  else
+    open(std::get<input::Input>(std::move(result)), request, position);
 }
 
 void Session::open(input::Input input, const lit::Request& request, const Position& position) {
-  adopt(std::move(input));
-  cursor_.setTrace(std::make_shared<Trace>(), StepIndex(0));
+  file_.open(std::move(input));
+  cursor_.clear();
   Q_EMIT opened();
   start(request, position);
 }
@@ -70,20 +53,8 @@ void Session::rerun(const lit::Request& request) {
 }
 
 void Session::reload() {
-  auto input = input_.path.isEmpty() ? input_ : read(input_.name);
-  if (!run_ || !input)
-    return;
-  adopt(std::move(*input));
-  rerun(request_);
-}
-
-void Session::reloadIfChanged() {
-  auto input = QFileInfo(input_.path).isFile() ? read(input_.name) : std::nullopt;
-  if (!input)
-    return;
-  const bool changed = input->bytes != input_.bytes;
-  adopt(std::move(*input));
-  if (changed)
+  file_.reload();
+  if (run_)
     rerun(request_);
 }
 
@@ -93,7 +64,9 @@ void Session::cancel() {
 }
 
 void Session::start(lit::Request request, Position position) {
-  const std::string path = input_.path.toStdString();
+  rerunSoon_.stop();
+  const std::string path = input().path.toStdString();
+  runLines_ = lit::findRunLines(file_.current().text());
   auto planned = lit::makePlan(runLines_, request, path);
   QString refusal;
   if (const auto* error = std::get_if<lit::PlanError>(&planned)) {
@@ -103,6 +76,7 @@ void Session::start(lit::Request request, Position position) {
   }
   request_ = std::move(request);
   plan_ = std::get<lit::Plan>(std::move(planned));
+  plan_.skips = document_.skips();
   wanted_ = std::move(position);
   failed_.reset();
   settled_ = false;
@@ -113,7 +87,8 @@ void Session::start(lit::Request request, Position position) {
 }
 
 void Session::launch(const lit::Plan& plan) {
-  run_ = std::make_unique<runner::EngineRun>(input_, plan);
+  sinceStart_.start();
+  run_ = std::make_unique<runner::EngineRun>(file_.current(), plan);
   connect(run_.get(), &runner::EngineRun::grew, this, [this] {
     if (!publishSoon_.isActive())
       publishSoon_.start();
@@ -138,11 +113,19 @@ void Session::finish() {
     failed_ = trace;
     return launch({.invocation = {.triple = plan_.invocation.triple, .cpu = plan_.invocation.cpu}});
   }
-  settled_ = true;
+  settled_ = !rerunSoon_.isActive();
+  constexpr std::int64_t mostInstructionsAsText = 100'000;
+  if (input().isBitcode() && !document_.readOnlyReason().isEmpty() && document_.skips().empty() &&
+      trace->stepCount() > 0 && trace->effect(StepIndex(0)).instructions <= mostInstructionsAsText)
+    file_.adoptText(views::qt(text::ModuleText(*trace, StepIndex(0)).whole()));
   publish();
 }
 
 void Session::publish() {
+  // A short run is shown whole, so that the view does not pass through the steps on the way.
+  if (running() && cursor_.hasStep() && &cursor_.trace() != run_->trace().get() &&
+      !sinceStart_.hasExpired(1000))
+    return publishSoon_.start();
   const std::shared_ptr<const Trace> trace = run_->trace();
   if (failed_ || (trace->stepCount() == 0 && !settled_)) {
     Q_EMIT progressed();

@@ -2,10 +2,10 @@
 // it has something to show, and the cursor stays where it was as far as it can.
 #pragma once
 
+#include "app/SourceFile.h"
 #include "core/runner/EngineRun.h"
 #include "views/shared/Cursor.h"
 
-#include <QFileSystemWatcher>
 #include <QTimer>
 
 namespace lanescope::app {
@@ -38,7 +38,9 @@ public:
   bool settled() const { return settled_; }
   /// Null before the first run.
   const runner::EngineRun* engineRun() const { return run_.get(); }
-  const input::Input& input() const { return input_; }
+  const input::Input& input() const { return file_.onDisk(); }
+  views::Document& document() { return document_; }
+  SourceFile& file() { return file_; }
   const std::vector<lit::RunLine>& runLines() const { return runLines_; }
   const lit::Request& request() const { return request_; }
   const lit::Plan& plan() const { return plan_; }
@@ -51,16 +53,14 @@ Q_SIGNALS:
   void refused(const QString& reason);
 
 private:
-  std::optional<input::Input> read(const QString& file);
-  void adopt(input::Input input);
   void start(lit::Request request, Position position);
   void launch(const lit::Plan& plan);
   void publish();
   void finish();
-  void reloadIfChanged();
 
   views::Cursor& cursor_;
-  input::Input input_;
+  views::Document document_;
+  SourceFile file_{document_};
   std::vector<lit::RunLine> runLines_;
   lit::Request request_;
   lit::Plan plan_;
@@ -70,9 +70,9 @@ private:
   std::optional<Position> wanted_;
   bool publishing_ = false;
   bool settled_ = false;
-  QFileSystemWatcher watcher_;
+  QElapsedTimer sinceStart_;
   QTimer publishSoon_;
-  QTimer reloadSoon_;
+  QTimer rerunSoon_;
 };
 
 } // namespace lanescope::app

@@ -5,31 +5,26 @@
 #include "views/functions/FunctionsPane.h"
 #include "views/messages/NotesPanes.h"
 #include "views/steps/StepsPane.h"
+#include "views/why/WhyPane.h"
 
 namespace lanescope::app {
 
 using namespace views;
 
-Workspace::Workspace(Cursor& cursor)
-    : cursor_(cursor), graph_(new CallGraphPane(cursor)), ir_(new IrPane(cursor)),
-      source_(new SourcePane(cursor)), diagnostics_(new DiagnosticsPane(cursor)),
-      side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)),
-      tabs_(new QTabWidget) {
+Workspace::Workspace(Cursor& cursor, Document& document)
+    : cursor_(cursor), graph_(new CallGraphPane(cursor, document)), cfg_(new CfgPane(cursor)),
+      ir_(new IrPane(cursor)), source_(new SourcePane(cursor, document)),
+      diagnostics_(new DiagnosticsPane(cursor)), side_(new QSplitter(Qt::Vertical)),
+      centre_(new QSplitter(Qt::Vertical)) {
   setObjectName("columns");
   side_->setObjectName("side");
   centre_->setObjectName("centre");
-  tabs_->setObjectName("Tabs");
-  for (Pane* pane : std::initializer_list<Pane*>{new StepsPane(cursor), new FunctionsPane(cursor),
-                                                 new AttributesPane(cursor)})
-    side_->addWidget(panes_.emplace_back(pane));
-  centre_->addWidget(panes_.emplace_back(graph_));
-  centre_->addWidget(tabs_);
-  for (Pane* pane : std::initializer_list<Pane*>{ir_, new RemarksPane(cursor),
-                                                 new OutputPane(cursor), source_, diagnostics_}) {
-    const int tab = tabs_->addTab(panes_.emplace_back(pane), pane->windowTitle());
-    connect(pane, &QWidget::windowTitleChanged, this,
-            [this, tab](const QString& title) { tabs_->setTabText(tab, title); });
-  }
+  side_->addWidget(panes_.emplace_back(new StepsPane(cursor, document)));
+  side_->addWidget(panes_.emplace_back(new WhyPane(cursor)));
+  centre_->addWidget(makeTabs({graph_, cfg_}));
+  centre_->addWidget(
+      makeTabs({ir_, source_, new RemarksPane(cursor), new OutputPane(cursor), diagnostics_}));
+  side_->addWidget(makeTabs({new FunctionsPane(cursor), new AttributesPane(cursor)}));
   addWidget(side_);
   addWidget(centre_);
   setStretchFactor(1, 1);
@@ -41,16 +36,26 @@ Workspace::Workspace(Cursor& cursor)
     reveal(*source_);
     source_->showPlace(place);
   });
-  // These two say nothing of a function, so picking one goes back to the IR.
+  // It says nothing of a function, so picking one goes back to the IR.
   connect(&cursor, &Cursor::selected, this, [this] {
-    if (cursor_.pinned() && (source_->isVisible() || diagnostics_->isVisible()))
+    if (cursor_.pinned() && diagnostics_->isVisible())
       reveal(*ir_);
   });
 }
 
+QTabWidget* Workspace::makeTabs(std::initializer_list<Pane*> panes) {
+  auto* tabs = new QTabWidget;
+  for (Pane* pane : panes) {
+    const int tab = tabs->addTab(panes_.emplace_back(pane), pane->windowTitle());
+    connect(pane, &QWidget::windowTitleChanged, tabs,
+            [tabs, tab](const QString& title) { tabs->setTabText(tab, title); });
+  }
+  return tabs;
+}
+
 void Workspace::reveal(Pane& pane) {
-  if (tabs_->indexOf(&pane) >= 0)
-    tabs_->setCurrentWidget(&pane);
+  if (auto* tabs = qobject_cast<QTabWidget*>(pane.parentWidget()->parentWidget()))
+    tabs->setCurrentWidget(&pane);
   for (QWidget* part = &pane; part != this; part = part->parentWidget())
     if (auto* splitter = qobject_cast<QSplitter*>(part->parentWidget()); splitter && isVisible()) {
       QList<int> sizes = splitter->sizes();
@@ -71,8 +76,8 @@ void Workspace::showFirstDiagnostic() {
 
 void Workspace::resetLayout() {
   setSizes({fontMetrics().horizontalAdvance('0') * 46, 1000});
-  side_->setSizes({3600, 3400, 3000});
-  centre_->setSizes({4900, 5100});
+  side_->setSizes({3500, 3900, 2600});
+  centre_->setSizes({5150, 4850});
 }
 
 void Workspace::save(QSettings& settings) const {

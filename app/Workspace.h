@@ -2,10 +2,12 @@
 #pragma once
 
 #include "views/callgraph/CallGraphPane.h"
+#include "views/cfg/CfgPane.h"
 #include "views/ir/IrPane.h"
 #include "views/messages/DiagnosticsPane.h"
 #include "views/source/SourcePane.h"
 
+#include <QApplication>
 #include <QSettings>
 #include <QSplitter>
 #include <QTabWidget>
@@ -14,14 +16,16 @@ namespace lanescope::app {
 
 class Workspace : public QSplitter {
 public:
-  explicit Workspace(views::Cursor& cursor);
+  Workspace(views::Cursor& cursor, views::Document& document);
 
   views::CallGraphPane& graph() const { return *graph_; }
+  bool settled() const { return graph_->settled() && cfg_->settled(); }
   views::IrPane& ir() const { return *ir_; }
   views::DiagnosticsPane& diagnostics() const { return *diagnostics_; }
   const std::vector<views::Pane*>& panes() const { return panes_; }
   /// Brings a pane to the front, and opens its splitter if it was closed.
   void reveal(views::Pane& pane);
+  bool isEditing() const { return source_->isAncestorOf(QApplication::focusWidget()); }
   /// Shows where the first diagnostic points, or else the list of them.
   void showFirstDiagnostic();
 
@@ -30,15 +34,17 @@ public:
   void resetLayout();
 
 private:
+  QTabWidget* makeTabs(std::initializer_list<views::Pane*> panes);
+
   views::Cursor& cursor_;
   views::CallGraphPane* graph_;
+  views::CfgPane* cfg_;
   views::IrPane* ir_;
   views::SourcePane* source_;
   views::DiagnosticsPane* diagnostics_;
   std::vector<views::Pane*> panes_;
   QSplitter* side_;
   QSplitter* centre_;
-  QTabWidget* tabs_;
 };
 
 } // namespace lanescope::app

@@ -11,7 +11,7 @@ lanescope_library(trace
   PUBLIC Threads::Threads
   PRIVATE cereal::cereal PkgConfig::Zstd SQLite::SQLite3)
 lanescope_library(text
-  SOURCES ModuleText.cpp Names.cpp References.cpp Tokens.cpp
+  SOURCES ModuleText.cpp Names.cpp References.cpp SourceEdits.cpp Tokens.cpp
   PUBLIC lanescope-trace)
 lanescope_library(input
   SOURCES Input.cpp
@@ -23,10 +23,12 @@ lanescope_library(runner
   PUBLIC lanescope-input lanescope-lit lanescope-trace)
 set_target_properties(lanescope-runner PROPERTIES AUTOMOC ON)
 lanescope_library(explain
-  SOURCES Advice.cpp CallGraph.cpp ClusterDims.cpp
+  SOURCES Advice.cpp CalleeToCallerRules.cpp CallerToCalleeRules.cpp CallGraph.cpp ClusterDims.cpp
+    ControlFlow.cpp Divergence.cpp Naming.cpp Narrator.cpp Needs.cpp Program.cpp Prose.cpp
+    Replay.cpp Rule.cpp WhyAttribute.cpp WhyValue.cpp
   PUBLIC lanescope-text)
 lanescope_library(diff
-  SOURCES Alignment.cpp Listing.cpp
+  SOURCES Alignment.cpp History.cpp Listing.cpp
   PUBLIC lanescope-explain)
 lanescope_library(layout
   SOURCES Dot.cpp GraphLayout.cpp Graphviz.cpp

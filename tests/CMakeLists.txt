@@ -15,9 +15,11 @@ add_dependencies(lanescope-test-support lanescope-engine)
 
 add_executable(lanescope-tests
   support/main.cpp
-  cli/BadInputTest.cpp cli/CasesTest.cpp cli/CommandsTest.cpp
-  unit/DiffTest.cpp unit/LayoutTest.cpp unit/RunLineTest.cpp unit/TraceTest.cpp
-  differential/CorpusTest.cpp differential/Oracle.cpp differential/OwnInputsTest.cpp)
+  cli/BadInputTest.cpp cli/CasesTest.cpp cli/CommandsTest.cpp cli/WhyTest.cpp
+  unit/DiffTest.cpp unit/LayoutTest.cpp unit/RunLineTest.cpp unit/SourceEditsTest.cpp
+  unit/TraceTest.cpp
+  differential/ChainTest.cpp differential/CorpusTest.cpp differential/Oracle.cpp
+  differential/OwnInputsTest.cpp differential/ReplayTest.cpp)
 target_link_libraries(lanescope-tests PRIVATE
   lanescope-test-support lanescope-diff lanescope-layout GTest::gmock Qt6::Gui)
 target_precompile_headers(lanescope-tests PRIVATE <QtCore> <gmock/gmock.h> <nlohmann/json.hpp>)
@@ -25,7 +27,7 @@ add_dependencies(lanescope-tests lanescope)
 
 add_executable(lanescope-window-tests
   window/GraphTest.cpp window/ListingTest.cpp window/SessionTest.cpp window/SteppingTest.cpp
-  window/WindowFixture.cpp)
+  window/WhatIfTest.cpp window/WhyTest.cpp window/WindowFixture.cpp)
 target_link_libraries(lanescope-window-tests PRIVATE
   lanescope-test-support lanescope-window GTest::gmock Qt6::Test)
 target_precompile_headers(lanescope-window-tests PRIVATE
@@ -33,5 +35,5 @@ target_precompile_headers(lanescope-window-tests PRIVATE
 
 foreach(tests lanescope-tests lanescope-window-tests)
   gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 900)
+    PROPERTIES TIMEOUT 600)
 endforeach()

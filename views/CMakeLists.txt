@@ -1,16 +1,20 @@
 add_library(lanescope-views STATIC
   attributes/AttributesPane.cpp
+  callgraph/ColourBox.cpp callgraph/Colouring.cpp callgraph/NodeMenu.cpp
   callgraph/CallGraphPane.cpp callgraph/Contents.cpp callgraph/GraphExport.cpp
   callgraph/GraphScene.cpp callgraph/GraphView.cpp callgraph/Legend.cpp callgraph/NodeLook.cpp
+  cfg/BlockLook.cpp cfg/CfgPane.cpp cfg/CfgScene.cpp
   functions/FunctionsModel.cpp functions/FunctionsPane.cpp
   ir/IrDelegate.cpp ir/IrExport.cpp ir/IrModel.cpp ir/IrPane.cpp ir/IrView.cpp
   messages/DiagnosticsPane.cpp messages/NotesPanes.cpp
   runbar/PipelineBox.cpp runbar/RunBar.cpp
-  shared/Appearance.cpp shared/Banner.cpp shared/Cursor.cpp shared/ElidedLabel.cpp shared/Icons.cpp
+  shared/Appearance.cpp shared/Banner.cpp shared/Canvas.cpp shared/Cursor.cpp shared/Document.cpp
+  shared/ElidedLabel.cpp shared/Icons.cpp
   shared/Pane.cpp shared/Picture.cpp shared/Text.cpp shared/Theme.cpp
   source/SourcePane.cpp
   steps/StepMatcher.cpp steps/StepsModel.cpp steps/StepsPane.cpp steps/Transport.cpp
-  welcome/WelcomePage.cpp)
+  welcome/WelcomePage.cpp
+  why/ProseView.cpp why/WhyPane.cpp)
 set_target_properties(lanescope-views PROPERTIES AUTOMOC ON)
 target_precompile_headers(lanescope-views PRIVATE <QtWidgets>)
 target_link_libraries(lanescope-views PUBLIC

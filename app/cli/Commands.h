@@ -11,6 +11,7 @@ ExitStatus runCommand(const Options& options, char** argv);
 ExitStatus runSteps(const Options& options);
 ExitStatus runIr(const Options& options);
 ExitStatus runShow(const Options& options);
+ExitStatus runWhy(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);
 

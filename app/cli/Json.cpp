@@ -22,7 +22,7 @@ Json positiveOrNull(int number) {
 } // namespace
 
 std::string_view nameOf(NoteKind kind) {
-  constexpr std::array names{"passed", "missed", "analysis", "output"};
+  constexpr std::array names{"passed", "missed", "analysis", "output", "state"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -45,7 +45,7 @@ void addNotes(const Trace& trace, StepIndex step, Json& object) {
   for (const Note& note : trace.notes(step)) {
     if (note.kind == NoteKind::Output)
       object["output"] = object.value("output", "") + note.text;
-    else
+    else if (note.kind != NoteKind::State)
       object["remarks"].push_back(
           {{"kind", nameOf(note.kind)},
            {"name", note.name},

@@ -97,16 +97,19 @@ void addPositionOptions(CLI::App& app, Position& position) {
 
 void addRenderOptions(CLI::App& app, Options& options) {
   using View = Options::View;
-  static const std::map<std::string, View> views{
-      {"call-graph", View::CallGraph}, {"ir", View::Ir}, {"window", View::Window}};
+  static const std::map<std::string, View> views{{"call-graph", View::CallGraph},
+                                                 {"cfg", View::Cfg},
+                                                 {"ir", View::Ir},
+                                                 {"window", View::Window}};
   addText(app, "--view", "", "What to draw",
           [&](const std::string& name) { options.view = views.at(name); })
       ->check(CLI::IsMember(views))
       ->required();
-  app.add_option("-o,--output", options.output,
-                 "A .svg, .png or .pdf file; for the call graph also .dot")
+  app.add_option("-o,--output", options.output, "A .svg, .png or .pdf file; for a graph also .dot")
       ->type_name("OUT")
       ->required();
+  app.add_option("--attribute", options.attribute, "Colour the call graph by this attribute")
+      ->type_name("NAME");
   app.add_flag("--dark", options.dark, "Use the dark theme");
   app.add_option("--size", options.windowSize, "The window's size. Default: 1366x768")
       ->delimiter('x')
@@ -121,6 +124,14 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     forOpt.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
+  }
+  const auto isLevel = [](const std::string& word) { return word.starts_with("-O"); };
+  const auto isPipeline = [](const std::string& word) {
+    return word.starts_with('-') && lit::flagName(word) == "passes";
+  };
+  if (std::ranges::any_of(words, isLevel) && std::ranges::any_of(words, isPipeline)) {
+    printError("give either -O or --passes. To run both, write --passes 'default<O3>,other-pass'");
+    return ExitStatus::WrongUsage;
   }
   respell(words);
 
@@ -147,6 +158,14 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       .add_flag("--changed", options.changedOnly, "Only those that changed the IR");
   add(Command::Ir, "ir", "Print the module, or one function, after a step");
   add(Command::Show, "show", "Print functions and instructions with their facts");
+  CLI::App& question = *add(Command::Why, "why",
+                            "Explain a function's attribute, or a value's divergence and history")
+                            .add_option_group("Question");
+  question.add_option("--attribute", options.attribute, "A function attribute")->type_name("NAME");
+  question
+      .add_option("--value", options.value, "An argument or result; or a block, for its branch")
+      ->type_name("%NAME");
+  question.require_option(1);
   addRenderOptions(add(Command::Render, "render", "Draw a view into a file"), options);
   addRunOptions(app, options);
   addPositionOptions(app, options.position);
@@ -159,7 +178,12 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0)
       return static_cast<ExitStatus>(app.exit(error));
-    printError(std::string(error.what()) + "\nSee lanescope --help.");
+    std::string hint;
+    if (error.get_name() == "ExtrasError" && !options.file.empty())
+      hint = options.command == Command::Window
+                 ? "'" + options.file + "' is no subcommand, so it was taken for FILE. "
+                 : "Flags for opt go after --. ";
+    printError(std::string(error.what()) + '\n' + hint + "See lanescope --help.");
     return ExitStatus::WrongUsage;
   }
   options.request.overrides.overrideWith(lit::Invocation::parse(forOpt));

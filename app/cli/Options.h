@@ -19,8 +19,8 @@ public:
 };
 
 struct Options {
-  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Render };
-  enum class View : std::uint8_t { CallGraph, Ir, Window };
+  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Why, Render };
+  enum class View : std::uint8_t { CallGraph, Cfg, Ir, Window };
 
   Command command = Command::Window;
   std::string file;
@@ -28,6 +28,9 @@ struct Options {
   Position position;
   bool json = false;
   bool changedOnly = false;
+  /// What `why` is asked about. For `render`, the attribute is what to colour by.
+  std::string attribute;
+  std::string value;
   View view = View::CallGraph;
   std::string output;
   bool dark = false;

@@ -16,18 +16,30 @@ using namespace trace;
 
 volatile std::sig_atomic_t interrupted = 0;
 
-SymbolId findFunction(const Trace& trace, StepIndex step, const std::string& name) {
+SymbolId findFunction(const Trace& trace, StepIndex step, const std::string& name,
+                      bool removedToo) {
   const text::Names names(trace, step);
   for (const std::string& spelling : {name, text::unquoteName(name)})
     if (const SymbolId function = names.findFunction(spelling); function.valid())
       return function;
   std::string message = "there is no function '" + name + "' at step " + std::to_string(step.value);
-  for (std::size_t symbol = 0; symbol < trace.symbolCount(); ++symbol)
-    for (const Change& change : trace.history(SymbolId(symbol)))
-      if (change.version.valid() && trace.version(change.version).kind == SymbolKind::Function &&
-          trace.version(change.version).name == name)
-        throw CommandError(ExitStatus::WrongUsage,
-                           message + "; there is one at step " + std::to_string(change.step.value));
+  for (std::size_t symbol = 0; symbol < trace.symbolCount(); ++symbol) {
+    const auto history = trace.history(SymbolId(symbol));
+    for (const Change& change : history) {
+      const Version* version = change.version.valid() ? &trace.version(change.version) : nullptr;
+      if (!version || version->kind != SymbolKind::Function ||
+          (version->name != name && version->demangled != name))
+        continue;
+      const bool gone = !history.back().version.valid() && history.back().step <= step;
+      if (gone && removedToo)
+        return change.symbol;
+      throw CommandError(
+          ExitStatus::WrongUsage,
+          message + "; there is one at step " + std::to_string(change.step.value) +
+              (gone ? ", which step " + std::to_string(history.back().step.value) + " removed"
+                    : ""));
+    }
+  }
   throw CommandError(ExitStatus::WrongUsage, message);
 }
 
@@ -75,10 +87,11 @@ Recording record(const Options& options) {
         !runs.empty() && !runs.front().invocation)
       printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle +
                 ". Give a pipeline with --passes.");
-  return conclude(run.trace(), options.position);
+  return conclude(run.trace(), options.position,
+                  options.command == Options::Command::Why && options.value.empty());
 }
 
-Recording conclude(std::shared_ptr<const Trace> trace, const Position& position) {
+Recording conclude(std::shared_ptr<const Trace> trace, const Position& position, bool removedToo) {
   printDiagnostics(*trace);
   if (trace->outcome() == Outcome::Cancelled)
     printError("the run was cancelled");
@@ -93,7 +106,8 @@ Recording conclude(std::shared_ptr<const Trace> trace, const Position& position)
                            ": the last is " + std::to_string(last.value));
   recording.step = std::min(position.step, last);
   if (!position.function.empty())
-    recording.function = findFunction(*recording.trace, recording.step, position.function);
+    recording.function =
+        findFunction(*recording.trace, recording.step, position.function, removedToo);
   return recording;
 }
 

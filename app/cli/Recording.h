@@ -19,8 +19,10 @@ struct Recording {
 /// Shows progress on a terminal, takes Ctrl+C as Cancel, and prints the run's diagnostics.
 Recording record(const Options& options);
 
-/// Prints the diagnostics of a trace that has ended, and finds the position in it.
-Recording conclude(std::shared_ptr<const trace::Trace> trace, const Position& position);
+/// Prints the diagnostics of a trace that has ended, and finds the position in it. With
+/// `removedToo`, the function may be one that is gone by then.
+Recording conclude(std::shared_ptr<const trace::Trace> trace, const Position& position,
+                   bool removedToo = false);
 
 /// Says so if the target leaves nothing to colour, and how to ask for one that does not.
 void printTargetAdvice(const Recording& recording, const explain::CallGraph& graph);

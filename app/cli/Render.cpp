@@ -2,6 +2,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Recording.h"
 #include "views/callgraph/GraphExport.h"
+#include "views/cfg/CfgScene.h"
 #include "views/ir/IrExport.h"
 
 #include <QTemporaryDir>
@@ -22,6 +23,8 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   window.setWindowState(Qt::WindowNoState);
   window.resize(options.windowSize.first, options.windowSize.second);
   window.show();
+  if (!options.attribute.empty())
+    window.cursor().setColouring({.attribute = options.attribute});
   window.session().open(prepare(options).first, options.request, options.position);
   while (!window.settled())
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -36,10 +39,11 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
 
 ExitStatus runRender(const Options& options) {
   const QString output = QString::fromStdString(options.output);
-  const bool dot = output.endsWith(".dot", Qt::CaseInsensitive) && options.view == View::CallGraph;
+  const bool dot = output.endsWith(".dot", Qt::CaseInsensitive) &&
+                   (options.view == View::CallGraph || options.view == View::Cfg);
   if (!dot && !canSave(output))
     throw CommandError(ExitStatus::WrongUsage,
-                       "-o takes a .svg, .png or .pdf file, or .dot for the call graph");
+                       "-o takes a .svg, .png or .pdf file, or .dot for a graph");
 
   // A picture does not depend on the user's settings, and leaves them alone.
   const QTemporaryDir noSettings;
@@ -56,10 +60,17 @@ ExitStatus runRender(const Options& options) {
   cursor.setTrace(recording.trace, recording.step);
   if (recording.function.valid())
     cursor.select(recording.function);
+  if (!options.attribute.empty())
+    cursor.setColouring({.attribute = options.attribute});
   if (dot)
-    check(save(QByteArray::fromStdString(graphAsDot(cursor)), output));
+    check(save(QByteArray::fromStdString(options.view == View::Cfg ? cfgAsDot(cursor)
+                                                                   : graphAsDot(cursor)),
+               output));
   else
-    check(save(options.view == View::Ir ? irPicture(cursor) : graphPicture(cursor), output));
+    check(save(options.view == View::Ir    ? irPicture(cursor)
+               : options.view == View::Cfg ? cfgPicture(cursor)
+                                           : graphPicture(cursor),
+               output));
   printTargetAdvice(recording, cursor.graph());
   return recording.status();
 }

@@ -55,15 +55,15 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
 }
 
 void printNotes(const Trace& trace, StepIndex step) {
-  const std::vector<Note> notes = trace.notes(step);
+  std::vector<Note> notes = trace.notes(step);
+  std::erase_if(notes, [](const Note& note) { return note.kind == NoteKind::State; });
   if (!notes.empty())
     print('\n' + inked(Ink::Bold, "The step said:") + '\n');
   for (const Note& note : notes) {
     if (note.kind != NoteKind::Output)
       print(std::string(nameOf(note.kind)) +
             (note.location.empty() ? "" : " at " + text::printable(note.location)) + ": ");
-    for (const std::string_view line : text::splitLines(note.text))
-      print(text::printable(line) + '\n');
+    print(printableLines(note.text));
   }
 }
 

@@ -43,7 +43,10 @@ void printRow(const Trace& trace, StepIndex index) {
       tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
                 figure(effect.costs[CostKind::Throughput]), figure(effect.divergent()),
                 input ? "" : views::duration(step.seconds).toStdString(),
-                text::printable(trace.string(step.unit.name))},
+                text::printable(trace.string(step.unit.name)) +
+                    (trace.noteCount(index).output
+                         ? "  (printed; see show --step " + std::to_string(index.value) + ')'
+                         : "")},
                step.changed);
   print(step.changed || input ? row : inked(Ink::Dim, row));
 }

@@ -44,8 +44,7 @@ void printMessage(const std::string& where, Ink ink, std::string_view kind,
                   const std::string& message) {
   std::string text =
       inked(Ink::Bold, text::printable(where) + ": ", stderr) + inked(ink, kind, stderr) + ": ";
-  for (const std::string_view line : text::splitLines(message))
-    text += text::printable(line) + '\n';
+  text += printableLines(message);
   std::fflush(stdout);
   std::fputs(text.c_str(), stderr);
 }
@@ -86,6 +85,14 @@ std::string padded(std::string_view text, int width) {
   const std::string blanks(
       static_cast<std::size_t>(std::max<std::ptrdiff_t>(std::abs(width) - characters, 0)), ' ');
   return width > 0 ? blanks + std::string(text) : std::string(text) + blanks;
+}
+
+std::string printableLines(std::string text) {
+  std::ranges::replace(text, '\t', ' ');
+  std::string lines;
+  for (const std::string_view line : text::splitLines(text))
+    lines += text::printable(line) + '\n';
+  return lines;
 }
 
 void print(std::string_view text) {

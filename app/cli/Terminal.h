@@ -26,6 +26,9 @@ std::string highlighted(std::string_view ir);
 /// Right-aligned for a positive width, left-aligned for a negative one.
 std::string padded(std::string_view text, int width);
 
+/// Keeps line ends, makes tabs spaces, and spells out all other control characters.
+std::string printableLines(std::string text);
+
 void print(std::string_view text);
 void printError(const std::string& message);
 void printNote(const std::string& message);

@@ -165,12 +165,24 @@ void markWords(const Line& before, const Line& after, const Renumbering& numbers
   row.addedWords = spansOutside(newTokens, common, &Pair::second);
 }
 
-} // namespace
-
-std::vector<Row> align(const Listing& before, const Listing& after) {
+std::vector<Pair> pairLines(const Listing& before, const Listing& after) {
   std::vector<Pair> pairs;
   for (const auto keyOf : {identityKey, textKey, sortKey})
     pairs = fillGaps(before, after, std::move(pairs), keyOf);
+  return pairs;
+}
+
+} // namespace
+
+bool differ(const Listing& before, const Listing& after, std::size_t oldLine, std::size_t newLine) {
+  Row row;
+  markWords(before.at(oldLine), after.at(newLine),
+            renumber(before, after, pairLines(before, after)), row);
+  return row.edit != Edit::Same;
+}
+
+std::vector<Row> align(const Listing& before, const Listing& after) {
+  const std::vector<Pair> pairs = pairLines(before, after);
   const Renumbering numbers = renumber(before, after, pairs);
 
   std::vector<Row> rows;

@@ -28,6 +28,9 @@ struct Row {
 /// Every line of both listings is in exactly one row, in order.
 std::vector<Row> align(const Listing& before, const Listing& after);
 
+/// Whether two lines differ in more than their numbering, wherever they stand.
+bool differ(const Listing& before, const Listing& after, std::size_t oldLine, std::size_t newLine);
+
 struct AttributeEdit {
   Edit edit = Edit::Same;
   std::string name;

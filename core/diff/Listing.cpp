@@ -41,8 +41,8 @@ public:
   /// Debug info is left out unless asked for: below any function lies most of the module's.
   void appendNodes(Listing& listing, bool withDebugInfo) {
     bool first = true;
-    for (std::size_t next = 0; next < nodes_.size();
-         ++next) { // NOLINT(modernize-loop-convert): grows
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows while it is read
+    for (std::size_t next = 0; next < nodes_.size(); ++next) {
       const Definition* node =
           trace_.definitionAt({DefinitionRef::Kind::Metadata, nodes_[next]}, step_);
       if (!node || (!withDebugInfo &&
@@ -86,8 +86,8 @@ void appendSignature(const std::string& signature, const Body& body, Listing& li
     if (!named || token.kind != Token::Kind::Punctuation)
       continue;
     const char mark = signature[token.start];
-    depth += int(std::string_view("([{<").find(mark) != std::string_view::npos) -
-             int(std::string_view(")]}>").find(mark) != std::string_view::npos);
+    depth += static_cast<int>(std::string_view("([{<").find(mark) != std::string_view::npos) -
+             static_cast<int>(std::string_view(")]}>").find(mark) != std::string_view::npos);
     if (depth == 1 && (mark == ',' || breaks.empty()))
       breaks.push_back(token.start + 1);
     if (depth == 0)

@@ -34,6 +34,10 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
     return TargetAdvice{"LLVM does not propagate cluster dims on " + triple +
                         ", so only kernels that declare them are coloured."};
 
+  if (std::ranges::any_of(trace.diagnostics(), [&](const trace::Diagnostic& each) {
+        return each.text.starts_with('\'' + target->cpu + "' is not");
+      }))
+    return std::nullopt; // The warning about an unknown CPU says it better.
   const bool generic =
       target->cpu.empty() || target->cpu == "generic" || target->cpu == "generic-hsa";
   const std::string text = (generic ? "The default AMDGPU CPU" : target->cpu) +

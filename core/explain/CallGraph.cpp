@@ -82,6 +82,7 @@ void CallGraph::markRecursion() {
     for (pending = {root}; !pending.empty();) {
       FunctionFacts& function = functions_[pending.back()];
       pending.pop_back();
+      function.component = root;
       for (const SymbolId caller : function.callers) {
         const std::uint32_t position = positions_[caller.value];
         if (component[position] == absent) {
@@ -92,6 +93,26 @@ void CallGraph::markRecursion() {
       }
     }
   }
+}
+
+IndirectTargets indirectTargets(const Trace& trace, StepIndex step, SymbolId function) {
+  IndirectTargets targets;
+  const Change* state = trace.stateAt(function, step);
+  if (!state)
+    return targets;
+  std::vector<InstructionId> ids;
+  for (const Trait& trait : trace.version(state->version).traits) {
+    if (trait.kind != Trait::Kind::IndirectCall && trait.kind != Trait::Kind::OpaqueCall)
+      continue;
+    if (ids.empty())
+      ids = trace.identities(*state);
+    const Resolution* resolution = trace.resolutionAt(ids.at(trait.instruction), step);
+    targets.complete = targets.complete && resolution && resolution->complete;
+    if (resolution)
+      targets.callees.insert(targets.callees.end(), resolution->callees.begin(),
+                             resolution->callees.end());
+  }
+  return targets;
 }
 
 bool isConvergent(const Trace& trace, StepIndex step, const Instruction& call) {

@@ -16,6 +16,8 @@ struct FunctionFacts {
   bool addressTaken = false;
   /// On a cycle of direct calls.
   bool recursive = false;
+  /// Equal for functions on a common cycle.
+  std::uint32_t component = 0;
   bool callsIndirectly = false;
   std::vector<trace::SymbolId> callers;
 };
@@ -35,6 +37,15 @@ private:
   std::vector<FunctionFacts> functions_;
   std::vector<std::uint32_t> positions_;
 };
+
+/// Where LLVM found that a function's indirect calls can go.
+struct IndirectTargets {
+  std::vector<trace::SymbolId> callees;
+  /// Whether they can go nowhere else.
+  bool complete = true;
+};
+IndirectTargets indirectTargets(const trace::Trace& trace, trace::StepIndex step,
+                                trace::SymbolId function);
 
 /// Whether the call site, or the function that it calls, is `convergent` at the step.
 bool isConvergent(const trace::Trace& trace, trace::StepIndex step, const trace::Instruction& call);

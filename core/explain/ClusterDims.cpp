@@ -27,19 +27,27 @@ std::optional<unsigned> parseInteger(std::string_view text) {
 /// NVPTX may leave out trailing dimensions, which are then 1.
 ClusterDims parse(std::string_view text, std::size_t fewest) {
   ClusterDims parsed{.kind = ClusterDims::Kind::Fixed, .dims = {1, 1, 1}};
-  std::size_t count = 0;
-  for (; !text.empty(); ++count) {
-    const std::size_t comma = std::min(text.find(','), text.size());
-    const auto value = parseInteger(text.substr(0, comma));
-    if (!value || count == parsed.dims.size())
-      return {.malformed = true};
-    parsed.dims[count] = *value;
-    text.remove_prefix(std::min(comma + 1, text.size()));
-  }
-  return count < fewest ? ClusterDims{.malformed = true} : parsed;
+  const auto numbers = parseIntegers(text);
+  if (!numbers || numbers->size() < fewest || numbers->size() > parsed.dims.size())
+    return {.malformed = true};
+  std::ranges::copy(*numbers, parsed.dims.begin());
+  return parsed;
 }
 
 } // namespace
+
+std::optional<std::vector<unsigned>> parseIntegers(std::string_view text) {
+  std::vector<unsigned> numbers;
+  while (!text.empty()) {
+    const std::size_t comma = std::min(text.find(','), text.size());
+    const auto value = parseInteger(text.substr(0, comma));
+    if (!value)
+      return std::nullopt;
+    numbers.push_back(*value);
+    text.remove_prefix(std::min(comma + 1, text.size()));
+  }
+  return numbers;
+}
 
 std::string_view ClusterDims::kindName() const {
   constexpr std::array<std::string_view, 4> names{"unknown", "none", "fixed", "variable"};

@@ -33,4 +33,7 @@ struct ClusterDims {
 
 ClusterDims clusterDimsOf(const trace::AttributeSet& attributes);
 
+/// A list such as "2,2,1", as LLVM reads one in an attribute.
+std::optional<std::vector<unsigned>> parseIntegers(std::string_view text);
+
 } // namespace lanescope::explain

@@ -6,9 +6,18 @@
 
 namespace lanescope::input {
 
+bool Input::isBitcode() const {
+  return bytes.startsWith("BC\xC0\xDE") || bytes.startsWith("\xDE\xC0\x17\x0B");
+}
+
 std::string_view Input::text() const {
-  const bool bitcode = bytes.startsWith("BC\xC0\xDE") || bytes.startsWith("\xDE\xC0\x17\x0B");
-  return bitcode ? std::string_view() : std::string_view(bytes.data(), bytes.size());
+  return isBitcode() ? std::string_view() : std::string_view(bytes.data(), bytes.size());
+}
+
+QByteArray asStored(const Input& input) {
+  if (!input.marked)
+    return input.bytes;
+  return QStringEncoder(*input.marked, QStringEncoder::Flag::WriteBom)(QString(input.bytes));
 }
 
 std::variant<Input, ReadError> read(const QString& file) {
@@ -27,8 +36,9 @@ std::variant<Input, ReadError> read(const QString& file) {
     input.name = info.fileName();
   else if (!standardInput)
     input.path = info.absoluteFilePath();
-  if (const auto marked = QStringConverter::encodingForData(input.bytes))
-    input.bytes = QString(QStringDecoder(*marked)(input.bytes)).toUtf8();
+  input.marked = QStringConverter::encodingForData(input.bytes);
+  if (input.marked)
+    input.bytes = QString(QStringDecoder(*input.marked)(input.bytes)).toUtf8();
   return input;
 }
 

@@ -4,12 +4,14 @@
 
 #include <QByteArray>
 #include <QString>
+#include <QStringConverter>
 
 #include <variant>
 
 namespace lanescope::input {
 
 struct Input {
+  bool isBitcode() const;
   /// The text, or nothing for bitcode.
   std::string_view text() const;
 
@@ -18,6 +20,8 @@ struct Input {
   /// Absolute, or empty where there is no file on disk.
   QString path;
   QByteArray bytes;
+  /// The encoding that the file's byte-order mark named.
+  std::optional<QStringConverter::Encoding> marked;
 };
 
 struct ReadError {
@@ -26,5 +30,8 @@ struct ReadError {
 
 /// `-` is standard input. Text that starts with a byte-order mark becomes plain UTF-8.
 std::variant<Input, ReadError> read(const QString& file);
+
+/// The bytes as they go back into the file, mark and all.
+QByteArray asStored(const Input& input);
 
 } // namespace lanescope::input

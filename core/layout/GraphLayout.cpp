@@ -154,6 +154,10 @@ Size packInRows(std::vector<Part>& parts, double width) {
 
 } // namespace
 
+Placement placeDownwards(const Graph& graph) {
+  return graph.nodes.empty() ? Placement() : runDot(graph, false);
+}
+
 Placement place(const Graph& graph, double aspect) {
   std::vector<Part> parts = connectedParts(graph);
   double area = 0;

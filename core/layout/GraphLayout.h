@@ -52,4 +52,7 @@ struct Placement {
 /// better. May be called from any thread, and cannot be interrupted: keep the graph small.
 Placement place(const Graph& graph, double aspect);
 
+/// As place(), but in one piece and always top to bottom, as control flows.
+Placement placeDownwards(const Graph& graph);
+
 } // namespace lanescope::layout

@@ -27,12 +27,23 @@ struct Omission {
   int line = 0;
 };
 
+/// A step that the user switched off. Step numbers shift when a run changes, so it is known by its
+/// pass, its unit, and how many steps with both came before it.
+struct Skip {
+  bool operator==(const Skip&) const = default;
+
+  std::string pass;
+  std::string unit;
+  int earlierRuns = 0;
+};
+
 struct Plan {
   Invocation invocation;
   int runLine = Request::noRunLine;
   bool confined = false;
   /// What was left out of the RUN line, and why.
   std::vector<Omission> omissions;
+  std::vector<Skip> skips;
 };
 
 struct PlanError {

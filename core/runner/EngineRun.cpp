@@ -22,6 +22,9 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
   trace_->append(opening);
 
   QStringList arguments{plan.confined ? "record-confined" : "record", input.name};
+  for (const lit::Skip& skip : plan.skips)
+    arguments << "skip" << QString::fromStdString(skip.pass) << QString::fromStdString(skip.unit)
+              << QString::number(skip.earlierRuns);
   for (const std::string& word : plan.invocation.arguments())
     arguments.append(QString::fromStdString(word));
   // Symbolising a backtrace in libLLVM takes seconds, and adds little to its exported names.
@@ -85,7 +88,7 @@ void EngineRun::finish(int code, QProcess::ExitStatus status) {
     end(Outcome::Failed, {{.text = storeFailure_}});
   else if (crashed && cancelled_)
     end(Outcome::Cancelled, {});
-  else if (crashed)
+  else if (crashed && !isVerifierFailure(said))
     end(Outcome::Crashed, {explainCrash(*trace_, code, said)});
   else if (code != 0 || trace_->stepCount() == 0)
     end(Outcome::Failed, explainFailure(*trace_, said, confined_));

@@ -29,6 +29,8 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
   Diagnostic error{.step = trace.lastStep()};
   QStringList lines;
   for (QString line : QString::fromStdString(said).split('\n', Qt::SkipEmptyParts)) {
+    if (line.startsWith("PLEASE submit a bug report"))
+      break;
     if (line.contains(warning)) {
       const std::string text = line.remove(warning).toStdString();
       if (diagnostics.empty() || diagnostics.back().text != text)
@@ -53,6 +55,10 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
   error.text = lines.join('\n').toStdString();
   diagnostics.push_back(std::move(error));
   return diagnostics;
+}
+
+bool isVerifierFailure(const std::string& said) {
+  return said.find("LLVM ERROR: Broken ") != std::string::npos;
 }
 
 Diagnostic explainCrash(const Trace& trace, int signal, const std::string& said) {

@@ -10,6 +10,9 @@ namespace lanescope::runner {
 std::vector<trace::Diagnostic> explainFailure(const trace::Trace& trace, const std::string& said,
                                               bool confined);
 
+/// LLVM aborts on IR that a pass broke, but that is a verdict and not a crash.
+bool isVerifierFailure(const std::string& said);
+
 trace::Diagnostic explainCrash(const trace::Trace& trace, int signal, const std::string& said);
 
 } // namespace lanescope::runner

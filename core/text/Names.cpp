@@ -39,7 +39,8 @@ SymbolId Names::findFunction(std::string_view name) const {
   for (const SymbolId symbol : trace_.symbolsAt(step_, SymbolKind::Function)) {
     if (of(symbol) == name)
       return symbol;
-    if (!name.empty() && trace_.versionAt(symbol, step_)->demangled == name) {
+    if (const std::string_view demangled = trace_.versionAt(symbol, step_)->demangled;
+        !name.empty() && (demangled == name || demangled.substr(0, demangled.find('(')) == name)) {
       byDemangledName = symbol;
       ++demangledMatches;
     }

@@ -12,7 +12,8 @@ public:
   /// Without `@`. A symbol that does not exist at this step has the name it had last, or will
   /// have first.
   std::string of(trace::SymbolId symbol) const;
-  /// The function of that name or demangled name; not valid if there is none.
+  /// The function of that name or, if only one has it, that demangled name with or without its
+  /// parameters; not valid if there is none.
   trace::SymbolId findFunction(std::string_view name) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "core/text/References.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace lanescope::text {
@@ -12,8 +13,7 @@ void respellReferences(std::string_view text, std::string& out, const Respell& r
     const char* digits = at + 1;
     switch (*at) {
     case '"': // LLVM escapes a quote as \22, so the next one ends the string.
-      while (at + 1 < end && *++at != '"') {
-      }
+      at = std::min(std::find(at + 1, end, '"'), end - 1);
       continue;
     case '#':
       kind = Reference::Kind::AttributeSet;
@@ -26,8 +26,9 @@ void respellReferences(std::string_view text, std::string& out, const Respell& r
       kind = Reference::Kind::Symbol;
       break;
     case '%':
-      if (digits == end || *digits++ != '?')
+      if (digits == end || *digits != '?')
         continue;
+      ++digits;
       kind = Reference::Kind::Type;
       break;
     default:

@@ -47,7 +47,7 @@ std::vector<Token> tokenise(std::string_view line) {
   for (std::size_t at = 0, end = 0; at < line.size(); at = end) {
     const char first = line[at];
     end = at + 1;
-    if (first == ' ' || first == '\t')
+    if (first == ' ' || first == '\t' || first == '\r')
       continue;
     Kind kind = Kind::Punctuation;
     if (first == ';') {

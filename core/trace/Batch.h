@@ -36,6 +36,7 @@ struct Batch {
   std::vector<Step> steps;
   /// Mostly for this batch's steps, but a pass manager's clean-up adds to an earlier one.
   std::vector<Change> changes;
+  std::vector<Resolution> resolutions;
   std::vector<NoteIndex> notes;
   std::vector<Diagnostic> diagnostics;
   std::optional<Activity> running;

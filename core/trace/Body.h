@@ -62,6 +62,8 @@ struct Instruction {
   /// For a terminator, whether the lanes may leave the block by different ways.
   Uniformity uniformity = Uniformity::Unknown;
   Seed seed = Seed::None;
+  /// A phi whose result depends on the edge that a lane came by.
+  bool choosesByEdge = false;
   PerCostKind<Cost> costs;
   /// The operands that are arguments or instructions.
   std::vector<ValueIndex> operands;

@@ -21,11 +21,11 @@ template <class A, class Tag> void serialize(A& a, Id<Tag>& v) { a(v.value); }
 template <class A, class T> void serialize(A& a, PerCostKind<T>& v) { a(v.values); }
 template <class A> void serialize(A& a, Unit& v) { a(v.kind, v.name, v.function); }
 template <class A> void serialize(A& a, Step& v) {
-  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.seconds);
+  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.skipped, v.seconds);
 }
 template <class A> void serialize(A& a, Group& v) { a(v.unit, v.parent); }
 template <class A> void serialize(A& a, Activity& v) { a(v.pass, v.unit); }
-template <class A> void serialize(A& a, Module& v) { a(v.name, v.triple); }
+template <class A> void serialize(A& a, Module& v) { a(v.name, v.triple, v.codeObjectVersion); }
 template <class A> void serialize(A& a, Note& v) {
   a(v.step, v.kind, v.name, v.function, v.location, v.text);
 }
@@ -35,7 +35,8 @@ template <class A> void serialize(A& a, Diagnostic& v) {
 template <class A> void serialize(A& a, Cost& v) { a(v.state, v.value); }
 template <class A> void serialize(A& a, Argument& v) { a(v.name, v.uniformity, v.seed); }
 template <class A> void serialize(A& a, Instruction& v) {
-  a(v.line, v.lineCount, v.uniformity, v.seed, v.costs, v.operands, v.callee, v.attributes);
+  a(v.line, v.lineCount, v.uniformity, v.seed, v.choosesByEdge, v.costs, v.operands, v.callee,
+    v.attributes);
 }
 template <class A> void serialize(A& a, Block& v) {
   a(v.name, v.firstInstruction, v.instructionCount, v.successors, v.underDivergentControl);
@@ -50,21 +51,32 @@ template <class A> void serialize(A& a, AttributeSet& v) { a(v.attributes, v.tex
 template <class A> void serialize(A& a, Totals& v) {
   a(v.instructions, v.divergentArguments, v.divergentValues, v.divergentBranches, v.costs);
 }
-template <class A> void serialize(A& a, Call& v) { a(v.callee, v.sites, v.underDivergentControl); }
-template <class A> void serialize(A& a, Target& v) { a(v.cpu, v.hasDivergence, v.hasClusters); }
+template <class A> void serialize(A& a, Call& v) {
+  a(v.callee, v.sites, v.firstSite, v.underDivergentControl);
+}
+template <class A> void serialize(A& a, Trait& v) { a(v.kind, v.instruction, v.callee, v.amount); }
+template <class A> void serialize(A& a, Resolution& v) {
+  a(v.step, v.function, v.instruction, v.complete, v.callees, v.slots);
+}
+template <class A> void serialize(A& a, Target& v) {
+  a(v.cpu, v.hasDivergence, v.hasClusters, v.singleLane, v.hasApertureRegisters, v.hasDoorbellId,
+    v.hasAgprs, v.mostWavesPerUnit, v.waveSize);
+}
 template <class A> void serialize(A& a, Version& v) {
-  a(v.kind, v.name, v.demangled, v.linkage, v.externallyVisible, v.declaration, v.role,
-    v.attributes, v.target, v.analysed, v.totals, v.calls, v.takesAddressOf, v.body);
+  a(v.kind, v.name, v.demangled, v.linkage, v.externallyVisible, v.declaration, v.exactDefinition,
+    v.role, v.convention, v.attributes, v.target, v.analysed, v.totals, v.calls, v.traits,
+    v.takesAddressOf, v.body);
 }
 template <class A> void serialize(A& a, Change& v) {
-  a(v.step, v.module, v.symbol, v.version, v.identities, v.rank, v.visible);
+  a(v.step, v.module, v.symbol, v.version, v.identities, v.rank, v.visible, v.cleanUp,
+    v.replaced);
 }
 template <class A> void serialize(A& a, Definition& v) { a(v.ref, v.step, v.name, v.text, v.uses); }
 template <class A> void serialize(A& a, Origin& v) { a(v.inputName, v.inputText, v.command); }
 template <class A> void serialize(A& a, NoteIndex& v) { a(v.step, v.blob, v.remarks, v.output); }
 template <class A> void serialize(A& a, Batch& v) {
   a(v.origin, v.strings, v.modules, v.attributeSets, v.definitions, v.versions, v.groups, v.steps,
-    v.changes, v.notes, v.diagnostics, v.running, v.result, v.outcome);
+    v.changes, v.resolutions, v.notes, v.diagnostics, v.running, v.result, v.outcome);
 }
 template <class A> void serialize(A& a, Blob& v) { a(v.id, v.bytes); }
 template <class A> void serialize(A& a, Packet& v) { a(v.batch, v.blobs); }

@@ -39,6 +39,7 @@ using BlobId = Id<struct BlobTag>;
 } // namespace lanescope::trace
 
 template <typename Tag>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): a specialisation for our own type
 struct std::hash<lanescope::trace::Id<Tag>> {
   std::size_t operator()(lanescope::trace::Id<Tag> id) const noexcept { return id.value; }
 };

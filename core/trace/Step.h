@@ -28,6 +28,8 @@ struct Step {
   ModuleId module;
   Language language = Language::Llvm;
   bool changed = false;
+  /// Switched off by the user, so the pass did not run.
+  bool skipped = false;
   /// The pass's own time, without the time taken to record it.
   float seconds = 0;
 };
@@ -47,11 +49,13 @@ struct Activity {
 struct Module {
   std::string name;
   std::string triple;
+  /// Of the AMDHSA ABI.
+  unsigned codeObjectVersion = 0;
 };
 
-enum class NoteKind : std::uint8_t { Passed, Missed, Analysis, Output };
+enum class NoteKind : std::uint8_t { Passed, Missed, Analysis, Output, State };
 
-/// An optimisation remark, or the text that a pass printed.
+/// An optimisation remark, the text that a pass printed, or a final state of the Attributor.
 struct Note {
   StepIndex step;
   NoteKind kind = NoteKind::Output;

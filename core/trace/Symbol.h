@@ -51,7 +51,51 @@ struct Call {
   /// Not valid for indirect calls.
   SymbolId callee;
   std::uint32_t sites = 0;
+  /// A position among the function's instructions.
+  std::uint32_t firstSite = 0;
   bool underDivergentControl = false;
+};
+
+/// Something in a function's code that an interprocedural pass looks for.
+struct Trait {
+  enum class Kind : std::uint8_t {
+    // Every one of these two is listed. Of the others, the first for each callee.
+    IndirectCall,
+    ImplicitArgumentPointer,
+    /// A call of a constant that is not a function, such as an alias.
+    OpaqueCall,
+    /// A call site with its own `convergent`, in a function that has it too.
+    ConvergentCall,
+    CastFromPrivate,
+    CastFromLocal,
+    LocalGlobal,
+    TrapHandler,
+    /// The instruction that asks for the most AGPRs.
+    Agprs
+  };
+
+  Kind kind = Kind::IndirectCall;
+  /// A position among the function's instructions.
+  std::uint32_t instruction = 0;
+  SymbolId callee;
+  std::uint32_t amount = 0;
+};
+
+/// What LLVM worked out, from the whole module after a step, about an indirect call or a pointer to
+/// the implicit arguments.
+struct Resolution {
+  static constexpr unsigned slotSize = 8;
+
+  bool touches(unsigned offset) const { return (slots >> (offset / slotSize) & 1U) != 0; }
+
+  StepIndex step;
+  SymbolId function;
+  InstructionId instruction;
+  /// Whether nothing is reached but what is listed.
+  bool complete = false;
+  std::vector<SymbolId> callees;
+  /// A bit for each eight bytes of the implicit arguments.
+  std::uint32_t slots = 0;
 };
 
 enum class Role : std::uint8_t { Plain, Kernel, Shader, Intrinsic };
@@ -63,6 +107,14 @@ struct Target {
   bool hasDivergence = false;
   /// Whether the CPU has work-group clusters over which the compiler propagates dims.
   bool hasClusters = false;
+  /// Whether the function's work-group is known to be one lane, which leaves nothing to diverge.
+  bool singleLane = false;
+  // The rest is of AMDGPU only.
+  bool hasApertureRegisters = false;
+  bool hasDoorbellId = false;
+  bool hasAgprs = false;
+  std::uint8_t mostWavesPerUnit = 0;
+  std::uint8_t waveSize = 0;
 };
 
 struct Version {
@@ -74,13 +126,18 @@ struct Version {
   std::string linkage;
   bool externallyVisible = false;
   bool declaration = false;
+  /// Whether the body that runs is sure to be this one, so that a pass may reason from it.
+  bool exactDefinition = false;
   Role role = Role::Plain;
+  /// A GPU calling convention's name; empty for any other.
+  std::string convention;
   AttributeSetId attributes;
   Target target;
   /// False for a declaration, and where the compiler's analyses gave up.
   bool analysed = false;
   Totals totals;
   std::vector<Call> calls;
+  std::vector<Trait> traits;
   /// Functions that this symbol mentions other than by calling them.
   std::vector<SymbolId> takesAddressOf;
   BlobId body;
@@ -99,6 +156,10 @@ struct Change {
   std::uint64_t rank = 0;
   /// False where the symbol reads as before, and only identities or its rank differ.
   bool visible = true;
+  /// Made by a pass manager as it ended, some time after the step.
+  bool cleanUp = false;
+  /// The ids that a new instruction took over from the one it replaced.
+  std::vector<InstructionId> replaced;
 };
 
 /// A metadata node or a named type, from some step on.

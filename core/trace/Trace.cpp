@@ -46,7 +46,13 @@ void Trace::index(Batch batch) {
   extend(attributeSets_, batch.attributeSets);
   extend(versions_, batch.versions);
   extend(groups_, batch.groups);
-  extend(steps_, batch.steps);
+  for (const Step& step : batch.steps) {
+    if (!step.skipped)
+      stepsByPass_[step.pass].emplace_back(steps_.size());
+    steps_.push_back(step);
+  }
+  for (Resolution& resolution : batch.resolutions)
+    resolutions_[resolution.instruction].push_back(std::move(resolution));
   extend(diagnostics_, batch.diagnostics);
   for (Definition& definition : batch.definitions)
     definitions_[definition.ref].push_back(std::move(definition));
@@ -83,6 +89,18 @@ std::optional<std::string> Trace::result() const {
   if (!result_.valid())
     return std::nullopt;
   return decode<std::string>(store_.blob(result_));
+}
+
+std::span<const StepIndex> Trace::stepsOfPass(std::string_view pass) const {
+  for (const auto& [name, steps] : stepsByPass_)
+    if (string(name) == pass)
+      return steps;
+  return {};
+}
+
+const Resolution* Trace::resolutionAt(InstructionId instruction, StepIndex step) const {
+  const auto found = resolutions_.find(instruction);
+  return found == resolutions_.end() ? nullptr : inForce<Resolution>(found->second, step);
 }
 
 std::span<const Change> Trace::changesAt(StepIndex step) const {

@@ -44,6 +44,8 @@ public:
   const Group& group(GroupId id) const { return groups_.at(id.value); }
   const Module& module(ModuleId id) const { return modules_.at(id.value); }
   const std::string& string(StringId id) const { return strings_.at(id.value); }
+  /// In order, without those that were switched off.
+  std::span<const StepIndex> stepsOfPass(std::string_view pass) const;
   std::span<const Change> changesAt(StepIndex step) const;
   /// Whether the step changed how the symbol reads. The input changes nothing.
   bool changedAt(SymbolId symbol, StepIndex step) const;
@@ -67,6 +69,11 @@ public:
   /// The empty set for an id that is not valid.
   const AttributeSet& attributes(AttributeSetId id) const;
   const Definition* definitionAt(DefinitionRef ref, StepIndex step) const;
+  /// The latest up to the step, or null.
+  const Resolution* resolutionAt(InstructionId instruction, StepIndex step) const;
+  const std::unordered_map<InstructionId, std::vector<Resolution>>& resolutions() const {
+    return resolutions_;
+  }
   Body body(const Version& version) const;
   std::vector<InstructionId> identities(const Change& change) const;
 
@@ -90,6 +97,8 @@ private:
   std::vector<std::vector<Change>> histories_;
   std::unordered_map<StepIndex, std::vector<Change>> changes_;
   std::unordered_multimap<StepIndex, NoteIndex> notes_;
+  std::unordered_map<StringId, std::vector<StepIndex>> stepsByPass_;
+  std::unordered_map<InstructionId, std::vector<Resolution>> resolutions_;
   std::map<DefinitionRef, std::vector<Definition>> definitions_;
   /// The blob of notes read last. Neighbouring steps share one.
   mutable std::pair<BlobId, std::vector<Note>> recentNotes_;

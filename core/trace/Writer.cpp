@@ -16,7 +16,7 @@ std::vector<NoteIndex> indexNotes(const std::vector<Note>& notes, BlobId blob) {
       index.push_back({.step = note.step, .blob = blob});
     if (note.kind == NoteKind::Output)
       index.back().output = true;
-    else
+    else if (note.kind != NoteKind::State)
       ++index.back().remarks;
   }
   return index;
@@ -69,11 +69,15 @@ StepIndex Writer::add(Step step) {
 }
 
 void Writer::add(Change change) {
-  append(batch_.changes, change);
+  append(batch_.changes, std::move(change));
 }
 
 void Writer::add(Definition definition) {
   append(batch_.definitions, std::move(definition));
+}
+
+void Writer::add(Resolution resolution) {
+  append(batch_.resolutions, std::move(resolution));
 }
 
 void Writer::add(Note note) {

@@ -24,6 +24,7 @@ public:
   StepIndex add(Step step);
   void add(Change change);
   void add(Definition definition);
+  void add(Resolution resolution);
   void add(Note note);
   void add(Diagnostic diagnostic);
   /// Blocks while much is waiting for take(), which bounds the recorder's memory.

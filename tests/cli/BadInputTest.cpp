@@ -91,6 +91,7 @@ TEST_F(BadInput, APassThatBreaksTheIrFailsAtTheEnd) {
   const Result result = steps(body, {"--passes", "function(trigger-verifier-error)"});
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("Broken"));
+  EXPECT_EQ(result.json()["outcome"], "failed");
   EXPECT_EQ(result.json()["steps"][1]["changed"], true);
 }
 
@@ -102,6 +103,7 @@ TEST_F(BadInput, WrongUsageIsStatusTwo) {
                                      {"--run", "0"},
                                      {"--run", "4"},
                                      {"--nonsense"},
+                                     {"-O3", "--passes", "dce"},
                                      {"second.ll"}}) {
     const Result result = lanescope(QStringList{"show", scratch_.write("a.ll", body)} + options);
     EXPECT_EQ(result.status, 2) << options.join(' ').toStdString();

@@ -32,7 +32,7 @@ TEST(Steps, ListsTheInputAndEachPassRun) {
           .json();
   EXPECT_EQ(listed["schema"], 1);
   EXPECT_EQ(listed["outcome"], "finished");
-  ASSERT_EQ(listed["steps"].size(), 6U);
+  ASSERT_EQ(listed["steps"].size(), 8U);
   EXPECT_GT(listed["steps"][1]["seconds"], 0);
   for (Json& step : listed["steps"])
     step.erase("seconds");
@@ -45,6 +45,12 @@ TEST(Steps, ListsTheInputAndEachPassRun) {
                                   "--changed", "--json"})
                            .json();
   EXPECT_EQ(changed["steps"].size(), 1U);
+}
+
+TEST(Steps, NameAPassThatLlvmsRegistryHasWrong) {
+  EXPECT_EQ(lanescope({"steps", clusters(), "--passes", "structurizecfg", "--json"})
+                .json()["steps"][1]["pass"],
+            "structurizecfg");
 }
 
 TEST(Steps, AreOnlyTheInputWithoutAPipeline) {
@@ -84,6 +90,12 @@ TEST(Steps, OwnWhatTheyPrintAndRemark) {
   ASSERT_THAT(remarks, HasSubstr("'tiny' inlined into 'root'"));
   EXPECT_EQ(remarks + output,
             llvmTool("opt", flags + QStringList{"-disable-output", "-pass-remarks=inline"}).err);
+}
+
+TEST(Steps, KeepAReportThatLlvmPrintsAsItEnds) {
+  const Json steps =
+      lanescope({"steps", clusters(), "--json", "--", "-time-passes"}).json()["steps"];
+  EXPECT_THAT(steps.back().value("output", ""), HasSubstr("Pass execution timing report"));
 }
 
 TEST(Ir, TakesOptsSpellingsAndStandardInput) {

@@ -87,6 +87,7 @@ TEST_F(Window, AParseErrorIsShownInPlaceAndMendingTheFileReloadsIt) {
   EXPECT_EQ(std::pair(source.textCursor().blockNumber(), source.textCursor().positionInBlock()),
             std::pair(2, 2));
 
+  shortcut("Ctrl+3");
   scratch_.write("a.ll", contentsOf(file).replace("rett", "ret"));
   waitUntil([this] { return findNode("f") != nullptr; });
   EXPECT_EQ(label("Error text"), "");
@@ -99,10 +100,16 @@ TEST_F(Window, AReloadKeepsTheStepAndTheSelection) {
   press("Next step");
   clickNode("sync");
   const QPoint position = positionOf("sync");
-  scratch_.write("a.ll", contentsOf(file).replace("\"4,1,1\"", "\"2,2,1\""));
+  const QByteArray sound = contentsOf(file);
+  scratch_.write("a.ll", sound + "typo");
+  waitUntil([this] { return !label("Error text").isEmpty(); });
+  scratch_.write("a.ll", QByteArray(sound).replace("\"4,1,1\"", "\"2,2,1\""));
   waitUntil([this] { return findNode("sync") && look("sync").value == "2,2,1"; });
   EXPECT_EQ(label("Function name"), "sync");
+  settle();
   EXPECT_EQ(positionOf("sync"), position);
+  QFile::remove(file);
+  waitUntil([this] { return label("Disk text").contains("gone"); });
 }
 
 TEST_F(Window, AnUnknownPassLeavesTheModuleOnShow) {
@@ -147,8 +154,8 @@ TEST_F(Window, OpensByDropAndByDialog) {
   EXPECT_TRUE(findNode("pointed_at"));
 
   QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-  QTimer::singleShot(0, [] {
-    auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+  whenModal([](QWidget& dialog) {
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
     name->setText(exampleFile("divergence.ll"));
     QTest::keyClick(name, Qt::Key_Return);
   });

@@ -2,6 +2,7 @@
 #include "tests/window/WindowFixture.h"
 #include "views/steps/StepsModel.h"
 
+#include <QClipboard>
 #include <QHeaderView>
 
 namespace lanescope::tests {
@@ -29,8 +30,12 @@ TEST_F(Window, FromAnExampleToAFunctionsCostsInThreeClicks) {
   EXPECT_THAT(irRow("%pixel = load").toStdString(), StartsWith("div|"));
   EXPECT_EQ(irRow("cluster-dims"), R"(|||||"amdgpu-cluster-dims"="2,2,1")");
   EXPECT_EQ(irRow("cluster-dims", Side::Before), "");
-  EXPECT_EQ(rows("Attribute list", {0, 1}).value(0), "+|amdgpu-cluster-dims = 2,2,1");
   EXPECT_EQ(widget<QTreeView>("Function table").currentIndex().data(), "load_tile");
+  shortcut("Ctrl+Shift+A");
+  EXPECT_EQ(rows("Attribute list", {0, 1}).value(0), "+|amdgpu-cluster-dims = 2,2,1");
+  shortcut("Ctrl+5");
+  shortcut("Ctrl+Shift+C");
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("amdgpu-cluster-dims"));
 }
 
 TEST_F(Window, TheListHidesUnchangedStepsButAlwaysShowsTheCurrentOne) {
@@ -103,11 +108,11 @@ TEST_F(Window, TheFunctionOnShowFollowsTheStepsUntilOneIsPicked) {
 TEST_F(Window, RemarksAndOutputBelongToTheirStep) {
   open(inputFile("function-lives.ll"), {.overrides = {.passes = "print<inline-advisor>,inline"}});
   shortcut("]");
-  shortcut("Ctrl+7");
+  shortcut("Ctrl+8");
   EXPECT_EQ(widget<QPlainTextEdit>("Pass output").toPlainText(), "No Inline Advisor\n");
   shortcut("Alt+Down");
   EXPECT_EQ(widget<QPlainTextEdit>("Pass output").toPlainText(), "");
-  shortcut("Ctrl+6");
+  shortcut("Ctrl+7");
   EXPECT_THAT(rows("Remark list", {0, 1, 2}).join('\n').toStdString(),
               HasSubstr("passed|root|'tiny' inlined into 'root'"));
 }

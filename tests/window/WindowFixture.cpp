@@ -33,6 +33,15 @@ void Window::waitUntil(const std::function<bool()>& condition) {
     throw std::runtime_error("waited in vain");
 }
 
+void Window::whenModal(const std::function<void(QWidget&)>& act) {
+  QTimer::singleShot(5, [=] {
+    if (QWidget* dialog = QApplication::activeModalWidget())
+      act(*dialog);
+    else
+      whenModal(act);
+  });
+}
+
 void Window::settle() const {
   QCoreApplication::processEvents();
   waitUntil([this] { return window_->settled(); });
@@ -48,6 +57,8 @@ void Window::press(const QString& name) const {
   auto* action = window_->findChild<QAction*>(name);
   QWidget* button =
       action ? window_->findChild<QToolBar*>()->widgetForAction(action) : &widget<QWidget>(name);
+  for (QWidget* namesake : window_->findChildren<QWidget*>(name))
+    button = !action && namesake->isVisible() ? namesake : button;
   if (auto* banner = qobject_cast<Banner*>(button))
     button = banner->findChild<QPushButton*>();
   ASSERT_TRUE(button->isVisible()) << name.toStdString();
@@ -56,7 +67,10 @@ void Window::press(const QString& name) const {
 }
 
 void Window::shortcut(const char* keys) const {
-  QTest::keySequence(QApplication::focusWidget(), QKeySequence(keys));
+  window_->activateWindow(); // Without a window manager, nobody does that after a popup.
+  waitUntil([this] { return window_->isActiveWindow(); });
+  QTest::keySequence(window_->focusWidget() ? window_->focusWidget() : window_.get(),
+                     QKeySequence(keys));
   QCoreApplication::processEvents();
 }
 

@@ -26,6 +26,8 @@ protected:
 
   /// Throws if the condition does not come true.
   static void waitUntil(const std::function<bool()>& condition);
+  /// Acts on the next dialog, once it is up.
+  static void whenModal(const std::function<void(QWidget&)>& act);
   void settle() const;
   void open(const QString& file, const lit::Request& request = {});
   /// Clicks the button of that name or action.

@@ -33,6 +33,7 @@ QTreeWidgetItem* rowFor(const diff::AttributeEdit& edit) {
   const std::array colours{theme.text, theme.added, theme.removed, theme.changed};
   const auto index = static_cast<std::size_t>(edit.edit);
   auto* row = new QTreeWidgetItem({signs.at(index), text});
+  row->setData(0, Qt::UserRole, qt(edit.name));
   row->setToolTip(1, asToolTip(text));
   row->setTextAlignment(0, Qt::AlignCenter);
   row->setForeground(0, colours.at(index));
@@ -49,13 +50,20 @@ AttributesPane::AttributesPane(Cursor& cursor)
     : Pane(cursor, "Attributes"),
       summary_(new ElidedLabel("Attribute summary", QPalette::PlaceholderText)),
       list_(new QTreeWidget), placeholder_(addPlaceholder(list_, {})) {
-  addHeader("Attributes")->addWidget(summary_, 1);
+  addHeader()->addWidget(summary_, 1);
   styleAsList(list_, "Attribute list");
   list_->setColumnCount(2);
   list_->setHeaderHidden(true);
   list_->setTextElideMode(Qt::ElideMiddle);
   list_->setColumnWidth(0, fontMetrics().horizontalAdvance('+') + 10);
   addBody(list_);
+  const auto ask = [this](const QTreeWidgetItem* row) {
+    const Colouring colouring{.attribute = row->data(0, Qt::UserRole).toString().toStdString()};
+    QMetaObject::invokeMethod(
+        this, [=, this] { cursor_.setColouring(colouring); }, Qt::QueuedConnection);
+  };
+  connect(list_, &QTreeWidget::itemClicked, this, ask);
+  connect(list_, &QTreeWidget::itemActivated, this, ask);
   connect(&cursor, &Cursor::selected, this, &AttributesPane::invalidate);
 }
 
@@ -76,7 +84,8 @@ void AttributesPane::refresh() {
        {std::pair(Edit::Changed, "changed"), {Edit::Removed, "removed"}, {Edit::Added, "added"}})
     if (const auto count = std::ranges::count(edits, kind, &diff::AttributeEdit::edit); count > 0)
       counts << QString("%1 %2").arg(count).arg(word);
-  summary_->setText(counts.join(", "));
+  summary_->setText((counts.isEmpty() ? "None changed" : counts.join(", ")) +
+                    ". Click one to ask why");
   placeholder_->setText(after ? cursor_.nameOf(cursor_.function()) + " has no function attributes"
                               : "");
 }

@@ -1,6 +1,8 @@
 #include "views/callgraph/CallGraphPane.h"
 
+#include "views/callgraph/ColourBox.h"
 #include "views/callgraph/Legend.h"
+#include "views/callgraph/NodeMenu.h"
 #include "views/shared/Text.h"
 
 #include <QLineEdit>
@@ -11,7 +13,7 @@ namespace lanescope::views {
 
 using namespace trace;
 
-CallGraphPane::CallGraphPane(Cursor& cursor)
+CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
     : Pane(cursor, "Call graph"), scene_(new GraphScene(this)),
       view_(new GraphView(cursor, *scene_)), advice_(new Banner("Advice")),
       status_(new ElidedLabel("Graph status", QPalette::PlaceholderText)),
@@ -20,7 +22,6 @@ CallGraphPane::CallGraphPane(Cursor& cursor)
           "Focus",
           "Only the selected function, its callers and its callees (double-click or Enter)")),
       intrinsics_(makeToggle("Intrinsics", "Show the llvm.* functions")) {
-  worker_.setMaxThreadCount(1);
   addControls();
   addBody(advice_, 0);
   auto* body = new QWidget;
@@ -34,6 +35,9 @@ CallGraphPane::CallGraphPane(Cursor& cursor)
 
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
   connect(&cursor, &Cursor::replaced, this, [this] {
+    const auto selected = std::ranges::find_if(scene_->nodes(), &NodeItem::isChosen);
+    if (selected != scene_->nodes().end() && !view_->keepsFitted())
+      anchor_ = view_->mapFromScene((*selected)->pos());
     outdated_ = true;
     focused_ = focus_->isChecked() ? cursor_.function() : SymbolId();
     invalidate();
@@ -45,6 +49,23 @@ CallGraphPane::CallGraphPane(Cursor& cursor)
     }
   });
   connect(&cursor, &Cursor::selected, this, &CallGraphPane::followSelection);
+  connect(&cursor, &Cursor::recoloured, this, &CallGraphPane::invalidate);
+  connect(&cursor, &Cursor::lit, this, &CallGraphPane::invalidate);
+  connect(&cursor, &Cursor::cleared, this, [this] {
+    const QSignalBlocker quiet(focus_);
+    const QSignalBlocker quietToo(search_);
+    focus_->setChecked(false);
+    search_->clear();
+    anchor_.reset();
+    graph_ = {};
+    placement_ = {};
+    scene_->populate({}, {}, {});
+  });
+  connect(view_, &GraphView::menuRequested, this, [this, &document](QPoint position) {
+    QMenu menu(this);
+    fillNodeMenu(menu, cursor_, document);
+    menu.exec(position);
+  });
   connect(advice_, &Banner::activated, this, [this] {
     if (offer_)
       Q_EMIT targetRequested(*offer_);
@@ -52,19 +73,14 @@ CallGraphPane::CallGraphPane(Cursor& cursor)
 }
 
 void CallGraphPane::addControls() {
-  QToolButton* zoomOut = makeButton("Zoom out", "Zoom out (− or the wheel)", "zoom-out");
-  QToolButton* zoomIn = makeButton("Zoom in", "Zoom in (+ or the wheel)", "zoom-in");
-  QToolButton* fit = makeButton("Fit", "Show the whole graph (0)", "fit");
-  QHBoxLayout* header = addHeader("Call graph");
+  QHBoxLayout* header = addHeader();
+  header->addWidget(new ColourBox(cursor_));
   header->addWidget(status_, 1);
-  for (QWidget* control :
-       std::initializer_list<QWidget*>{search_, focus_, intrinsics_, zoomOut, zoomIn, fit})
+  for (QWidget* control : std::initializer_list<QWidget*>{search_, focus_, intrinsics_})
     header->addWidget(control);
+  addZoomButtons(*header, *view_);
 
   intrinsics_->setChecked(QSettings().value("graph/intrinsics", true).toBool());
-  connect(zoomOut, &QToolButton::clicked, this, [this] { view_->zoom(0.8); });
-  connect(zoomIn, &QToolButton::clicked, this, [this] { view_->zoom(1.25); });
-  connect(fit, &QToolButton::clicked, view_, &GraphView::fit);
   connect(search_, &QLineEdit::textChanged, this, &CallGraphPane::invalidate);
   connect(search_, &QLineEdit::returnPressed, this, &CallGraphPane::selectNextMatch);
   connect(intrinsics_, &QToolButton::toggled, this, [this](bool shown) {
@@ -125,13 +141,19 @@ void CallGraphPane::refresh() {
 void CallGraphPane::layOut() {
   outdated_ = false;
   stepsCovered_ = cursor_.trace().stepCount();
-  contents_ = cursor_.hasStep() ? chooseContents(cursor_.trace(), {intrinsics_->isChecked(),
-                                                                   focused_, cursor_.function()})
-                                : GraphContents();
+  if (!cursor_.hasStep()) { // The layout is kept for when the typo is mended.
+    contents_ = {};
+    status_->clear();
+    return scene_->populate({}, {}, placement_);
+  }
+  contents_ =
+      chooseContents(cursor_.trace(), {intrinsics_->isChecked(), focused_, cursor_.function()});
   layout::Graph graph = measureGraph(cursor_, contents_);
   if (graph == graph_) { // As after a reload: the view stays just as the user has it.
-    if (settled())
+    if (settled()) {
       present(placement_);
+      anchor_.reset();
+    }
     return;
   }
 
@@ -140,28 +162,22 @@ void CallGraphPane::layOut() {
   scene_->populate({}, {}, {});
   const double aspect =
       std::clamp(static_cast<double>(view_->width()) / std::max(view_->height(), 1), 1.0, 3.0);
-  worker_.clear();
-  worker_.start([this, job = ++job_, graph = graph_, aspect] {
-    layout::Placement placement;
-    QString failure;
-    try {
-      placement = layout::place(graph, aspect);
-    } catch (const std::runtime_error& error) {
-      failure = error.what();
-    }
-    QMetaObject::invokeMethod(this, [=, this] {
-      if (job != job_)
-        return;
-      shownJob_ = job;
-      placement_ = placement;
-      if (!failure.isEmpty()) {
-        graph_ = {};
-        return status_->setText(failure);
-      }
-      present(placement_);
-      view_->fitIfLegible();
-    });
-  });
+  view_->layOut([graph = graph_, aspect] { return layout::place(graph, aspect); },
+                [this](const layout::Placement& placement, const QString& failure) {
+                  placement_ = placement;
+                  if (!failure.isEmpty()) {
+                    graph_ = {};
+                    return status_->setText(failure);
+                  }
+                  if (!cursor_.hasStep())
+                    return;
+                  present(placement_);
+                  const NodeItem* node = scene_->nodeOf(cursor_.function());
+                  if (const auto anchor = std::exchange(anchor_, std::nullopt); anchor && node)
+                    view_->pin(node->pos(), *anchor);
+                  else
+                    view_->fitIfLegible();
+                });
 }
 
 void CallGraphPane::present(const layout::Placement& placement) {

@@ -1,23 +1,21 @@
-// The call graph with its legend and controls. Layouts are made off the window's thread, and one
-// that a newer request has overtaken is dropped.
+// The call graph with its legend and controls.
 #pragma once
 
 #include "core/explain/Advice.h"
 #include "views/callgraph/GraphView.h"
 #include "views/shared/Banner.h"
+#include "views/shared/Document.h"
 #include "views/shared/Pane.h"
-
-#include <QThreadPool>
 
 namespace lanescope::views {
 
 class CallGraphPane : public Pane {
   Q_OBJECT
 public:
-  explicit CallGraphPane(Cursor& cursor);
+  CallGraphPane(Cursor& cursor, Document& document);
 
   /// Whether the graph on show is the one that was last asked for.
-  bool settled() const { return shownJob_ == job_; }
+  bool settled() const { return view_->settled(); }
   void focusSearch();
 
 Q_SIGNALS:
@@ -46,10 +44,9 @@ private:
   layout::Graph graph_;
   layout::Placement placement_;
   std::size_t stepsCovered_ = 0;
+  /// Where the selected node was on the screen, if the user has zoomed or panned.
+  std::optional<QPoint> anchor_;
   bool outdated_ = true;
-  std::uint64_t job_ = 0;
-  std::uint64_t shownJob_ = 0;
-  QThreadPool worker_;
 };
 
 } // namespace lanescope::views

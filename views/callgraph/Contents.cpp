@@ -33,6 +33,10 @@ Union unite(const Trace& trace, bool intrinsics) {
       for (const Call& call : version->calls)
         links.callees.push_back(call.callee);
     }
+  for (const auto& entry : trace.resolutions())
+    for (const Resolution& resolution : entry.second)
+      if (const auto caller = all.find(resolution.function); caller != all.end())
+        std::ranges::copy(resolution.callees, std::back_inserter(caller->second.callees));
   for (auto& [symbol, links] : all) {
     std::ranges::sort(links.callees);
     links.callees.erase(std::ranges::unique(links.callees).begin(), links.callees.end());

@@ -8,6 +8,7 @@ namespace {
 using namespace trace;
 
 constexpr double sceneMargin = 12;
+constexpr double widestLabel = 130;
 
 QPointF toQt(layout::Point point) {
   return {point.x, point.y};
@@ -38,15 +39,18 @@ void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget
 }
 
 EdgeItem::EdgeItem(std::pair<SymbolId, SymbolId> ends, const layout::Route& route)
-    : ends_(ends), curve_(toQt(route.curve.front())), tip_(toQt(route.tip)) {
+    : ends_(std::move(ends)), curve_(toQt(route.curve.front())), tip_(toQt(route.tip)) {
   for (std::size_t i = 1; i + 2 < route.curve.size(); i += 3)
     curve_.cubicTo(toQt(route.curve[i]), toQt(route.curve[i + 1]), toQt(route.curve[i + 2]));
-  bounds_ = curve_.boundingRect().adjusted(-sceneMargin, -sceneMargin, sceneMargin, sceneMargin);
+  bounds_ =
+      curve_.boundingRect().adjusted(-widestLabel / 2, -sceneMargin, widestLabel / 2, sceneMargin);
 }
 
 void EdgeItem::setLook(EdgeLook look) {
-  look_ = look;
-  setZValue(look.ofSelection || look.underDivergentControl ? -1 : -2);
+  look_ = std::move(look);
+  setZValue(!look_.label.isEmpty()                                               ? 1
+            : look_.ofSelection || look_.evidence || look_.underDivergentControl ? -1
+                                                                                 : -2);
   update();
 }
 
@@ -56,12 +60,14 @@ void EdgeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget
 
 void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const EdgeLook& look) {
   const Theme& theme = Theme::current();
-  const QColor colour = look.removed                 ? theme.tint(theme.removed, 0.45)
-                        : look.underDivergentControl ? theme.divergent
-                        : look.ofSelection           ? theme.accent
-                                                     : theme.tint(theme.dim, 0.7);
+  const QColor colour = look.removed                        ? theme.tint(theme.removed, 0.45)
+                        : look.underDivergentControl        ? theme.divergent
+                        : look.ofSelection || look.evidence ? theme.accent
+                                                            : theme.tint(theme.dim, 0.7);
   painter.save();
   painter.setBrush(Qt::NoBrush);
+  if (look.evidence)
+    painter.strokePath(curve, QPen(theme.tint(theme.accent, 0.25), 7, Qt::SolidLine, Qt::FlatCap));
   painter.setPen(QPen(colour, look.ofSelection && !look.removed ? 1.8 : 1.2,
                       look.removed    ? Qt::DashLine
                       : look.indirect ? Qt::DotLine
@@ -73,7 +79,18 @@ void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const 
   painter.setPen(Qt::NoPen);
   painter.setBrush(colour);
   painter.drawPolygon(QPolygonF{{tip, base + across, base - across}});
-  if (look.underDivergentControl) {
+  if (!look.label.isEmpty()) {
+    painter.setFont(graphFont(11, true));
+    const QString text =
+        painter.fontMetrics().elidedText(look.label, Qt::ElideRight, widestLabel - 12);
+    QRectF pill(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, 16);
+    pill.moveCenter(curve.pointAtPercent(0.55));
+    painter.setPen(QPen(colour, 1));
+    painter.setBrush(theme.base);
+    painter.drawRoundedRect(pill, 8, 8);
+    painter.setPen(theme.text);
+    painter.drawText(pill, Qt::AlignCenter, text);
+  } else if (look.underDivergentControl) {
     const QPointF middle = curve.pointAtPercent(0.5);
     const QPointF right(5.5, 0);
     const QPointF down(0, 5.5);
@@ -84,15 +101,31 @@ void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const 
 }
 
 std::optional<EdgeLook> lookOfCall(const Cursor& cursor, SymbolId caller, SymbolId callee) {
-  const Call* call = findCall(cursor.trace().versionAt(caller, cursor.step()), callee);
-  if (!call &&
-      !(callee.valid() && findCall(cursor.trace().versionBefore(caller, cursor.step()), callee)))
+  const Trace& trace = cursor.trace();
+  const Version* now = trace.versionAt(caller, cursor.step());
+  const Version* before = trace.versionBefore(caller, cursor.step());
+  const Call* call = callee.valid() ? findCall(now, callee) : nullptr;
+  bool indirect = false;
+  if (const Call* unknown = call ? nullptr : findCall(now, {})) {
+    const explain::IndirectTargets targets = explain::indirectTargets(trace, cursor.step(), caller);
+    indirect = callee.valid() ? std::ranges::count(targets.callees, callee) > 0 : !targets.complete;
+    call = indirect ? unknown : nullptr;
+  }
+  if (!call && !(callee.valid() && findCall(before, callee)))
     return std::nullopt;
+
   const SymbolId selected = cursor.function();
-  return EdgeLook{.indirect = !callee.valid(),
+  const auto& playback = cursor.playback();
+  const bool travelled = playback && playback->travelling.contains({caller, callee});
+  return EdgeLook{.indirect = indirect,
                   .underDivergentControl = call && call->underDivergentControl,
-                  .removed = !call,
-                  .ofSelection = selected.valid() && (caller == selected || callee == selected)};
+                  .removed = !call && !playback,
+                  .ofSelection = selected.valid() && (caller == selected || callee == selected) &&
+                                 !playback && cursor.evidence().calls.empty(),
+                  .evidence = cursor.evidence().calls.contains({caller, callee}),
+                  .label = travelled
+                               ? QString::fromStdString(playback->travelling.at({caller, callee}))
+                               : QString()};
 }
 
 layout::Graph measureGraph(const Cursor& cursor, const GraphContents& contents) {
@@ -125,7 +158,8 @@ void GraphScene::populate(const GraphContents& contents, const layout::Graph& gr
 void GraphScene::restyle(const Cursor& cursor, const QString& search) {
   for (NodeItem* node : nodes_) {
     const SymbolId function = node->function();
-    node->setLook(lookOf(cursor, function), function.valid() && function == cursor.function());
+    node->setLook(lookOf(cursor, function),
+                  function.valid() && function == cursor.function() && !cursor.playback());
     node->setOpacity(node->look().name.contains(search, Qt::CaseInsensitive) ? 1 : 0.25);
   }
   for (EdgeItem* edge : edges_) {

@@ -17,6 +17,7 @@ public:
 
   trace::SymbolId function() const { return function_; }
   const NodeLook& look() const { return look_; }
+  bool isChosen() const { return selected_; }
   void setLook(NodeLook look, bool selected);
 
   QRectF boundingRect() const override;
@@ -35,6 +36,9 @@ struct EdgeLook {
   /// The call was there before this step and is gone after it.
   bool removed = false;
   bool ofSelection = false;
+  bool evidence = false;
+  /// The value that travels along it in a replay, or which way a branch goes.
+  QString label;
 };
 
 class EdgeItem : public QGraphicsItem {

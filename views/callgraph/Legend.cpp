@@ -1,5 +1,6 @@
 #include "views/callgraph/Legend.h"
 
+#include "views/callgraph/Colouring.h"
 #include "views/callgraph/GraphScene.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
@@ -75,6 +76,24 @@ void paintLattice(QPainter& painter, const Cursor& cursor) {
   }
 }
 
+void paintScale(QPainter& painter, const std::vector<Swatch>& swatches) {
+  constexpr std::size_t mostSwatches = 5;
+  const Theme& theme = Theme::current();
+  painter.setFont(graphFont(11));
+  QRectF box(margin, 24, legendWidth - 2 * margin, 18);
+  for (std::size_t i = 0; i < std::min(swatches.size(), mostSwatches); ++i, box.translate(0, 21)) {
+    const bool rest = swatches.size() > mostSwatches && i + 1 == mostSwatches;
+    painter.setPen(QPen(rest ? theme.base : swatches[i].hue, 1));
+    painter.setBrush(rest ? theme.base : theme.tint(swatches[i].hue, 0.38));
+    painter.drawRoundedRect(box, 5, 5);
+    painter.setPen(theme.text);
+    painter.drawText(box, Qt::AlignCenter,
+                     rest ? QString("%1 more").arg(swatches.size() - i)
+                          : painter.fontMetrics().elidedText(swatches[i].text, Qt::ElideRight,
+                                                             qRound(box.width()) - 6));
+  }
+}
+
 void paintKey(QPainter& painter) {
   const Theme& theme = Theme::current();
   QPointF at(margin + 11, latticeHeight + rowHeight / 2);
@@ -94,7 +113,7 @@ void paintKey(QPainter& painter) {
     painter.restore();
     caption(text);
   };
-  const auto edge = [&](EdgeLook look, const QString& text) {
+  const auto edge = [&](const EdgeLook& look, const QString& text) {
     QPainterPath line(at - QPointF(11, 0));
     line.lineTo(at + QPointF(5, 0));
     paintEdge(painter, line, at + QPointF(12, 0), look);
@@ -121,8 +140,16 @@ Picture legendPicture(const Cursor& cursor) {
           [&cursor](QPainter& painter) {
             painter.setPen(Theme::current().dim);
             painter.setFont(graphFont(11, true));
-            painter.drawText(QPointF(margin, 16), "Cluster dims");
-            paintLattice(painter, cursor);
+            if (cursor.colouring().isClusterDims()) {
+              painter.drawText(QPointF(margin, 16),
+                               cursor.playback() ? "Cluster dims: our replay" : "Cluster dims");
+              paintLattice(painter, cursor);
+            } else {
+              const auto [title, swatches] = scaleOf(cursor);
+              painter.drawText(QPointF(margin, 16), painter.fontMetrics().elidedText(
+                                                        title, Qt::ElideLeft, legendWidth - 12));
+              paintScale(painter, swatches);
+            }
             paintKey(painter);
           }};
 }
@@ -133,8 +160,9 @@ Legend::Legend(const Cursor& cursor) : cursor_(cursor) {
   setToolTip(
       "Where callers disagree, a function gets the lowest value that lies above all of theirs.\n"
       "LLVM writes no attribute for either end, so both read as unknown.");
-  connect(&cursor, &Cursor::replaced, this, qOverload<>(&QWidget::update));
-  connect(&cursor, &Cursor::grew, this, qOverload<>(&QWidget::update));
+  for (const auto signal :
+       {&Cursor::replaced, &Cursor::grew, &Cursor::moved, &Cursor::recoloured, &Cursor::lit})
+    connect(&cursor, signal, this, qOverload<>(&QWidget::update));
 }
 
 void Legend::paintEvent(QPaintEvent*) {
@@ -144,7 +172,7 @@ void Legend::paintEvent(QPaintEvent*) {
   painter.fillRect(rect(), theme.base);
   painter.fillRect(0, 0, 1, height(), theme.tint(theme.rule, 0.6));
   painter.setRenderHint(QPainter::Antialiasing);
-  const double scale = std::clamp(static_cast<double>(height()) / picture.size.height(), 0.8, 1.0);
+  const double scale = std::clamp(static_cast<double>(height()) / picture.size.height(), 0.65, 1.0);
   painter.translate(legendWidth * (1 - scale) / 2, 0);
   painter.scale(scale, scale);
   picture.paint(painter);

@@ -1,6 +1,7 @@
 #include "views/callgraph/NodeLook.h"
 
 #include "core/text/Names.h"
+#include "views/callgraph/Colouring.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
@@ -87,7 +88,10 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
   const Theme& theme = Theme::current();
   if (!function.valid()) {
     const bool called =
-        std::ranges::any_of(cursor.graph().functions(), &explain::FunctionFacts::callsIndirectly);
+        std::ranges::any_of(cursor.graph().functions(), [&](const explain::FunctionFacts& each) {
+          return each.callsIndirectly &&
+                 !explain::indirectTargets(cursor.trace(), cursor.step(), each.symbol).complete;
+        });
     return {.name = indirectName,
             .hue = theme.dim,
             .shape = Shape::Indirect,
@@ -99,17 +103,20 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
     return {.fate = Fate::Absent};
 
   const Version& version = now ? *now->version : *before;
-  const auto dims = explain::clusterDimsOf(cursor.trace().attributes(version.attributes));
+  const Swatch swatch = swatchOf(cursor, function, version);
   NodeLook look{.name = cursor.nameOf(function),
-                .hue = theme.hueOf(dims.kind, cursor.indexOfFixed(dims))};
-  if (!version.declaration || dims != explain::ClusterDims())
-    look.value = dims.malformed ? "malformed" : qt(dims.spelling());
+                .value = swatch.text,
+                .hue = swatch.hue,
+                .telling = swatch.telling,
+                .evidence = cursor.evidence().functions.contains(function)};
   look.shape = version.declaration           ? Shape::Declaration
                : version.role == Role::Plain ? Shape::Function
                                              : Shape::Kernel;
   if (now)
     look.marks = marksOf(*now);
-  if (cursor.trace().changedAt(function, cursor.step()))
+  if (const auto& playback = cursor.playback())
+    look.fate = playback->changed.contains(function) ? Fate::Changed : Fate::Same;
+  else if (cursor.trace().changedAt(function, cursor.step()))
     look.fate = !now ? Fate::Removed : before ? Fate::Changed : Fate::Added;
   return look;
 }
@@ -117,20 +124,21 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
 QString describe(const Cursor& cursor, SymbolId function, const NodeLook& look) {
   const Version* version = text::nearestVersion(cursor.trace(), function, cursor.step());
   if (!version)
-    return "Whatever the calls through a pointer reach";
+    return "Whatever is reached by the calls through a pointer that LLVM could not resolve";
   QStringList lines{'@' + oneLine(text::Names(cursor.trace(), cursor.step()).of(function))};
   if (!version->demangled.empty())
     lines << oneLine(version->demangled);
   lines << kindOf(*version);
   if (!look.value.isEmpty())
-    lines << "cluster dims: " + look.value;
+    lines << (cursor.colouring().attribute.empty()
+                  ? look.value
+                  : oneLine(cursor.colouring().attribute) + ": " + look.value);
   for (const Mark mark : look.marks)
     lines << meaningOf(mark);
-  if (look.fate != Fate::Same)
-    lines << QString(look.fate == Fate::Added     ? "added"
-                     : look.fate == Fate::Removed ? "removed"
-                                                  : "changed") +
-                 " by this step";
+  if (look.fate == Fate::Removed)
+    lines << describeRemoval(cursor.trace(), function);
+  else if (look.fate != Fate::Same && !cursor.playback())
+    lines << QString(look.fate == Fate::Added ? "added" : "changed") + " by this step";
   return lines.join('\n');
 }
 
@@ -173,9 +181,11 @@ void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool 
   const bool hollow = look.value.isEmpty() && look.shape != Shape::Function && !kernel;
   const double radius = look.shape == Shape::Indirect ? box.height() / 2 : kernel ? 2 : 7;
   painter.save();
-  if (selected || look.fate != Fate::Same) {
+  if (selected || look.evidence || look.fate != Fate::Same) {
     const double reach = selected ? 3.5 : 2.5;
-    painter.setPen(selected ? QPen(theme.accent, 2.5) : QPen(theme.tint(theme.changed, 0.55), 2));
+    painter.setPen(selected        ? QPen(theme.accent, 2.5)
+                   : look.evidence ? QPen(theme.tint(theme.accent, 0.6), 2)
+                                   : QPen(theme.tint(theme.changed, 0.55), 2));
     painter.setBrush(Qt::NoBrush);
     painter.drawRoundedRect(box.adjusted(-reach, -reach, reach, reach), radius + reach,
                             radius + reach);
@@ -195,20 +205,26 @@ void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool 
   if (kernel)
     painter.fillRect(QRectF(box.topLeft(), QSizeF(kernelBar, box.height())), outline);
 
+  // A declaration has room for one line, so its fill alone gives its value.
+  const bool twoLines = !look.value.isEmpty() && box.height() > 2 * lineHeight;
   std::vector<Mark> besideName;
   std::vector<Mark> besideValue;
   for (const Mark mark : look.marks)
-    (isFlag(mark) && !look.value.isEmpty() ? besideValue : besideName).push_back(mark);
+    (isFlag(mark) && twoLines ? besideValue : besideName).push_back(mark);
   QRectF line = box.adjusted(padding + (kernel ? kernelBar : 0), 0, -padding, 0);
-  if (!look.value.isEmpty())
+  if (twoLines)
     line = QRectF(line.left(), box.center().y() - lineHeight, line.width(), lineHeight);
   QFont font = graphFont(namePixels, kernel);
   font.setStrikeOut(look.fate == Fate::Removed);
   painter.setFont(font);
   painter.setPen(hollow ? theme.dim : theme.text);
   paintLine(painter, line, look.name, besideName);
-  if (!look.value.isEmpty()) {
-    const bool known = look.value != "unknown";
+  if (twoLines) {
+    const bool known = look.telling;
+    while (!besideValue.empty() && widthOf(look.value, valuePixels, known) +
+                                           markPitch * static_cast<double>(besideValue.size()) >
+                                       line.width() + 2)
+      besideValue.pop_back();
     painter.setFont(graphFont(valuePixels, known));
     painter.setPen(known ? theme.text : theme.tint(theme.text, 0.7));
     paintLine(painter, line.translated(0, lineHeight), look.value, besideValue);

@@ -23,12 +23,16 @@ struct NodeLook {
   enum class Fate : std::uint8_t { Absent, Same, Changed, Added, Removed };
 
   QString name;
-  /// The lattice value; empty for a declaration that has none.
+  /// The lattice value, or whatever else the graph is coloured by; empty for a declaration that has
+  /// none.
   QString value;
   QColor hue;
   Shape shape = Shape::Function;
   Fate fate = Fate::Same;
   std::vector<Mark> marks;
+  /// Whether the value says anything.
+  bool telling = true;
+  bool evidence = false;
 };
 
 NodeLook lookOf(const Cursor& cursor, trace::SymbolId function);

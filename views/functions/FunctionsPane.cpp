@@ -1,7 +1,6 @@
 #include "views/functions/FunctionsPane.h"
 
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QTreeView>
 
@@ -10,17 +9,10 @@ namespace lanescope::views {
 FunctionsPane::FunctionsPane(Cursor& cursor)
     : Pane(cursor, "Functions"), model_(new FunctionsModel(cursor, this)),
       sorted_(new QSortFilterProxyModel(this)), table_(new QTreeView) {
-  QLineEdit* filter = makeSearchField("Filter functions");
-  QHBoxLayout* header = addHeader("Functions");
-  header->addWidget(filter, 1);
-  header->addStretch();
-
   sorted_->setSourceModel(model_);
   sorted_->setSortRole(FunctionsModel::sortRole);
-  sorted_->setFilterCaseSensitivity(Qt::CaseInsensitive);
   table_->setModel(sorted_);
   styleAsList(table_, "Function table");
-  table_->setTextElideMode(Qt::ElideMiddle);
   table_->header()->setSortIndicator(-1, Qt::AscendingOrder);
   table_->header()->setSortIndicatorClearable(true);
   table_->setSortingEnabled(true);
@@ -31,10 +23,6 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
   table_->setColumnWidth(FunctionsModel::Kind, character * 12);
   addBody(table_);
 
-  connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
-    const QScopedValueRollback syncing(syncing_, true);
-    sorted_->setFilterFixedString(text);
-  });
   const auto pick = [this](const QModelIndex& row) {
     if (row.isValid() && !syncing_)
       cursor_.select(model_->functionAt(sorted_->mapToSource(row).row()));

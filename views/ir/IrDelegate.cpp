@@ -21,6 +21,10 @@ QColor editColour(Side side) {
 
 } // namespace
 
+explain::ValueRef valueOf(const Line& line) {
+  return {line.instruction, line.kind == Line::Kind::Argument ? line.defines : ""};
+}
+
 std::string nameOf(const Token& token, std::string_view line) {
   using enum Token::Kind;
   if (token.kind == Label)
@@ -95,12 +99,12 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
   painter->save();
   if (option.state.testFlag(QStyle::State_Selected))
     painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));
-  else if (!line)
-    painter->fillRect(option.rect, theme.tint(theme.window, 0.8));
-  else if (edit != Edit::Same && field == IrModel::Text)
+  else if (line && valueOf(*line).valid() && evidence.contains(valueOf(*line)))
+    painter->fillRect(option.rect, theme.tint(theme.changed, 0.2));
+  else if (line && edit != Edit::Same && field == IrModel::Text)
     painter->fillRect(option.rect,
                       theme.tint(editColour(side), edit == Edit::Changed ? 0.07 : 0.14));
-  else if (line->kind == Line::Kind::Label || line->kind == Line::Kind::Signature)
+  else if (!line || line->kind == Line::Kind::Label || line->kind == Line::Kind::Signature)
     painter->fillRect(option.rect, theme.tint(theme.window, 0.8));
   if (field == IrModel::Divergence && side == Side::After)
     painter->fillRect(QRect(option.rect.topLeft(), QSize(1, option.rect.height())), theme.rule);

@@ -1,6 +1,7 @@
 // Paints the cells of an IrModel, on screen and into files alike.
 #pragma once
 
+#include "core/explain/Prose.h"
 #include "core/text/Tokens.h"
 #include "views/ir/IrModel.h"
 
@@ -28,6 +29,7 @@ public:
   /// The name whose definition and uses are marked.
   std::string marked;
   QString search;
+  std::set<explain::ValueRef> evidence;
 
 private:
   /// The middle of a changed line, left out so that its first changed word fits the cell.
@@ -53,6 +55,9 @@ private:
   QFont font_;
   double characterWidth_;
 };
+
+/// The argument or instruction on the line, if any.
+explain::ValueRef valueOf(const diff::Line& line);
 
 /// The name that a token defines or uses, with its sigil; empty if it is not a name.
 std::string nameOf(const text::Token& token, std::string_view line);

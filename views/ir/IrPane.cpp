@@ -16,7 +16,7 @@ QString describeTotals(const Cursor& cursor) {
   const Version* after = cursor.trace().versionAt(cursor.function(), cursor.step());
   const Version* before = cursor.trace().versionBefore(cursor.function(), cursor.step());
   if (!after)
-    return before ? "removed by this step" : "";
+    return before ? describeRemoval(cursor.trace(), cursor.function()) : "";
   if (after->declaration)
     return kindOf(*after);
   const Totals& now = after->totals;
@@ -80,8 +80,12 @@ IrPane::IrPane(Cursor& cursor)
     on ? cursor_.select({}) : cursor_.unpin();
     updateHeader();
   });
-  connect(&cursor, &Cursor::selected, this,
-          [this] { loaded_ == cursor_.function() ? updateHeader() : invalidate(); });
+  connect(&cursor, &Cursor::selected, this, [this] {
+    loaded_ == cursor_.function() ? updateHeader() : invalidate();
+    if (loaded_ == cursor_.function())
+      view_->showValue();
+  });
+  connect(&cursor, &Cursor::cleared, search_, &QLineEdit::clear);
 }
 
 void IrPane::focusSearch() {

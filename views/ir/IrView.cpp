@@ -41,6 +41,10 @@ IrView::IrView(Cursor& cursor)
     delegate_->scroll = value;
     viewport()->update();
   });
+  connect(&cursor, &Cursor::lit, this, [this] {
+    delegate_->evidence = cursor_.evidence().values;
+    viewport()->update();
+  });
   addActions();
 }
 
@@ -75,15 +79,16 @@ void IrView::load() {
                     row - top);
 
   model_->load(cursor_.trace(), cursor_.function(), cursor_.step());
+  delegate_->evidence = cursor_.evidence().values;
+  copied_ = Side::After;
   arrangeColumns();
   updateGeometries();
   const auto rowOf = [this](const std::string& key) {
     return key.empty() ? -1 : model_->findRow([&](const Line& line) { return line.key == key; });
   };
   int selected = rowOf(selectedKey);
-  if (selected < 0 && cursor_.instruction().valid())
-    selected = model_->findRow(
-        [&](const Line& line) { return line.instruction == cursor_.instruction(); });
+  if (cursor_.value().valid())
+    selected = rowOfValue();
   if (selected >= 0)
     setCurrentIndex(model_->index(selected, IrModel::column(Side::After, IrModel::Text)));
   if (!same || selected < 0)
@@ -107,6 +112,26 @@ void IrView::load() {
     textScroll_->setValue(0);
 }
 
+int IrView::rowOfValue() const {
+  return model_->findRow([&](const Line& line) { return valueOf(line) == cursor_.value(); });
+}
+
+void IrView::showValue() {
+  const QScopedValueRollback loading(loading_, true);
+  const explain::ValueRef current = currentIndex().isValid()
+                                        ? valueOf(model_->eitherLine(currentIndex().row()))
+                                        : explain::ValueRef();
+  if (current == cursor_.value())
+    return;
+  if (const int row = cursor_.value().valid() ? rowOfValue() : -1; row >= 0) {
+    goToRow(row);
+    mark(model_->eitherLine(row).defines);
+  } else {
+    selectionModel()->clear();
+    mark({});
+  }
+}
+
 void IrView::setShowsBefore(bool wanted) {
   showsBefore_ = wanted;
   arrangeColumns();
@@ -115,13 +140,25 @@ void IrView::setShowsBefore(bool wanted) {
 void IrView::arrangeColumns() {
   const bool both = showsBefore_ && model_->anyDiffers();
   const bool facts = cursor_.function().valid();
-  const int factsWidth = facts ? IrModel::Text * delegate_->widthOf(IrModel::FirstCost) : 0;
-  const int textWidth = std::max(viewport()->width() / (both ? 2 : 1) - factsWidth, 1);
-  for (int column = 0; column < model_->columnCount(); ++column) {
+  const int factWidth = delegate_->widthOf(IrModel::FirstCost);
+  // Where room is short, the side before keeps one cost. The others' old values are in the
+  // tooltips.
+  constexpr std::size_t comfortableLine = 60;
+  const bool cramped =
+      viewport()->width() < 2 * (IrModel::Text * factWidth + delegate_->offsetOf(comfortableLine));
+  const auto hidden = [&](int column) {
     const int field = IrModel::fieldOf(column);
-    setColumnHidden(column, (!both && IrModel::sideOf(column) == Side::Before) ||
-                                (!facts && field != IrModel::Text));
-    setColumnWidth(column, field == IrModel::Text ? textWidth : delegate_->widthOf(field));
+    const bool before = IrModel::sideOf(column) == Side::Before;
+    return (before && !both) || (field != IrModel::Text &&
+                                 (!facts || (before && cramped && field > IrModel::FirstCost)));
+  };
+  int room = viewport()->width();
+  for (int column = 0; column < model_->columnCount(); ++column)
+    room -= hidden(column) || IrModel::fieldOf(column) == IrModel::Text ? 0 : factWidth;
+  const int textWidth = std::max(room / (both ? 2 : 1), 1);
+  for (int column = 0; column < model_->columnCount(); ++column) {
+    setColumnHidden(column, hidden(column));
+    setColumnWidth(column, IrModel::fieldOf(column) == IrModel::Text ? textWidth : factWidth);
   }
   textScroll_->setRange(0, std::max(delegate_->widthOf(IrModel::Text) - textWidth, 0));
   textScroll_->setPageStep(textWidth);
@@ -173,7 +210,9 @@ void IrView::currentChanged(const QModelIndex& current, const QModelIndex& previ
     return;
   const Line& line = model_->eitherLine(current.row());
   mark(line.defines);
-  cursor_.selectInstruction(line.instruction);
+  cursor_.selectValue(valueOf(line));
+  if (line.kind == Line::Kind::Attribute)
+    cursor_.setColouring({.attribute = line.key.substr(diff::attributeKey("").size())});
 }
 
 void IrView::mark(std::string name) {
@@ -243,18 +282,20 @@ QString IrView::explain(const std::string& name) const {
 }
 
 void IrView::copy(bool everything) const {
-  const Side side =
-      currentIndex().isValid() ? IrModel::sideOf(currentIndex().column()) : Side::After;
+  const Side side = copied_;
   QString text;
   for (int row = 0; row < model_->rowCount(); ++row)
     if (const Line* line = model_->line(row, side);
-        line && (everything || selectionModel()->rowIntersectsSelection(row)))
+        line && line->key != "more" &&
+        (everything || selectionModel()->rowIntersectsSelection(row)))
       text += qt(line->text) + '\n';
   QGuiApplication::clipboard()->setText(text);
 }
 
 void IrView::mousePressEvent(QMouseEvent* event) {
   QTableView::mousePressEvent(event);
+  if (const QModelIndex index = indexAt(event->pos()); index.isValid())
+    copied_ = IrModel::sideOf(index.column());
   if (std::string name = nameAt(event->pos()); !name.empty())
     mark(std::move(name));
 }

@@ -20,6 +20,8 @@ public:
 
   /// Shows the cursor's function at the cursor's step.
   void load();
+  /// Selects the line of the cursor's value, if another pane chose it.
+  void showValue();
   /// The side before is shown only if it differs, and is wanted.
   void setShowsBefore(bool wanted);
   /// Marks the matches and goes to the next, if `direction` is 0 starting with the current row.
@@ -45,6 +47,7 @@ private:
   std::string nameAt(QPoint position) const;
   QString explain(const std::string& name) const;
   void goToDefinition();
+  int rowOfValue() const;
   void goToRow(int row);
   void copy(bool everything) const;
 
@@ -54,6 +57,8 @@ private:
   QScrollBar* textScroll_;
   /// The name of the function on show, which unlike its id holds from one run to the next.
   QString loaded_;
+  /// The side that was last clicked.
+  Side copied_ = Side::After;
   bool showsBefore_ = true;
   bool loading_ = false;
 };

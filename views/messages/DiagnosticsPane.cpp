@@ -37,7 +37,7 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
     detail_->setPlainText(row ? qt(chosen(row).text) : QString());
   });
   const auto jump = [=, this](QTreeWidgetItem* row) {
-    const Diagnostic diagnostic = chosen(row);
+    const Diagnostic& diagnostic = chosen(row);
     if (diagnostic.place.line > 0)
       Q_EMIT cursor_.placeRequested(diagnostic.place);
     else if (diagnostic.step.valid())

@@ -34,7 +34,7 @@ void RemarksPane::refresh() {
                          std::pair("analysis", theme.dim)};
   std::map<std::string, SymbolId> functions;
   for (const Note& note : cursor_.trace().notes(cursor_.step())) {
-    if (note.kind == NoteKind::Output)
+    if (note.kind == NoteKind::Output || note.kind == NoteKind::State)
       continue;
     const auto [function, fresh] = functions.try_emplace(note.function);
     if (fresh)

@@ -12,7 +12,7 @@ PipelineBox::PipelineBox()
   setEditable(true);
   setCompleter(nullptr); // That one would replace the whole pipeline.
   completer_->setWidget(this);
-  completer_->setFilterMode(Qt::MatchContains);
+  completer_->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
   completer_->setMaxVisibleItems(14);
   completer_->popup()->setObjectName("Pass names");
   connect(lineEdit(), &QLineEdit::textEdited, this, &PipelineBox::offerNames);
@@ -34,10 +34,15 @@ std::pair<int, int> PipelineBox::nameAtCaret() const {
 
 void PipelineBox::offerNames() {
   const auto [start, end] = nameAtCaret();
-  completer_->setCompletionPrefix(currentText().mid(start, end - start));
-  if (start == end || completer_->completionCount() == 0)
+  const QString typed = currentText().mid(start, end - start);
+  QStringList matches = all_.filter(typed);
+  std::ranges::sort(matches, {},
+                    [&](const QString& name) { return std::pair(!name.startsWith(typed), name); });
+  if (typed.isEmpty() || matches.isEmpty())
     return completer_->popup()->hide();
+  names_->setStringList(matches);
   completer_->complete();
+  completer_->popup()->setCurrentIndex({}); // Enter runs what is typed, until a name is chosen.
 }
 
 void PipelineBox::complete(const QString& name) {

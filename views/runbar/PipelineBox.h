@@ -11,7 +11,7 @@ class PipelineBox : public QComboBox {
 public:
   PipelineBox();
 
-  void setPassNames(const QStringList& names) { names_->setStringList(names); }
+  void setPassNames(const QStringList& names) { all_ = names; }
 
 protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -22,6 +22,7 @@ private:
   void offerNames();
   void complete(const QString& name);
 
+  QStringList all_;
   QStringListModel* names_;
   QCompleter* completer_;
 };

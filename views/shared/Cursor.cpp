@@ -1,5 +1,7 @@
 #include "views/shared/Cursor.h"
 
+#include "core/diff/History.h"
+#include "core/explain/WhyValue.h"
 #include "core/text/Names.h"
 #include "views/shared/Text.h"
 
@@ -55,25 +57,68 @@ SymbolId Cursor::functionToFollow() const {
   return {};
 }
 
+void Cursor::clear() {
+  function_ = {};
+  value_ = {};
+  pinned_ = false;
+  const auto old = std::exchange(trace_, std::make_shared<Trace>());
+  functionName_ = valueName_ = "";
+  wasPinned_ = false;
+  Q_EMIT cleared();
+  setTrace(trace_, StepIndex(0));
+}
+
 void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
-  const std::string name =
-      hasStep() && function_.valid() ? text::Names(*trace_, step_).of(function_) : "";
+  if (hasStep()) { // A run that had no module, as after a typo, leaves the names as they were.
+    functionName_ = function_.valid() ? text::Names(*trace_, step_).of(function_) : "";
+    valueName_ = explain::nameOfValue(*trace_, step_, function_, value_);
+    wasPinned_ = pinned_;
+  }
   const auto old =
       std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
   step_ = hasStep() ? std::min(step, trace_->lastStep()) : StepIndex(0);
   graph_.reset();
+  textEvents_.reset();
+  evidence_ = {};
+  playback_.reset();
   fixedSizes_.clear();
   setsSeen_ = 0;
   changesSeen_ = trace_->changesAt(step_).size();
   findFixedSizes();
-  function_ = hasStep() ? text::Names(*trace_, step_).findFunction(name) : SymbolId();
-  pinned_ = pinned_ && function_.valid();
-  instruction_ = {};
+  function_ = {};
+  for (const StepIndex at : {step_, stepBefore(step_)})
+    if (hasStep() && !function_.valid())
+      function_ = text::Names(*trace_, at).findFunction(functionName_);
+  pinned_ = wasPinned_ && function_.valid();
+  value_ = pinned_ && !valueName_.empty()
+               ? explain::findValue(*trace_, step_, function_, valueName_)
+               : explain::ValueRef();
   function_ = functionToFollow();
   Q_EMIT replaced();
 }
 
+bool Cursor::searchesEverywhere() const {
+  constexpr std::size_t longestSearchedRun = 50'000;
+  return !filter_.selectedFunctionOnly && trace_->stepCount() <= longestSearchedRun;
+}
+
+const std::map<StepIndex, bool>* Cursor::textEvents() const {
+  if (filter_.text.isEmpty())
+    return nullptr;
+  const SymbolId scope = searchesEverywhere() ? SymbolId() : function_;
+  if (!textEvents_ || textEvents_->first != scope) {
+    textEvents_ = {scope, {}};
+    if (searchesEverywhere() || scope.valid())
+      for (const diff::TextEvent& event :
+           diff::findText(*trace_, scope, filter_.text.toStdString()))
+        textEvents_->second[event.step] |= event.appears;
+  }
+  return &textEvents_->second;
+}
+
 void Cursor::refresh() {
+  if (trace_->outcome() != Outcome::Running)
+    textEvents_.reset();
   findFixedSizes();
   // A pass manager's clean-up may have been added to the step that is on show.
   const bool amended = std::exchange(changesSeen_, trace_->changesAt(step_).size()) !=
@@ -92,6 +137,7 @@ void Cursor::moveTo(StepIndex step) {
   step_ = step;
   changesSeen_ = trace_->changesAt(step_).size();
   graph_.reset();
+  playback_.reset();
   const SymbolId before = std::exchange(function_, functionToFollow());
   Q_EMIT moved();
   if (before != function_)
@@ -99,30 +145,63 @@ void Cursor::moveTo(StepIndex step) {
 }
 
 void Cursor::select(SymbolId function) {
-  if (pinned_ && function == function_)
+  if (pinned_ && function == function_ && !value_.valid())
     return;
   pinned_ = true;
-  if (std::exchange(function_, function) != function)
-    instruction_ = {};
+  function_ = function;
+  value_ = {};
   Q_EMIT selected();
 }
 
 void Cursor::unpin() {
   pinned_ = false;
+  value_ = {};
   function_ = functionToFollow();
   Q_EMIT selected();
 }
 
-void Cursor::selectInstruction(InstructionId instruction) {
-  instruction_ = instruction;
-  select(function_);
+void Cursor::selectValue(explain::ValueRef value) {
+  if (pinned_ && value == value_)
+    return;
+  pinned_ = true;
+  value_ = std::move(value);
+  Q_EMIT selected();
+}
+
+void Cursor::follow(const explain::Link& link) {
+  if (link.function.valid() && (link.function != function_ || !link.value.valid()))
+    select(link.function);
+  if (link.step.valid()) {
+    pinned_ = true;
+    moveTo(link.step);
+  }
+  if (link.value.valid())
+    selectValue(link.value);
+}
+
+void Cursor::setColouring(const Colouring& colouring) {
+  if (std::exchange(colouring_, colouring) == colouring && !value_.valid())
+    return;
+  playback_.reset();
+  if (std::exchange(value_, {}).valid())
+    Q_EMIT selected();
+  Q_EMIT recoloured();
+}
+
+void Cursor::light(explain::Evidence evidence, std::optional<Playback> playback) {
+  if (evidence == evidence_ && !playback && !playback_)
+    return;
+  evidence_ = std::move(evidence);
+  playback_ = std::move(playback);
+  Q_EMIT lit();
 }
 
 void Cursor::setFilter(const StepFilter& filter) {
   if (std::exchange(filter_, filter) == filter)
     return;
+  textEvents_.reset();
   if (filter.selectedFunctionOnly)
-    select(function_);
+    selectValue(value_);
   Q_EMIT filtered();
 }
 

@@ -2,7 +2,8 @@
 // listens to it, and knows no other pane.
 #pragma once
 
-#include "core/explain/CallGraph.h"
+#include "core/explain/Prose.h"
+#include "core/explain/Rule.h"
 
 #include <QObject>
 
@@ -16,6 +17,29 @@ struct StepFilter {
   QString pass;
   bool selectedFunctionOnly = false;
   bool showUnchanged = false;
+  /// Only the steps at which this text appears or disappears.
+  QString text;
+};
+
+/// What the call graph is coloured by, and the Why pane explains of a function.
+struct Colouring {
+  enum class Kind : std::uint8_t { Attribute, Divergence, Cost };
+
+  bool isClusterDims() const { return attribute == explain::amdgpuClusterDims; }
+  bool operator==(const Colouring&) const = default;
+
+  Kind kind = Kind::Attribute;
+  /// Empty for the other kinds.
+  std::string attribute{explain::amdgpuClusterDims};
+};
+
+/// One round of a replay, which the graph shows in place of the step's own attributes.
+struct Playback {
+  const explain::Rule* rule = nullptr;
+  std::map<trace::SymbolId, explain::State> states;
+  std::set<trace::SymbolId> changed;
+  /// By caller and callee.
+  std::map<std::pair<trace::SymbolId, trace::SymbolId>, std::string> travelling;
 };
 
 class Cursor : public QObject {
@@ -29,7 +53,16 @@ public:
   trace::SymbolId function() const { return function_; }
   /// Until the user picks a function, the cursor goes to whichever one a step changed.
   bool pinned() const { return pinned_; }
-  trace::InstructionId instruction() const { return instruction_; }
+  /// An argument or instruction of the function; it is kept through steps at which it does not
+  /// exist.
+  const explain::ValueRef& value() const { return value_; }
+  const Colouring& colouring() const { return colouring_; }
+  const explain::Evidence& evidence() const { return evidence_; }
+  const std::optional<Playback>& playback() const { return playback_; }
+  /// Where the filter's text comes (true) or goes, by step. Null while the filter has no text.
+  const std::map<trace::StepIndex, bool>* textEvents() const;
+  /// Whether the text is looked for in every function. In a long run that would take too long.
+  bool searchesEverywhere() const;
   const StepFilter& filter() const { return filter_; }
   bool demangles() const { return demangles_; }
 
@@ -43,24 +76,35 @@ public:
 
   /// Stays on the function of the same name, if one was picked and the new trace has it.
   void setTrace(std::shared_ptr<const trace::Trace> trace, trace::StepIndex step);
+  /// For another file: nothing of the selection is carried over.
+  void clear();
   /// To be called when the trace has grown or ended.
   void refresh();
   /// Past the end is the last step.
   void moveTo(trace::StepIndex step);
   void select(trace::SymbolId function);
   void unpin();
-  void selectInstruction(trace::InstructionId instruction);
+  void selectValue(explain::ValueRef value);
+  void follow(const explain::Link& link);
+  void setColouring(const Colouring& colouring);
+  /// For the panes to light up.
+  void light(explain::Evidence evidence, std::optional<Playback> playback = {});
   void setFilter(const StepFilter& filter);
   void setDemangles(bool demangles);
 
 Q_SIGNALS:
   /// All that was read from the cursor before is void.
   void replaced();
+  /// Comes before replaced().
+  void cleared();
   void grew();
   void moved();
-  /// Another function is selected. When a move causes that, this comes after moved().
+  /// Another function or value is selected. When a move causes that, this comes after moved().
   void selected();
   void filtered();
+  void recoloured();
+  /// The evidence or the playback has changed.
+  void lit();
   /// A pane asks that a place in the input be shown.
   void placeRequested(trace::Place place);
 
@@ -71,7 +115,15 @@ private:
   std::shared_ptr<const trace::Trace> trace_ = std::make_shared<trace::Trace>();
   trace::StepIndex step_{0};
   trace::SymbolId function_;
-  trace::InstructionId instruction_;
+  explain::ValueRef value_;
+  /// The names of the selection, by which it is found again in the next run's trace.
+  std::string functionName_;
+  std::string valueName_;
+  bool wasPinned_ = false;
+  Colouring colouring_;
+  explain::Evidence evidence_;
+  std::optional<Playback> playback_;
+  mutable std::optional<std::pair<trace::SymbolId, std::map<trace::StepIndex, bool>>> textEvents_;
   bool pinned_ = false;
   bool demangles_ = true;
   StepFilter filter_;

@@ -1,5 +1,6 @@
 #include "views/shared/Pane.h"
 
+#include "views/shared/Canvas.h"
 #include "views/shared/Icons.h"
 
 #include <QEvent>
@@ -86,6 +87,18 @@ QLineEdit* makeSearchField(const QString& placeholder) {
   field->setClearButtonEnabled(true);
   field->setMaximumWidth(field->fontMetrics().averageCharWidth() * 26);
   return field;
+}
+
+void addZoomButtons(QHBoxLayout& header, Canvas& canvas) {
+  const auto add = [&](QToolButton* button, auto act) {
+    header.addWidget(button);
+    QObject::connect(button, &QToolButton::clicked, &canvas, act);
+  };
+  add(makeButton("Zoom out", "Zoom out (− or the wheel)", "zoom-out"),
+      [&canvas] { canvas.zoom(0.8); });
+  add(makeButton("Zoom in", "Zoom in (+ or the wheel)", "zoom-in"),
+      [&canvas] { canvas.zoom(1.25); });
+  add(makeButton("Fit", "Show the whole graph (0)", "fit"), &Canvas::fit);
 }
 
 void styleAsList(QTreeView* view, const QString& name) {

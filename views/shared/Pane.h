@@ -15,6 +15,8 @@ class QTreeView;
 
 namespace lanescope::views {
 
+class Canvas;
+
 class Pane : public QWidget {
   Q_OBJECT
 public:
@@ -44,6 +46,7 @@ private:
 QToolButton* makeButton(const QString& text, const QString& tip, const QString& iconName = {});
 QToolButton* makeToggle(const QString& text, const QString& tip, const QString& iconName = {});
 QLineEdit* makeSearchField(const QString& placeholder);
+void addZoomButtons(QHBoxLayout& header, Canvas& canvas);
 /// A frameless list of rows with columns.
 void styleAsList(QTreeView* view, const QString& name);
 /// Shows `text` in the middle of a view for as long as its model has no rows.

@@ -41,6 +41,16 @@ QString kindOf(const trace::Version& function) {
   return function.role == trace::Role::Kernel ? "kernel" : "shader";
 }
 
+QString describeRemoval(const trace::Trace& trace, trace::SymbolId function) {
+  const auto history = trace.history(function);
+  if (!history.back().cleanUp)
+    return "removed by this step";
+  const trace::StepIndex last = history[history.size() - 2].step;
+  return QString("left dead by step %1 (%2), and erased by the pass manager after this step")
+      .arg(last.value)
+      .arg(qt(trace.string(trace.step(last).pass)));
+}
+
 QString compactNumber(std::int64_t number) {
   if (std::abs(number) < 10'000)
     return QString::number(number);

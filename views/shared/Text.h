@@ -2,7 +2,7 @@
 // goes into a tooltip or a rich-text label passes through here.
 #pragma once
 
-#include "core/trace/Symbol.h"
+#include "core/trace/Trace.h"
 
 #include <QString>
 
@@ -18,6 +18,9 @@ QString asMenuText(QString text);
 
 /// "kernel", "shader", "intrinsic", "declaration", or a plain function's linkage.
 QString kindOf(const trace::Version& function);
+
+/// Of a function that some step removed.
+QString describeRemoval(const trace::Trace& trace, trace::SymbolId function);
 
 /// At most four characters: "9999", "12k", "3M".
 QString compactNumber(std::int64_t number);

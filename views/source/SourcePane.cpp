@@ -3,8 +3,10 @@
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
+#include <QMimeData>
 #include <QPainter>
 #include <QPlainTextEdit>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QSyntaxHighlighter>
 
@@ -12,7 +14,7 @@ namespace lanescope::views {
 namespace {
 
 /// Colouring is done for the whole text at once, so a longer one stays plain.
-constexpr std::size_t longestColoured = std::size_t{1} << 20;
+constexpr qsizetype longestColoured = qsizetype{1} << 20;
 
 class Highlighter : public QSyntaxHighlighter {
 public:
@@ -33,27 +35,58 @@ public:
   SourceView() : gutter_(new QWidget(this)), highlighter_(new Highlighter(this)) {
     setObjectName("Source text");
     setAccessibleName("Source text");
-    setReadOnly(true);
-    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    setUndoRedoEnabled(false); // The document has the one undo stack.
+    setTabChangesFocus(true);
     setFrameShape(QFrame::NoFrame);
     setLineWrapMode(NoWrap);
     setFont(codeFont());
-    setPlaceholderText("The input is bitcode, which has no text of its own.");
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &SourceView::fitGutter);
     gutter_->installEventFilter(this);
     connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
   }
 
-  void load(std::string_view text) {
+  /// Unlike toPlainText(), it keeps no-break spaces.
+  QString text() const { return document()->toRawText().replace(QChar::ParagraphSeparator, '\n'); }
+
+  /// Puts the caret where the new text first differs, as Undo does in any editor.
+  void load(const QString& now, bool recolour) {
+    const QString old = text();
+    if (old == now)
+      return recolour ? highlighter_->rehighlight() : void();
     const int scrolled = verticalScrollBar()->value();
-    highlighter_->setDocument(text.size() <= longestColoured ? document() : nullptr);
+    highlighter_->setDocument(now.size() <= longestColoured ? document() : nullptr);
     setExtraSelections({});
-    setPlainText(qt(text));
+    setPlainText(now);
+    QTextCursor caret = textCursor();
+    caret.setPosition(std::min(static_cast<int>(std::ranges::mismatch(old, now).in2 - now.begin()),
+                               document()->characterCount() - 1));
+    setTextCursor(caret);
     verticalScrollBar()->setValue(scrolled);
-    gutter_->setFixedWidth(fontMetrics().horizontalAdvance(QString::number(blockCount()) + "000"));
-    setViewportMargins(gutter_->width(), 0, 0, 0);
+    ensureCursorVisible();
+    fitGutter();
   }
 
 protected:
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::ShortcutOverride)
+      if (const auto* key = static_cast<QKeyEvent*>(event);
+          key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
+        return false;
+    return QPlainTextEdit::event(event);
+  }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    // With Shift, Qt would insert a line separator that no compiler knows.
+    if (event->matches(QKeySequence::InsertLineSeparator) && !isReadOnly())
+      insertPlainText("\n");
+    else
+      QPlainTextEdit::keyPressEvent(event);
+  }
+
+  bool canInsertFromMimeData(const QMimeData* data) const override {
+    return data->hasText() && !data->hasUrls();
+  }
+
   void resizeEvent(QResizeEvent* event) override {
     QPlainTextEdit::resizeEvent(event);
     gutter_->setFixedHeight(viewport()->height());
@@ -76,17 +109,38 @@ protected:
   }
 
 private:
+  void fitGutter() {
+    gutter_->setFixedWidth(fontMetrics().horizontalAdvance(QString::number(blockCount()) + "000"));
+    setViewportMargins(gutter_->width(), 0, 0, 0);
+  }
+
   QWidget* gutter_;
   Highlighter* highlighter_;
 };
 
-SourcePane::SourcePane(Cursor& cursor) : Pane(cursor, "Source"), view_(new SourceView) {
+SourcePane::SourcePane(Cursor& cursor, Document& document)
+    : Pane(cursor, "Source"), document_(document), view_(new SourceView) {
   addBody(view_);
-  disconnect(&cursor, &Cursor::moved, this, nullptr);
+  disconnect(&cursor, nullptr, this, nullptr);
+  connect(&document, &Document::replaced, this, &SourcePane::invalidate);
+  connect(&document, &Document::edited, this,
+          [this](bool byTyping) { byTyping ? view_->setExtraSelections({}) : invalidate(); });
+  // Colouring also says that the text has changed.
+  connect(view_, &QPlainTextEdit::textChanged, this, [this] {
+    if (!loading_ && !view_->isReadOnly() && view_->text() != shown_) {
+      shown_ = view_->text();
+      document_.type(shown_);
+    }
+  });
 }
 
 void SourcePane::refresh() {
-  view_->load(cursor_.trace().origin().inputText);
+  const QScopedValueRollback loading(loading_, true);
+  view_->setReadOnly(!document_.readOnlyReason().isEmpty());
+  view_->setPlaceholderText(document_.readOnlyReason());
+  view_->load(document_.text(),
+              std::exchange(dark_, Theme::current().dark) != Theme::current().dark);
+  shown_ = view_->text();
 }
 
 void SourcePane::showPlace(trace::Place place) {

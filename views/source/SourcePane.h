@@ -1,6 +1,8 @@
-// The input file as it was read, with line numbers. This is where a diagnostic's place is shown.
+// The input's text, with line numbers, for editing. This is also where a diagnostic's place is
+// shown.
 #pragma once
 
+#include "views/shared/Document.h"
 #include "views/shared/Pane.h"
 
 namespace lanescope::views {
@@ -9,7 +11,7 @@ class SourceView;
 
 class SourcePane : public Pane {
 public:
-  explicit SourcePane(Cursor& cursor);
+  SourcePane(Cursor& cursor, Document& document);
 
   /// The pane must be visible.
   void showPlace(trace::Place place);
@@ -17,7 +19,11 @@ public:
 private:
   void refresh() override;
 
+  Document& document_;
   SourceView* view_;
+  QString shown_;
+  bool dark_ = false;
+  bool loading_ = false;
 };
 
 } // namespace lanescope::views

@@ -23,13 +23,17 @@ bool StepMatcher::passMatches(const Step& step) {
 
 bool StepMatcher::isChange(StepIndex index) {
   const Step& step = cursor_.trace().step(index);
+  if (const auto* events = cursor_.textEvents(); events && !events->contains(index))
+    return false;
   return step.changed && passMatches(step) &&
          (!function_.valid() || cursor_.trace().changedAt(function_, index));
 }
 
 bool StepMatcher::isListed(StepIndex index) {
-  if (index.value == 0 || isChange(index))
+  if (index.value == 0 || cursor_.trace().step(index).skipped || isChange(index))
     return true;
+  if (cursor_.textEvents())
+    return false;
   const Step& step = cursor_.trace().step(index);
   const bool ranOnFunction =
       !function_.valid() || step.unit.function == function_ || step.unit.kind == UnitKind::Module;

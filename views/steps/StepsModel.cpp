@@ -186,6 +186,8 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
     return isGroup ? QVariant() : node.step.value;
   case ChangedRole:
     return !isGroup && (function_.valid() ? trace.changedAt(function_, node.step) : step.changed);
+  case SkippedRole:
+    return !isGroup && step.skipped;
   case UnitRole: {
     const GroupId group = nodes_[node.parent].group;
     const bool saidAbove =
@@ -204,6 +206,11 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
     return {};
   }
 
+  if (const auto* events = cursor_.textEvents();
+      events && index.column() == Time && !isGroup && events->contains(node.step))
+    return events->at(node.step) ? "comes" : "goes";
+  if (index.column() == Time && !isGroup && step.skipped)
+    return "off";
   if (index.column() == Pass)
     return isGroup ? unitText(trace.group(node.group).unit) : qt(trace.string(step.pass));
   const Figures figures = figuresOf(node);

@@ -17,7 +17,8 @@ public:
     StepRole = Qt::UserRole,
     /// The unit, where the row's group does not already say it.
     UnitRole,
-    ChangedRole
+    ChangedRole,
+    SkippedRole
   };
 
   explicit StepsModel(const Cursor& cursor, QObject* parent = nullptr);

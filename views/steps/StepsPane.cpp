@@ -43,7 +43,9 @@ public:
       room.adjust(13, 0, 0, 0);
     }
     const auto write = [&](const QString& text, const QColor& colour, bool bold) {
-      painter->setFont(scaledFont(1, bold));
+      QFont font = scaledFont(1, bold);
+      font.setStrikeOut(index.data(StepsModel::SkippedRole).toBool());
+      painter->setFont(font);
       painter->setPen(colour);
       const QString fitted = painter->fontMetrics().elidedText(text, Qt::ElideRight, room.width());
       painter->drawText(room, Qt::AlignVCenter, fitted);
@@ -57,20 +59,43 @@ public:
 
 } // namespace
 
-StepsPane::StepsPane(Cursor& cursor)
+StepsPane::StepsPane(Cursor& cursor, Document& document)
     : Pane(cursor, "Steps"), model_(new StepsModel(cursor, this)), tree_(new QTreeView),
       unchanged_(makeToggle("Unchanged", {})) {
   QLineEdit* pass = makeSearchField("Filter passes");
+  QLineEdit* text = makeSearchField("Text that comes or goes");
   QToolButton* function = makeToggle("Function", "Only the steps of the selected function");
-  QHBoxLayout* header = addHeader("Steps");
+  QToolButton* search = makeToggle(
+      "Search", "Find the steps at which some text appears in the IR, or disappears", "search");
+  QHBoxLayout* header = addHeader();
   header->addWidget(pass, 1);
+  header->addWidget(text, 1);
+  header->addWidget(search);
   header->addStretch();
   header->addWidget(function);
   header->addWidget(unchanged_);
+  text->hide();
   const auto filter = [=, this] {
-    cursor_.setFilter({pass->text().trimmed(), function->isChecked(), unchanged_->isChecked()});
+    cursor_.setFilter(
+        {pass->text().trimmed(), function->isChecked(), unchanged_->isChecked(), text->text()});
+    text->setToolTip(cursor_.searchesEverywhere() ? "Enter searches all functions and globals"
+                                                  : "Enter searches the selected function");
   };
+  connect(search, &QToolButton::toggled, this, [=](bool on) {
+    pass->setVisible(!on);
+    text->setVisible(on);
+    (on ? pass : text)->clear();
+    (on ? text : pass)->setFocus();
+    filter();
+  });
   connect(pass, &QLineEdit::textChanged, this, filter);
+  connect(text, &QLineEdit::textChanged, this,
+          [=](const QString& now) { now.isEmpty() ? filter() : void(); });
+  for (const QLineEdit* field : {pass, text})
+    connect(field, &QLineEdit::returnPressed, this, [=, this] {
+      filter();
+      tree_->setFocus(); // So that the keys step, and do not type.
+    });
   connect(function, &QToolButton::toggled, this, filter);
   connect(unchanged_, &QToolButton::toggled, this, filter);
 
@@ -85,6 +110,7 @@ StepsPane::StepsPane(Cursor& cursor)
   columns->setSectionResizeMode(StepsModel::Pass, QHeaderView::Stretch);
   columns->resizeSection(StepsModel::Time, fontMetrics().horizontalAdvance("999 ms") + 12);
   addBody(tree_);
+  addSwitchActions(document);
 
   connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& row) {
@@ -100,9 +126,21 @@ StepsPane::StepsPane(Cursor& cursor)
   connect(&cursor, &Cursor::filtered, this, &StepsPane::rebuild);
   connect(&cursor, &Cursor::grew, this, &StepsPane::grow);
   connect(&cursor, &Cursor::selected, this, [this] {
-    if (model_->function() != StepMatcher(cursor_).function())
+    if (model_->function() != StepMatcher(cursor_).function() ||
+        (cursor_.textEvents() && !cursor_.searchesEverywhere()))
       rebuild();
   });
+}
+
+void StepsPane::addSwitchActions(Document& document) {
+  tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  QAction* toggle = tree_->addAction("Switch Step Off or On", this, [this, &document] {
+    if (cursor_.step().value > 0)
+      document.toggleStep(cursor_.trace(), cursor_.step());
+  });
+  toggle->setShortcut(Qt::Key_Delete);
+  toggle->setShortcutContext(Qt::WidgetShortcut);
+  tree_->addAction("Switch All Steps On", &document, &Document::switchAllStepsOn);
 }
 
 void StepsPane::rebuild() {

@@ -1,6 +1,7 @@
 // The timeline as a tree, with its filters.
 #pragma once
 
+#include "views/shared/Document.h"
 #include "views/shared/Pane.h"
 #include "views/steps/StepsModel.h"
 
@@ -8,13 +9,14 @@ namespace lanescope::views {
 
 class StepsPane : public Pane {
 public:
-  explicit StepsPane(Cursor& cursor);
+  StepsPane(Cursor& cursor, Document& document);
 
 private:
   void refresh() override;
   void rebuild();
   void grow();
   void updateUnchangedButton();
+  void addSwitchActions(Document& document);
 
   StepsModel* model_;
   QTreeView* tree_;

@@ -87,6 +87,23 @@ bool hasFeature(const MCSubtargetInfo& subtarget, StringRef name) {
   return found != features.end() && found->Key == name && subtarget.hasFeature(found->Value);
 }
 
+void describe(const MCSubtargetInfo& subtarget, trace::Target& target) {
+  const auto has = [&](StringRef feature) { return hasFeature(subtarget, feature); };
+  target.cpu = subtarget.getCPU().str();
+  if (!subtarget.getTargetTriple().isAMDGCN())
+    return;
+  target.hasClusters = has("clusters");
+  target.hasApertureRegisters = has("aperture-regs");
+  target.hasDoorbellId = has("gfx9-insts");
+  target.hasAgprs = has("gfx90a-insts");
+  target.waveSize = has("wavefrontsize32") ? 32 : 64;
+  // LLVM installs no header that gives this.
+  target.mostWavesPerUnit = has("gfx90a-insts")    ? 8
+                            : has("gfx10-3-insts") ? 16
+                            : has("gfx10-insts")   ? 20
+                                                   : 10;
+}
+
 } // namespace
 
 Analyses::Analyses(const Module& module, Transcript& transcript) : transcript_(transcript) {
@@ -113,12 +130,14 @@ void Analyses::analyse(Function& function, trace::Body& body, trace::Version& ve
   version.target.hasDivergence = target.hasBranchDivergence();
   if (const MCSubtargetInfo* subtarget =
           machine_ ? machine_->getSubtargetImpl(function) : nullptr) {
-    version.target.cpu = subtarget->getCPU().str();
-    version.target.hasClusters = hasFeature(*subtarget, "clusters");
+    describe(*subtarget, version.target);
   }
+  if (function.isDeclaration())
+    return;
 
   UniformityInfo& uniformity = analyses.getResult<UniformityInfoAnalysis>(function);
   const bool canDiverge = target.hasBranchDivergence(&function);
+  version.target.singleLane = version.target.hasDivergence && !canDiverge;
   for (auto [argument, facts] : zip(function.args(), body.arguments)) {
     facts.uniformity = verdict(uniformity.isDivergent(&argument));
     facts.seed = canDiverge ? seedOf(argument, target) : trace::Seed::None;
@@ -139,6 +158,11 @@ void Analyses::analyse(Function& function, trace::Body& body, trace::Version& ve
 }
 
 void Analyses::run(Function& function, trace::Body& body, trace::Version& version) {
+  version.analysed = guard('@' + version.name, [&] { analyse(function, body, version); }) &&
+                     !function.isDeclaration();
+}
+
+bool Analyses::guard(const std::string& subject, function_ref<void()> work) {
   std::string reason = "they crashed";
   const ScopedFatalErrorHandler onFatalError(
       [](void* into, const char* message, bool) {
@@ -149,12 +173,13 @@ void Analyses::run(Function& function, trace::Body& body, trace::Version& versio
   // Enabled only for now, since its handlers would otherwise stand in front of opt's.
   CrashRecoveryContext::Enable();
   transcript_.setObserving(true);
-  version.analysed = CrashRecoveryContext().RunSafely([&] { analyse(function, body, version); });
+  const bool finished = CrashRecoveryContext().RunSafely(work);
   transcript_.setObserving(false);
   CrashRecoveryContext::Disable();
-  if (!version.analysed)
-    transcript_.warn("LLVM's analyses gave up on @" + version.name + " (" + reason +
-                     "), so some of its facts are unknown");
+  if (!finished)
+    transcript_.warn("LLVM's analyses gave up on " + subject + " (" + reason +
+                     "), so some facts are unknown");
+  return finished;
 }
 
 } // namespace lanescope::engine

@@ -16,6 +16,9 @@ public:
   /// Adds the target to `version`, and verdicts, costs and cycles to `body`. If an analysis
   /// crashes, as it may on IR that a pass broke, they stay unknown and a warning says so.
   void run(llvm::Function& function, trace::Body& body, trace::Version& version);
+  /// Runs work that is the recorder's and not the pipeline's, and returns whether it came through.
+  bool guard(const std::string& subject, llvm::function_ref<void()> work);
+  llvm::TargetMachine* machine() const { return machine_.get(); }
 
 private:
   void analyse(llvm::Function& function, trace::Body& body, trace::Version& version);

@@ -15,7 +15,8 @@ void InstructionIds::Watch::onDelete(InstructionIds* self, const Value* old) {
   self->inUse_[self->ids_.lookup(old).value] = false;
 }
 
-std::vector<trace::InstructionId> InstructionIds::of(const Function& function) {
+std::vector<trace::InstructionId> InstructionIds::of(const Function& function,
+                                                     std::vector<trace::InstructionId>* inherited) {
   std::vector<trace::InstructionId> ids;
   for (const Instruction& inst : instructions(function)) {
     if (const auto known = ids_.find(&inst); known != ids_.end()) {
@@ -26,12 +27,14 @@ std::vector<trace::InstructionId> InstructionIds::of(const Function& function) {
     if (!id.valid() || inUse_[id.value]) {
       id = trace::InstructionId(inUse_.size());
       inUse_.push_back(true);
+    } else if (inherited) {
+      inherited->push_back(id);
     }
     inUse_[id.value] = true;
     ids_.insert({&inst, id});
+    heirs_.erase(&inst);
     ids.push_back(id);
   }
-  heirs_.clear();
   return ids;
 }
 

@@ -13,8 +13,9 @@ namespace lanescope::engine {
 
 class InstructionIds {
 public:
-  /// In program order.
-  std::vector<trace::InstructionId> of(const llvm::Function& function);
+  /// In program order. Ids that are inherited just now are also added to `inherited`.
+  std::vector<trace::InstructionId> of(const llvm::Function& function,
+                                       std::vector<trace::InstructionId>* inherited = nullptr);
 
 private:
   struct Watch : llvm::ValueMapConfig<const llvm::Value*> {

@@ -179,9 +179,11 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
   update(symbol, snapshots_.of(*global, uses));
 
   if (const auto* function = dyn_cast<Function>(global)) {
-    std::vector<trace::InstructionId> ids = instructionIds_.of(*function);
+    std::vector<trace::InstructionId> ids = instructionIds_.of(*function, &symbol.state.replaced);
     const std::uint64_t hash = xxh3_64bits(
         StringRef(reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(ids.front())));
+    if (!symbol.state.replaced.empty())
+      touch(symbol, false);
     if (std::exchange(symbol.identities, hash) != hash) {
       symbol.state.identities = ids.empty() ? trace::BlobId() : writer_.attach(std::move(ids));
       touch(symbol, false);
@@ -270,7 +272,9 @@ bool ModuleWatcher::publish(trace::StepIndex step) {
     symbol->touched = false;
     symbol->state.step = std::max(symbol->state.step, step);
     changed = changed || symbol->state.visible;
+    symbol->state.cleanUp = step < writer_.nextStep();
     writer_.add(symbol->state);
+    symbol->state.replaced.clear();
   }
   return changed;
 }

@@ -28,6 +28,11 @@ public:
   /// Whether checkAll() takes no longer than a typical pass.
   bool moduleIsSmall() const;
 
+  std::size_t size() const { return size_; }
+  Analyses& analyses() { return snapshots_.analyses(); }
+  std::vector<trace::InstructionId> idsOf(const llvm::Function& function) {
+    return instructionIds_.of(function);
+  }
   trace::SymbolId symbolOf(const llvm::GlobalValue& global);
 
 private:

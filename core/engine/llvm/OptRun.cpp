@@ -17,8 +17,7 @@ namespace lanescope::engine {
 namespace {
 
 struct Recording {
-  explicit Recording(const std::string& inputName)
-      : timeline(channel.writer(), transcript, inputName) {}
+  explicit Recording(const OptRequest& request) : timeline(channel.writer(), transcript, request) {}
 
   Channel channel{STDOUT_FILENO};
   Transcript transcript{channel.writer()};
@@ -32,8 +31,10 @@ Recording* recording = nullptr;
 } // namespace
 
 int recordOpt(const OptRequest& request) {
-  recording = new Recording(request.inputName);
+  recording = new Recording(request);
   std::atexit([] {
+    if (recording->channel.writer().nextStep().value == 0)
+      recording->transcript.redirectOutputToErrors();
     recording->transcript.release();
     recording->channel.close();
   });
@@ -57,7 +58,7 @@ int recordOpt(const OptRequest& request) {
   argv.push_back(nullptr);
 
   const std::function<void(llvm::PassBuilder&)> hook = [](llvm::PassBuilder& builder) {
-    recording->timeline.attach(*builder.getPassInstrumentationCallbacks());
+    recording->timeline.attach(builder);
   };
   const int status = optMain(static_cast<int>(words.size()), argv.data(), hook);
   if (status == 0)

@@ -6,10 +6,18 @@
 
 namespace lanescope::engine {
 
+/// A step to switch off: the run of the pass on the unit that follows so many others of the same.
+struct Skip {
+  std::string pass;
+  std::string unit;
+  int earlierRuns = 0;
+};
+
 struct OptRequest {
   /// What the module, which comes on standard input, is to be called.
   std::string inputName;
   std::vector<std::string> flags;
+  std::vector<Skip> skips;
   bool confined = false;
 };
 

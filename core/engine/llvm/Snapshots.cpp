@@ -60,7 +60,7 @@ Snapshot Snapshots::of(GlobalValue& global, const Uses& uses) {
     trace::Version version = summarise(global, uses, printer_, symbolOf_);
     if (auto* function = dyn_cast<Function>(&global)) {
       describeBody(*function, body, printer_, symbolOf_);
-      if (!function->isDeclaration())
+      if (!function->isIntrinsic())
         analyses_.run(*function, body, version);
       sumUp(*function, body, version);
     }

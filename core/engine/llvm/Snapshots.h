@@ -18,6 +18,7 @@ public:
             const SymbolOf& symbolOf);
 
   Definitions& definitions() { return definitions_; }
+  Analyses& analyses() { return analyses_; }
   Snapshot ofHeader();
   Snapshot of(const llvm::NamedMDNode& list);
   Snapshot of(llvm::GlobalValue& global, const Uses& uses);

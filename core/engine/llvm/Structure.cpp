@@ -1,5 +1,6 @@
 #include "core/engine/llvm/Structure.h"
 
+#include "core/engine/llvm/Traits.h"
 #include "core/text/ModuleText.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -54,6 +55,35 @@ trace::Role roleOf(const Function& function) {
   }
 }
 
+const char* conventionOf(const Function& function) {
+  using namespace CallingConv;
+  constexpr std::array<std::pair<ID, const char*>, 14> names{
+      {{AMDGPU_KERNEL, "amdgpu_kernel"},
+       {AMDGPU_VS, "amdgpu_vs"},
+       {AMDGPU_GS, "amdgpu_gs"},
+       {AMDGPU_PS, "amdgpu_ps"},
+       {AMDGPU_CS, "amdgpu_cs"},
+       {AMDGPU_HS, "amdgpu_hs"},
+       {AMDGPU_LS, "amdgpu_ls"},
+       {AMDGPU_ES, "amdgpu_es"},
+       {AMDGPU_Gfx, "amdgpu_gfx"},
+       {AMDGPU_Gfx_WholeWave, "amdgpu_gfx_whole_wave"},
+       {AMDGPU_CS_Chain, "amdgpu_cs_chain"},
+       {AMDGPU_CS_ChainPreserve, "amdgpu_cs_chain_preserve"},
+       {PTX_Kernel, "ptx_kernel"},
+       {SPIR_KERNEL, "spir_kernel"}}};
+  const auto* found =
+      std::ranges::find(names, function.getCallingConv(), &std::pair<ID, const char*>::first);
+  return found == names.end() ? "" : found->second;
+}
+
+/// As the Attributor has it: a kernel, or a body that will be inlined, is as good as exact.
+bool isExact(const Function& function) {
+  return function.hasExactDefinition() ||
+         (!function.isDeclaration() && (function.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+                                        function.hasFnAttribute(Attribute::AlwaysInline)));
+}
+
 const Function* calleeOf(const CallBase& call) {
   return dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
 }
@@ -100,6 +130,9 @@ trace::Version summarise(const GlobalValue& global, const Uses& uses, Printer& p
   if (const auto* function = dyn_cast<Function>(&global)) {
     version.attributes = printer.idOf(function->getAttributes().getFnAttrs());
     version.role = roleOf(*function);
+    version.convention = conventionOf(*function);
+    version.exactDefinition = isExact(*function);
+    version.traits = findTraits(*function, symbolOf);
   }
   return version;
 }
@@ -139,6 +172,8 @@ void describeBody(const Function& function, trace::Body& body, Printer& printer,
         if (const auto found = indices.find(operand); found != indices.end())
           (isa<BasicBlock>(operand) ? described.successors : facts.operands)
               .push_back(found->second);
+      if (const auto* phi = dyn_cast<PHINode>(&inst))
+        facts.choosesByEdge = !phi->hasConstantOrUndefValue();
       if (const auto* call = dyn_cast<CallBase>(&inst)) {
         facts.attributes = printer.idOf(call->getAttributes().getFnAttrs());
         if (const Function* callee = calleeOf(*call))
@@ -172,7 +207,8 @@ void sumUp(const Function& function, const trace::Body& body, trace::Version& ve
       if (const auto* site = dyn_cast<CallBase>(&inst); site && !site->isInlineAsm()) {
         trace::Call& call = calls[facts->callee.value];
         call.callee = facts->callee;
-        ++call.sites;
+        if (call.sites++ == 0)
+          call.firstSite = static_cast<std::uint32_t>(facts - body.instructions.data());
         call.underDivergentControl = call.underDivergentControl || described.underDivergentControl;
       }
       ++facts;

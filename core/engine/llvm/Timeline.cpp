@@ -21,6 +21,34 @@ bool isManager(StringRef passClass) {
                        {"PassManager", "PassAdaptor", "RepeatedPass", "ModuleInlinerWrapperPass"});
 }
 
+/// LLVM's registry has the wrong class for a few passes, structurizecfg among them. Those are found
+/// among the words of the pipeline. A pass that no pipeline can name goes by its class.
+StringRef passName(PassBuilder& builder, StringRef passClass) {
+  if (const StringRef name =
+          builder.getPassInstrumentationCallbacks()->getPassNameForClassName(passClass);
+      !name.empty())
+    return name;
+  SmallVector<StringRef> words;
+  SplitString(static_cast<cl::opt<std::string>*>(cl::getRegisteredOptions()["passes"])->getValue(),
+              words, ",()");
+  for (const StringRef word : words) {
+    ModulePassManager passes;
+    SmallVector<StringRef> classes;
+    if (!errorToBool(builder.parsePassPipeline(passes, word)))
+      passes.printPipeline(nulls(), [&](StringRef each) { return classes.emplace_back(each); });
+    if (classes.size() == 1 && classes.front() == passClass)
+      return word.starts_with("print<") ? word : word.split('<').first;
+  }
+  return passClass;
+}
+
+unsigned codeObjectVersion(const Module& module) {
+  constexpr unsigned llvmDefault = 6;
+  const auto* flag =
+      mdconst::dyn_extract_or_null<ConstantInt>(module.getModuleFlag("amdhsa_code_object_version"));
+  return flag ? static_cast<unsigned>(flag->getZExtValue() / 100) : llvmDefault;
+}
+
 bool verifierIsDisabled() {
   const auto* option = static_cast<cl::opt<bool>*>(cl::getRegisteredOptions()["disable-verify"]);
   return option->getValue();
@@ -28,9 +56,13 @@ bool verifierIsDisabled() {
 
 } // namespace
 
-void Timeline::attach(PassInstrumentationCallbacks& callbacks) {
-  callbacks_ = &callbacks;
+void Timeline::attach(PassBuilder& builder) {
+  builder_ = &builder;
+  PassInstrumentationCallbacks& callbacks = *builder.getPassInstrumentationCallbacks();
   closingSteps_ = verifierIsDisabled() ? 1 : 2;
+  if (!skips_.empty())
+    callbacks.registerShouldRunOptionalPassCallback(
+        [this](StringRef passClass, const Any& unit) { return shouldRun(passClass, unit); });
   callbacks.registerBeforeNonSkippedPassCallback(
       [this](StringRef passClass, const Any& unit) { begin(passClass, unit); });
   // In front of opt's own, so that a step is recorded before -verify-each rejects it.
@@ -49,11 +81,14 @@ void Timeline::recordInput(Module& module) {
   module.setModuleIdentifier(inputName_);
   transcript_.listenTo(module.getContext());
 
-  module_ = writer_.add(trace::Module{inputName_, module.getTargetTriple().str()});
+  module_ = writer_.add(
+      trace::Module{inputName_, module.getTargetTriple().str(), codeObjectVersion(module)});
   watcher_ = std::make_unique<ModuleWatcher>(module, module_, writer_, transcript_);
   const trace::StepIndex input = writer_.nextStep();
   watcher_->checkAll(input);
   transcript_.collect(input);
+  probes_ = std::make_unique<Probes>(module, *watcher_, writer_, transcript_);
+  probes_->resolve(input);
   writer_.add(trace::Step{.pass = writer_.intern("input"),
                           .passClass = writer_.intern(""),
                           .unit = {.name = writer_.intern("module")},
@@ -63,8 +98,11 @@ void Timeline::recordInput(Module& module) {
 Timeline::PassNames Timeline::namesOf(StringRef passClass) {
   const auto [entry, fresh] = names_.try_emplace(passClass);
   if (fresh) {
-    const StringRef name = callbacks_->getPassNameForClassName(passClass);
-    entry->second = {.pass = writer_.intern(name.empty() ? passClass : name),
+    const StringRef name =
+        strings_.insert(isManager(passClass) ? passClass : passName(*builder_, passClass))
+            .first->first();
+    entry->second = {.name = name,
+                     .pass = writer_.intern(name),
                      .passClass = writer_.intern(passClass),
                      .manager = isManager(passClass),
                      .closing = passClass == "VerifierPass" || passClass == "PrintModulePass"};
@@ -75,6 +113,8 @@ Timeline::PassNames Timeline::namesOf(StringRef passClass) {
 void Timeline::describe(const Any& unit, Frame& frame) {
   const auto describeAs = [&](UnitKind kind, StringRef name) {
     frame.unit = {.kind = kind, .name = writer_.intern(name)};
+    if (!skips_.empty() || kind == UnitKind::Scc)
+      frame.unitName = name;
     if (frame.functions.size() == 1)
       frame.unit.function = frame.functions.front();
   };
@@ -95,7 +135,7 @@ void Timeline::describe(const Any& unit, Frame& frame) {
   }
 }
 
-void Timeline::begin(StringRef passClass, const Any& unit) {
+Timeline::Frame Timeline::frameFor(StringRef passClass, const Any& unit) {
   if (!watcher_) // The outermost pass is always a module pass. The recorder changes only its name.
     recordInput(*const_cast<Module*>(as<Module>(unit)));
 
@@ -103,7 +143,33 @@ void Timeline::begin(StringRef passClass, const Any& unit) {
   if (!frames_.empty() || !frame.names.closing)
     addHeldSteps();
   describe(unit, frame);
+  return frame;
+}
+
+bool Timeline::shouldRun(StringRef passClass, const Any& unit) {
+  const Frame frame = frameFor(passClass, unit);
+  bool skipped = false;
+  for (Skip& skip : skips_)
+    if (skip.pass == frame.names.name && skip.unit == frame.unitName && skip.earlierRuns-- == 0)
+      skipped = true;
+  if (skipped)
+    writer_.add(trace::Step{.pass = frame.names.pass,
+                            .passClass = frame.names.passClass,
+                            .unit = frame.unit,
+                            .parent = currentGroup(),
+                            .module = module_,
+                            .skipped = true});
+  return !skipped;
+}
+
+void Timeline::begin(StringRef passClass, const Any& unit) {
+  Frame frame = frameFor(passClass, unit);
   frame.firstStep = writer_.nextStep();
+  // A replay reads the module as the pass finds it, or else as the run leaves it.
+  if (frame.names.name == "amdgpu-attributor" || (frames_.empty() && frame.names.closing))
+    probes_->resolve(lastChanged_);
+  if (frame.unit.kind == UnitKind::Module || frame.unit.kind == UnitKind::Scc)
+    probes_->recordStates(frame.names.name, frame.unitName, frame.firstStep);
   if (!frame.names.manager)
     writer_.setRunning({frame.names.pass, frame.unit.name});
   frame.start = std::chrono::steady_clock::now();
@@ -188,12 +254,14 @@ void Timeline::addHeldSteps() {
 void Timeline::finish() {
   held_.resize(held_.size() - std::min(held_.size(), closingSteps_));
   addHeldSteps();
-  if (!watcher_) { // A flag such as -print-pipeline-passes ran nothing, and printed its answer.
-    errs() << transcript_.takeOutput();
+  if (!watcher_)
     return;
-  }
   writer_.setResult(transcript_.takeOutput());
-  transcript_.collect(trace::StepIndex(writer_.nextStep().value - 1));
+  transcript_.collectErrors(trace::StepIndex(writer_.nextStep().value - 1), true);
+  for (const Skip& skip : skips_)
+    if (skip.earlierRuns >= 0)
+      transcript_.warn(skip.pass + " on " + skip.unit +
+                       " was not switched off: LLVM requires it, or it no longer runs");
 }
 
 } // namespace lanescope::engine

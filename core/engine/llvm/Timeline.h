@@ -3,9 +3,11 @@
 // opt appends to every pipeline.
 #pragma once
 
-#include "core/engine/llvm/ModuleWatcher.h"
+#include "core/engine/llvm/OptRun.h"
+#include "core/engine/llvm/Probes.h"
 
-#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Passes/PassBuilder.h>
 
 #include <chrono>
 
@@ -13,15 +15,17 @@ namespace lanescope::engine {
 
 class Timeline {
 public:
-  Timeline(trace::Writer& writer, Transcript& transcript, std::string inputName)
-      : writer_(writer), transcript_(transcript), inputName_(std::move(inputName)) {}
+  Timeline(trace::Writer& writer, Transcript& transcript, const OptRequest& request)
+      : writer_(writer), transcript_(transcript), inputName_(request.inputName),
+        skips_(request.skips) {}
 
-  void attach(llvm::PassInstrumentationCallbacks& callbacks);
+  void attach(llvm::PassBuilder& builder);
   /// After a run that succeeded. The module is gone by then.
   void finish();
 
 private:
   struct PassNames {
+    llvm::StringRef name; // Owned by strings_.
     trace::StringId pass;
     trace::StringId passClass;
     bool manager = false;
@@ -32,6 +36,7 @@ private:
   struct Frame {
     PassNames names;
     trace::Unit unit;
+    std::string unitName;
     llvm::SmallVector<trace::SymbolId, 1> functions;
     trace::GroupId group;
     trace::StepIndex firstStep;
@@ -39,6 +44,9 @@ private:
   };
 
   void recordInput(llvm::Module& module);
+  Frame frameFor(llvm::StringRef passClass, const llvm::Any& unit);
+  /// Records the step as skipped if the user switched it off.
+  bool shouldRun(llvm::StringRef passClass, const llvm::Any& unit);
   void begin(llvm::StringRef passClass, const llvm::Any& unit);
   /// `unit` is null if the pass deleted it.
   void end(const llvm::Any* unit, const llvm::PreservedAnalyses& preserved);
@@ -51,10 +59,13 @@ private:
   trace::Writer& writer_;
   Transcript& transcript_;
   std::string inputName_;
-  llvm::PassInstrumentationCallbacks* callbacks_ = nullptr;
+  std::vector<Skip> skips_;
+  llvm::PassBuilder* builder_ = nullptr;
   std::unique_ptr<ModuleWatcher> watcher_;
+  std::unique_ptr<Probes> probes_;
   trace::ModuleId module_;
   llvm::StringMap<PassNames> names_;
+  llvm::StringSet<> strings_;
   std::vector<Frame> frames_;
   /// Verifier and printer runs that will prove to be opt's own if nothing follows them.
   std::vector<trace::Step> held_;

@@ -55,9 +55,9 @@ void Transcript::collect(trace::StepIndex step) {
   collectErrors(step);
 }
 
-void Transcript::collectErrors(trace::StepIndex step) {
+void Transcript::collectErrors(trace::StepIndex step, bool thorough) {
   std::string printed;
-  if (std::exchange(errorsSeen_, errs().tell()) != errs().tell()) {
+  if (std::exchange(errorsSeen_, errs().tell()) != errs().tell() || thorough) {
     const std::string errors = errors_.take();
     for (StringRef rest = errors, line; !rest.empty();) {
       std::tie(line, rest) = rest.split('\n');
@@ -86,7 +86,7 @@ void Transcript::warn(std::string text) {
 bool Transcript::handle(const DiagnosticInfo& info) {
   const auto* remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
   if (remark && info.getSeverity() == DS_Remark) {
-    if (!remark->isVerbose() || remark->getHotness())
+    if (!observing_ && (!remark->isVerbose() || remark->getHotness()))
       writer_.add(
           trace::Note{.step = writer_.nextStep(),
                       .kind = kindOf(*remark),

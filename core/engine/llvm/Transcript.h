@@ -6,6 +6,7 @@
 #include "core/trace/Writer.h"
 
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <set>
 
@@ -19,10 +20,13 @@ public:
   /// Gives what was printed since the last call to `step`.
   void collect(trace::StepIndex step);
   /// As collect(), but leaves standard output alone, since opt may have put its result there.
-  void collectErrors(trace::StepIndex step);
+  /// `thorough` also finds what was written past LLVM's streams, as its timing reports are.
+  void collectErrors(trace::StepIndex step, bool thorough = false);
   std::string takeOutput();
   /// Hands what is left to the real standard error. Safe in a signal handler.
   void release() { errors_.release(); }
+  /// The answer to a flag that runs nothing, such as -version, goes there too.
+  void redirectOutputToErrors() { llvm::errs() << takeOutput(); }
 
   /// A warning that has been given before is dropped.
   void warn(std::string text);

@@ -12,6 +12,14 @@ namespace {
 
 using namespace llvm;
 
+/// As the Attributor has it: the result's type and the number of arguments need not match.
+bool isPlainCall(const CallBase& call) {
+  const auto* callee = dyn_cast<Function>(call.getCalledOperand());
+  return callee && all_of(zip(callee->args(), call.args()), [](const auto& pair) {
+           return std::get<0>(pair).getType() == std::get<1>(pair)->getType();
+         });
+}
+
 class Collector {
 public:
   Uses take() { return std::move(uses_); }
@@ -113,8 +121,8 @@ private:
       mentionsOf(record);
     type(inst.getType());
     for (const Use& operand : inst.operands()) {
-      if (call && call->isCallee(&operand) && call->getCalledFunction())
-        uses_.globals.insert(call->getCalledFunction());
+      if (call && call->isCallee(&operand) && isPlainCall(*call))
+        uses_.globals.insert(cast<Function>(operand.get()));
       else
         value(operand.get());
     }

@@ -11,7 +11,7 @@ struct Uses {
   using TypeOrNode = llvm::PointerUnion<llvm::StructType*, const llvm::MDNode*>;
 
   llvm::SmallSetVector<const llvm::GlobalValue*, 8> globals;
-  /// Functions that are mentioned other than as the callee of a call of their own type.
+  /// Functions that are mentioned other than as the callee of a call that fits them.
   llvm::SmallSetVector<const llvm::Function*, 2> addressed;
   llvm::SmallSetVector<const llvm::Constant*, 2> expressions;
   /// The nodes that print as `!N`, in printing order.

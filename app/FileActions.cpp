@@ -1,0 +1,114 @@
+#include "app/FileActions.h"
+
+#include "views/shared/Icons.h"
+#include "views/shared/Text.h"
+#include "views/welcome/WelcomePage.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace lanescope::app {
+namespace {
+
+constexpr qsizetype mostRecentFiles = 10;
+constexpr auto recentKey = "files/recent";
+
+int ask(QWidget& window, const QString& text, QMessageBox::StandardButtons buttons) {
+  QMessageBox box(QMessageBox::Warning, "Lanescope", text, buttons, &window);
+  box.setTextFormat(Qt::PlainText);
+  return box.exec();
+}
+
+} // namespace
+
+QStringList recentFiles() {
+  return QSettings().value(recentKey).toStringList();
+}
+
+FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
+    : QObject(&window), session_(session), window_(window),
+      open_(menu.addAction(views::icon("open"), "&Open…", QKeySequence::Open, this,
+                           &FileActions::browse)) {
+  QMenu* recent = menu.addMenu("Open &Recent");
+  connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const QString& file : recentFiles())
+      recent->addAction(views::asMenuText(file), this, [this, file] { open(file); });
+    recent->setEnabled(!recent->isEmpty());
+  });
+  QMenu* samples = menu.addMenu("&Examples");
+  for (const views::Example& example : views::examples())
+    samples->addAction(example.title, this, [this, example] { open(example.file); });
+  menu.addAction("Re&load", QKeySequence("F5"), &session, &Session::reload);
+  menu.addSeparator();
+  const QList<QAction*> saving{
+      menu.addAction("&Save", QKeySequence::Save, this, [this] { save(false); }),
+      menu.addAction("Save &As…", QKeySequence("Ctrl+Shift+S"), this, [this] { save(true); })};
+  const auto enable = [this, saving] {
+    for (QAction* action : saving)
+      action->setEnabled(!session_.input().name.isEmpty() &&
+                         session_.document().readOnlyReason().isEmpty());
+  };
+  enable();
+  connect(&session.document(), &views::Document::replaced, this, enable);
+  menu.addSeparator();
+  menu.addAction("&Quit", QKeySequence("Ctrl+Q"), &window, &QWidget::close);
+  connect(&session, &Session::opened, this, &FileActions::remember);
+}
+
+void FileActions::remember() {
+  const QString& path = session_.input().path;
+  QStringList recent = recentFiles();
+  recent.removeAll(path);
+  if (!path.isEmpty())
+    QSettings().setValue(recentKey, QStringList{path} + recent.mid(0, mostRecentFiles - 1));
+}
+
+void FileActions::browse() {
+  const QString file = QFileDialog::getOpenFileName(&window_, "Open a module",
+                                                    QFileInfo(recentFiles().value(0)).path(),
+                                                    "LLVM IR (*.ll *.bc);;All files (*)");
+  if (!file.isEmpty())
+    open(file);
+}
+
+void FileActions::open(const QString& file) {
+  if (mayLeave())
+    session_.open(file);
+}
+
+bool FileActions::mayLeave() {
+  if (!session_.document().modified())
+    return true;
+  const int answer =
+      ask(window_, QFileInfo(session_.input().name).fileName() + " has edits that are not saved.",
+          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
+}
+
+bool FileActions::save(bool askForName) {
+  SourceFile& file = session_.file();
+  QString path = file.onDisk().path;
+  if (askForName || !file.hasTextFile()) {
+    path = QFileDialog::getSaveFileName(&window_, "Save as LLVM IR",
+                                        QFileInfo(file.onDisk().name).completeBaseName() + ".ll",
+                                        "LLVM IR (*.ll);;All files (*)");
+  } else {
+    file.reload();
+    if (file.disk() == SourceFile::Disk::Changed &&
+        ask(window_, "The file has changed on disk since you began to edit. Save over it?",
+            QMessageBox::Save | QMessageBox::Cancel) != QMessageBox::Save)
+      return false;
+  }
+  if (path.isEmpty())
+    return false;
+  if (const QString failure = file.save(path); !failure.isEmpty()) {
+    ask(window_, failure, QMessageBox::Ok);
+    return false;
+  }
+  remember();
+  return true;
+}
+
+} // namespace lanescope::app

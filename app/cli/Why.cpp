@@ -1,0 +1,133 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Json.h"
+#include "app/cli/Recording.h"
+#include "app/cli/Terminal.h"
+#include "core/diff/History.h"
+#include "core/explain/WhyAttribute.h"
+#include "core/explain/WhyValue.h"
+#include "core/text/Names.h"
+#include "core/text/Tokens.h"
+
+namespace lanescope::app {
+namespace {
+
+using namespace trace;
+using Style = explain::Paragraph::Style;
+
+template <typename T>
+Json orNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+void printProse(const explain::Prose& prose) {
+  for (const explain::Paragraph& paragraph : prose.paragraphs) {
+    print(paragraph.style == Style::Item ? "  " : paragraph.style == Style::Heading ? "\n" : "");
+    const Ink ink = paragraph.style == Style::Warning ? Ink::Yellow
+                    : paragraph.style == Style::Aside ? Ink::Dim
+                                                      : Ink::Plain;
+    for (const explain::Phrase& phrase : paragraph.phrases)
+      print(inked(phrase.link                                          ? Ink::Cyan
+                  : phrase.strong || paragraph.style == Style::Heading ? Ink::Bold
+                                                                       : ink,
+                  text::printable(phrase.text)));
+    print(paragraph.style == Style::Heading ? ":\n" : "\n");
+  }
+}
+
+/// --function may be left out where only one function can be meant.
+SymbolId subjectOf(const Options& options, const Recording& recording) {
+  if (recording.function.valid())
+    return recording.function;
+  const Trace& trace = *recording.trace;
+  std::vector<SymbolId> candidates = trace.symbolsAt(recording.step, SymbolKind::Function);
+  std::erase_if(candidates, [&](SymbolId function) {
+    return trace.versionAt(function, recording.step)->declaration ||
+           (!options.value.empty() &&
+            !explain::findValue(trace, recording.step, function, options.value).valid());
+  });
+  if (candidates.size() != 1)
+    throw CommandError(ExitStatus::WrongUsage, candidates.empty() && !options.value.empty()
+                                                   ? "no function has a value " + options.value
+                                                   : "say which function with --function");
+  return candidates.front();
+}
+
+explain::Prose ofAttribute(const Trace& trace, StepIndex step, SymbolId function,
+                           const std::string& attribute, Json& object) {
+  if (!trace.versionAt(function, step)) // It is explained as of the step that removed it.
+    step = trace.history(function).back().step;
+  explain::AttributeAnswer answer = explain::whyAttribute(trace, step, function, attribute);
+  const text::Names names(trace, answer.replay ? answer.replay->program().step() : step);
+  Json origins = Json::array();
+  for (const SymbolId origin : answer.origins)
+    origins.push_back(names.of(origin));
+  Json history = Json::array();
+  for (const explain::AttributeEvent& event : answer.history)
+    history.push_back({{"step", event.step.value},
+                       {"pass", trace.string(trace.step(event.step).pass)},
+                       {"before", orNull(event.before)},
+                       {"after", orNull(event.after)}});
+  object.update({{"value", orNull(answer.value)},
+                 {"replayed", orNull(answer.replayed)},
+                 {"agrees", orNull(answer.agrees)},
+                 {"state", answer.replay ? Json(answer.state) : Json()},
+                 {"reason", answer.reason},
+                 {"origins", std::move(origins)},
+                 {"blocker", orNull(answer.blocker)},
+                 {"history", std::move(history)},
+                 {"text", answer.prose.plain()}});
+  std::ranges::move(answer.states.paragraphs, std::back_inserter(answer.prose.paragraphs));
+  return answer.prose;
+}
+
+explain::Prose ofValue(const Trace& trace, StepIndex step, SymbolId function,
+                       const std::string& name, Json& object) {
+  const explain::ValueRef value = explain::findValue(trace, step, function, name);
+  auto answer = explain::whyValue(trace, step, function, value);
+  if (!answer)
+    throw CommandError(ExitStatus::WrongUsage, text::Names(trace, step).of(function) +
+                                                   " has no value or block " + name + " at step " +
+                                                   std::to_string(step.value));
+  Json chain = Json::array();
+  for (const explain::ValueAnswer::Step& link : answer->chain)
+    chain.push_back({{"value", link.value}, {"cause", nameOf(link.cause)}});
+  const auto events = value.instruction.valid()
+                          ? diff::historyOf(trace, function, value.instruction)
+                          : std::vector<diff::InstructionEvent>();
+  Json history = Json::array();
+  for (const diff::InstructionEvent& event : events)
+    history.push_back({{"step", event.step.value},
+                       {"pass", trace.string(trace.step(event.step).pass)},
+                       {"event", nameOf(event.kind)},
+                       {"detail", event.detail}});
+  object.update({{"divergent", answer->uniformity == Uniformity::Unknown
+                                   ? Json()
+                                   : Json(answer->uniformity == Uniformity::Divergent)},
+                 {"chain", std::move(chain)},
+                 {"taints", answer->taints},
+                 {"history", std::move(history)},
+                 {"text", answer->prose.plain()}});
+  diff::tellHistory(trace, events, answer->prose);
+  return answer->prose;
+}
+
+} // namespace
+
+ExitStatus runWhy(const Options& options) {
+  const Recording recording = record(options);
+  const Trace& trace = *recording.trace;
+  Json object = jsonHead(trace);
+  explain::Prose prose;
+  if (recording.step.valid()) {
+    const SymbolId function = subjectOf(options, recording);
+    object.update({{"step", recording.step.value},
+                   {"function", text::Names(trace, recording.step).of(function)}});
+    prose = options.value.empty()
+                ? ofAttribute(trace, recording.step, function, options.attribute, object)
+                : ofValue(trace, recording.step, function, options.value, object);
+  }
+  options.json ? printJson(object) : printProse(prose);
+  return recording.status();
+}
+
+} // namespace lanescope::app

@@ -1,0 +1,38 @@
+// Looking along the timeline: what became of one instruction, and where some text came or went.
+#pragma once
+
+#include "core/explain/Prose.h"
+#include "core/trace/Trace.h"
+
+namespace lanescope::diff {
+
+struct InstructionEvent {
+  enum class Kind : std::uint8_t { Created, Changed, Moved, Replaced, Deleted, Divergence, Cost };
+
+  trace::StepIndex step;
+  Kind kind = Kind::Created;
+  /// The new text, block, verdict or cost.
+  std::string detail;
+};
+
+std::string_view nameOf(InstructionEvent::Kind kind);
+
+/// Within one function, over the whole run. Being renumbered is no event.
+std::vector<InstructionEvent> historyOf(const trace::Trace& trace, trace::SymbolId function,
+                                        trace::InstructionId instruction);
+
+void tellHistory(const trace::Trace& trace, const std::vector<InstructionEvent>& events,
+                 explain::Prose& prose);
+
+/// A step after which a symbol holds the text more, or less, often than before.
+struct TextEvent {
+  trace::StepIndex step;
+  trace::SymbolId symbol;
+  bool appears = false;
+};
+
+/// In one symbol or, if that is not valid, in all. Attributes count as spelt out.
+std::vector<TextEvent> findText(const trace::Trace& trace, trace::SymbolId symbol,
+                                std::string_view text);
+
+} // namespace lanescope::diff

@@ -1,0 +1,87 @@
+#include "core/explain/Program.h"
+
+#include <algorithm>
+
+namespace lanescope::explain {
+
+using namespace trace;
+
+std::optional<std::string> Member::valueOf(std::string_view attribute) const {
+  const Attribute* found = attributes->find(attribute);
+  return found ? std::optional(found->value) : std::nullopt;
+}
+
+const Trait* Member::trait(Trait::Kind kind) const {
+  const auto found = std::ranges::find(version().traits, kind, &Trait::kind);
+  return found == version().traits.end() ? nullptr : &*found;
+}
+
+bool Member::isEntry() const {
+  return version().role == Role::Kernel ||
+         (version().role == Role::Shader && !version().convention.starts_with("amdgpu_cs_chain") &&
+          !version().convention.starts_with("amdgpu_gfx"));
+}
+
+Program::Program(const Trace& trace, StepIndex step)
+    : step_(step), module_(trace.module(trace.step(step).module)), graph_(trace, step),
+      members_(graph_.functions().size()) {
+  for (FunctionIndex index = 0; const FunctionFacts& facts : graph_.functions()) {
+    Member& member = members_[index];
+    member.facts = &facts;
+    member.attributes = &trace.attributes(facts.version->attributes);
+    for (const Call& call : facts.version->calls)
+      if (const auto callee = indexOf(call.callee)) {
+        member.callees.push_back(*callee);
+        members_[*callee].callers.push_back(index);
+      }
+    member.directCallees = member.callees.size();
+    resolve(trace, member);
+    ++index;
+  }
+  markDead();
+}
+
+std::optional<FunctionIndex> Program::indexOf(SymbolId symbol) const {
+  const FunctionFacts* facts = graph_.find(symbol);
+  return facts ? std::optional(static_cast<FunctionIndex>(facts - graph_.functions().data()))
+               : std::nullopt;
+}
+
+void Program::resolve(const Trace& trace, Member& member) const {
+  std::vector<InstructionId> ids;
+  for (const Trait& trait : member.version().traits) {
+    const bool call = trait.kind == Trait::Kind::IndirectCall;
+    if (!call && trait.kind != Trait::Kind::ImplicitArgumentPointer)
+      continue;
+    if (ids.empty())
+      ids = trace.identities(*trace.stateAt(member.facts->symbol, step_));
+    const Resolution* resolution = trace.resolutionAt(ids.at(trait.instruction), step_);
+    (call ? member.indirectCalls : member.implicitArgumentPointers)
+        .push_back({trait.instruction, resolution});
+    for (std::size_t i = 0; resolution && i < resolution->callees.size(); ++i)
+      if (const auto callee = indexOf(resolution->callees[i]);
+          callee && std::ranges::find(member.callees, *callee) == member.callees.end())
+        member.callees.push_back(*callee);
+  }
+}
+
+void Program::markDead() {
+  std::vector<FunctionIndex> live;
+  for (FunctionIndex index = 0; index < members_.size(); ++index) {
+    Member& member = members_[index];
+    member.dead = !member.version().externallyVisible && !member.facts->addressTaken;
+    if (!member.dead)
+      live.push_back(index);
+  }
+  while (!live.empty()) {
+    const Member& caller = members_[live.back()];
+    live.pop_back();
+    for (const FunctionIndex callee : caller.callees)
+      if (members_[callee].dead) {
+        members_[callee].dead = false;
+        live.push_back(callee);
+      }
+  }
+}
+
+} // namespace lanescope::explain

@@ -1,0 +1,51 @@
+#include "views/callgraph/ColourBox.h"
+
+#include "views/callgraph/Colouring.h"
+#include "views/shared/Text.h"
+
+#include <QAbstractItemView>
+
+namespace lanescope::views {
+
+ColourBox::ColourBox(Cursor& cursor) : cursor_(cursor) {
+  setObjectName("Colour by");
+  setAccessibleName("Colour by");
+  setToolTip("Colour by an attribute, divergence or cost");
+  setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+  setMinimumContentsLength(19);
+  setMaxVisibleItems(24);
+  setStyleSheet("combobox-popup: 0;"); // A list that scrolls, and not one as tall as the screen.
+  connect(this, &QComboBox::activated, this, [this](int index) {
+    cursor_.setColouring(choices_.at(static_cast<std::size_t>(index)));
+  });
+  connect(&cursor, &Cursor::replaced, this, &ColourBox::list);
+  connect(&cursor, &Cursor::recoloured, this, &ColourBox::list);
+  connect(&cursor, &Cursor::grew, this, [this] {
+    if (cursor_.trace().outcome() != trace::Outcome::Running)
+      list();
+  });
+  list();
+}
+
+void ColourBox::list() {
+  std::vector<Colouring> choices;
+  for (std::string& attribute : attributesToColourBy(cursor_.trace()))
+    choices.push_back({.attribute = std::move(attribute)});
+  choices.insert(choices.begin() + 1,
+                 {{Colouring::Kind::Divergence, {}}, {Colouring::Kind::Cost, {}}});
+  if (std::ranges::count(choices, cursor_.colouring()) == 0)
+    choices.push_back(cursor_.colouring());
+  if (choices != choices_) {
+    choices_ = std::move(choices);
+    clear();
+    for (const Colouring& choice : choices_)
+      addItem(choice.kind == Colouring::Kind::Attribute ? oneLine(choice.attribute)
+              : choice.kind == Colouring::Kind::Cost    ? "Cost"
+                                                        : "Divergence");
+    view()->setMinimumWidth(view()->sizeHintForColumn(0) + 30);
+  }
+  setCurrentIndex(
+      static_cast<int>(std::ranges::find(choices_, cursor_.colouring()) - choices_.begin()));
+}
+
+} // namespace lanescope::views

@@ -1,0 +1,143 @@
+#include "views/callgraph/Colouring.h"
+
+#include "core/explain/Rule.h"
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+namespace lanescope::views {
+namespace {
+
+using namespace trace;
+using Kind = explain::ClusterDims::Kind;
+
+QColor grey() {
+  return Theme::current().hueOf(Kind::Unknown, 0);
+}
+
+/// In order of first appearance, so that a value has one colour at every step.
+std::vector<std::string> valuesOf(const Trace& trace, const std::string& attribute) {
+  std::vector<std::string> values;
+  for (std::size_t set = 0; set < trace.attributeSetCount(); ++set)
+    if (const Attribute* found = trace.attributes(AttributeSetId(set)).find(attribute);
+        found && std::ranges::count(values, found->value) == 0)
+      values.push_back(found->value);
+  return values;
+}
+
+Swatch ofValue(const Cursor& cursor, const std::string& value) {
+  const std::vector<std::string> values = valuesOf(cursor.trace(), cursor.colouring().attribute);
+  const auto index = static_cast<std::size_t>(std::ranges::find(values, value) - values.begin());
+  return {value.empty() ? "has it" : oneLine(value), Theme::current().hueOf(Kind::Fixed, index)};
+}
+
+Swatch ofDims(const Cursor& cursor, const explain::ClusterDims& dims) {
+  return {dims.malformed ? "malformed" : qt(dims.spelling()),
+          Theme::current().hueOf(dims.kind, cursor.indexOfFixed(dims)), dims.kind != Kind::Unknown};
+}
+
+Swatch ofState(const Cursor& cursor, const explain::Rule& rule, explain::State state) {
+  const std::string text = rule.spell(state);
+  if (rule.direction == explain::Rule::Direction::CalleeToCaller)
+    return {qt(text),
+            state.reached() ? Theme::current().divergent : Theme::current().hueOf(Kind::Fixed, 0)};
+  if (state.level != explain::State::Level::Value)
+    return {qt(text), state.isLost() ? grey() : Theme::current().base, state.isLost()};
+  if (rule.attribute != explain::amdgpuClusterDims)
+    return ofValue(cursor, text);
+  const auto& [x, y, z] = state.numbers;
+  return ofDims(cursor,
+                explain::clusterDimsOf(
+                    {{{rule.attribute, QString("%1,%2,%3").arg(x).arg(y).arg(z).toStdString()}}}));
+}
+
+Swatch ofShare(const QString& text, const QColor& hue, double share) {
+  return {text, share <= 0 ? grey() : Theme::current().tint(hue, 0.3 + 0.7 * share), share > 0};
+}
+
+std::int64_t highestCost(const Cursor& cursor) {
+  std::int64_t highest = 1;
+  for (const explain::FunctionFacts& function : cursor.graph().functions())
+    highest = std::max(highest, function.version->totals.costs[CostKind::Throughput]);
+  return highest;
+}
+
+} // namespace
+
+Swatch swatchOf(const Cursor& cursor, SymbolId function, const Version& version) {
+  const Theme& theme = Theme::current();
+  const Colouring& colouring = cursor.colouring();
+  if (const auto& playback = cursor.playback(); playback && playback->states.contains(function))
+    return ofState(cursor, *playback->rule, playback->states.at(function));
+  const AttributeSet& attributes = cursor.trace().attributes(version.attributes);
+  if (colouring.isClusterDims()) {
+    const auto dims = explain::clusterDimsOf(attributes);
+    return version.declaration && dims == explain::ClusterDims() ? Swatch{{}, grey()}
+                                                                 : ofDims(cursor, dims);
+  }
+  if (colouring.kind == Colouring::Kind::Attribute) {
+    const Attribute* found = attributes.find(colouring.attribute);
+    return found ? ofValue(cursor, found->value)
+                 : Swatch{version.declaration ? "" : "absent", grey(), false};
+  }
+  const Totals& totals = version.totals;
+  if (!version.analysed)
+    return {version.declaration ? "" : "not known", grey(), false};
+  if (colouring.kind == Colouring::Kind::Cost) {
+    const std::int64_t cost = totals.costs[CostKind::Throughput];
+    return ofShare(
+        "thr " + compactNumber(cost), theme.cost,
+        std::min(static_cast<double>(cost) / static_cast<double>(highestCost(cursor)), 1.0));
+  }
+  const double share = static_cast<double>(totals.divergentValues + totals.divergentBranches) /
+                       static_cast<double>(totals.instructions);
+  return ofShare(version.target.hasDivergence ? QString("%1% div").arg(qRound(share * 100))
+                                              : "no lanes",
+                 theme.divergent, share);
+}
+
+std::pair<QString, std::vector<Swatch>> scaleOf(const Cursor& cursor) {
+  const Theme& theme = Theme::current();
+  const Colouring& colouring = cursor.colouring();
+  if (colouring.kind == Colouring::Kind::Divergence)
+    return {"Divergent instructions",
+            {ofShare("none", theme.divergent, 0), ofShare("half", theme.divergent, 0.5),
+             ofShare("all", theme.divergent, 1)}};
+  if (colouring.kind == Colouring::Kind::Cost) {
+    const std::int64_t highest = highestCost(cursor);
+    return {"Throughput cost",
+            {ofShare("0", theme.cost, 0), ofShare(compactNumber(highest / 2), theme.cost, 0.5),
+             ofShare(compactNumber(highest), theme.cost, 1)}};
+  }
+  std::vector<Swatch> swatches;
+  if (const auto& playback = cursor.playback()) {
+    std::set<explain::State> states;
+    for (const auto& entry : playback->states)
+      if (states.insert(entry.second).second)
+        swatches.push_back(ofState(cursor, *playback->rule, entry.second));
+  } else {
+    swatches.push_back({"absent", grey(), false});
+    for (const std::string& value : valuesOf(cursor.trace(), colouring.attribute))
+      swatches.push_back(ofValue(cursor, value));
+  }
+  return {oneLine(colouring.attribute), swatches};
+}
+
+std::vector<std::string> attributesToColourBy(const Trace& trace) {
+  std::vector<std::string> names;
+  for (const explain::Rule& rule : explain::rules())
+    names.push_back(rule.attribute);
+  std::set<AttributeSetId> sets;
+  for (std::size_t symbol = 0; symbol < trace.symbolCount(); ++symbol)
+    for (const Change& change : trace.history(SymbolId(symbol)))
+      if (change.version.valid() && trace.version(change.version).kind == SymbolKind::Function)
+        sets.insert(trace.version(change.version).attributes);
+  std::set<std::string> others;
+  for (const AttributeSetId set : sets)
+    for (const Attribute& attribute : trace.attributes(set).attributes)
+      if (!explain::findRule(attribute.name))
+        others.insert(attribute.name);
+  names.insert(names.end(), others.begin(), others.end());
+  return names;
+}
+
+} // namespace lanescope::views

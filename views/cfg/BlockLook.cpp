@@ -1,0 +1,190 @@
+#include "views/cfg/BlockLook.h"
+
+#include "core/diff/Listing.h"
+#include "core/explain/ControlFlow.h"
+#include "views/callgraph/NodeLook.h"
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+namespace lanescope::views {
+namespace {
+
+using namespace trace;
+
+constexpr double headHeight = 22;
+constexpr double rowHeight = 16;
+constexpr double padding = 8;
+constexpr double markWidth = 12;
+constexpr qsizetype longestRow = 52;
+constexpr std::size_t mostRows = 16;
+
+QFont rowFont() {
+  QFont font = codeFont();
+  font.setPixelSize(12);
+  font.setHintingPreference(QFont::PreferNoHinting);
+  return font;
+}
+
+QString costOf(const diff::Line& line) {
+  const Cost cost = line.costs ? (*line.costs)[CostKind::Throughput] : Cost();
+  return cost.known() ? compactNumber(cost.value) : "?";
+}
+
+/// A long block keeps its ends, and whatever is at risk between them.
+void shorten(BlockLook& block) {
+  if (block.rows.size() <= mostRows)
+    return;
+  const auto middle = block.rows.begin() + mostRows / 2;
+  const auto tail = block.rows.end() - mostRows / 3;
+  const auto unwanted =
+      std::remove_if(middle, tail, [](const BlockLook::Row& row) { return !row.atRisk; });
+  const auto count = tail - unwanted;
+  block.rows.insert(block.rows.erase(unwanted, tail), {QString("… %1 more").arg(count)});
+}
+
+void addDivergence(const Body& body, std::vector<BlockLook>& blocks) {
+  const explain::ControlFlow flow(body);
+  std::vector<bool> divergentExit(body.cycles.size());
+  for (const explain::DivergentBranch& branch : flow.branches()) {
+    BlockLook& block = blocks[branch.block];
+    block.divergentBranch = true;
+    block.region = branch.region;
+    block.reconvergence = branch.reconvergence;
+    block.remarks << (branch.reconvergence
+                          ? "divergent branch, reconverges at " + blocks[*branch.reconvergence].name
+                          : "divergent branch, never reconverges");
+    for (const std::size_t cycle : branch.cyclesLeft)
+      divergentExit[cycle] = true;
+  }
+  for (std::size_t cycle = 0; cycle < body.cycles.size(); ++cycle)
+    for (const BlockIndex entry : body.cycles[cycle].entries)
+      blocks[entry].remarks.prepend(QString(body.cycles[cycle].entries.size() > 1
+                                                ? "enters an irreducible cycle"
+                                                : "heads a loop") +
+                                    (divergentExit[cycle] ? " with a divergent exit" : ""));
+}
+
+} // namespace
+
+std::vector<BlockLook> lookOfBlocks(const Cursor& cursor) {
+  const Version* version = cursor.trace().versionAt(cursor.function(), cursor.step());
+  std::vector<BlockLook> blocks;
+  if (!version)
+    return blocks;
+  for (const diff::Line& line :
+       diff::listFunction(cursor.trace(), cursor.function(), cursor.step())) {
+    if (line.kind == diff::Line::Kind::Label)
+      blocks.push_back({.name = qt(line.defines),
+                        .cost = "thr " + costOf(line),
+                        .underDivergentControl = line.underDivergentControl});
+    if (line.kind != diff::Line::Kind::Instruction)
+      continue;
+    const QString text = qt(line.text).trimmed();
+    blocks.back().instructions.push_back(line.instruction);
+    blocks.back().rows.push_back({text.size() > longestRow ? text.left(longestRow - 1) + "…" : text,
+                                  costOf(line), line.instruction,
+                                  line.uniformity == Uniformity::Divergent,
+                                  line.convergent && line.underDivergentControl});
+  }
+
+  const Body body = cursor.trace().body(*version);
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    BlockLook& block = blocks[i];
+    const auto& successors = body.blocks.at(i).successors;
+    const bool conditional = successors.size() == 2 && block.rows.back().text.startsWith("br ");
+    for (std::size_t way = 0; way < successors.size(); ++way)
+      if (std::ranges::count(block.ways, successors[way], &BlockLook::Way::to) == 0)
+        block.ways.push_back({successors[way], !conditional ? "" : way == 0 ? "true" : "false"});
+    if (std::ranges::any_of(block.rows, &BlockLook::Row::atRisk))
+      block.remarks << "convergent call under divergent control";
+    shorten(block);
+  }
+  addDivergence(body, blocks);
+  return blocks;
+}
+
+layout::Graph measureBlocks(const std::vector<BlockLook>& blocks) {
+  const QFontMetricsF code(rowFont());
+  const QFontMetricsF bold(graphFont(13, true));
+  const QFontMetricsF small(graphFont(11));
+  layout::Graph graph;
+  for (const BlockLook& block : blocks) {
+    double width = bold.horizontalAdvance(block.name.left(longestRow) + "    " + block.cost);
+    for (const BlockLook::Row& row : block.rows)
+      width = std::max(width, markWidth + code.horizontalAdvance(row.text + "  " + row.cost));
+    for (const QString& remark : block.remarks)
+      width = std::max(width, small.horizontalAdvance(remark));
+    for (const BlockLook::Way& way : block.ways)
+      graph.edges.push_back({graph.nodes.size(), way.to});
+    graph.nodes.push_back(
+        {std::ceil(width + 2 * padding),
+         headHeight + 6 +
+             rowHeight * static_cast<double>(std::ssize(block.rows) + block.remarks.size())});
+  }
+  return graph;
+}
+
+const BlockLook::Row* rowAt(const BlockLook& block, double y) {
+  const auto row = static_cast<std::size_t>(std::max(y - headHeight - 3, 0.0) / rowHeight);
+  return y > headHeight && row < block.rows.size() && block.rows[row].instruction.valid()
+             ? &block.rows[row]
+             : nullptr;
+}
+
+void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
+                BlockEmphasis emphasis, const Cursor& cursor) {
+  const Theme& theme = Theme::current();
+  painter.save();
+  if (emphasis.selected || emphasis.inRegion || emphasis.reconverges) {
+    painter.setPen(emphasis.selected ? QPen(theme.accent, 2.5)
+                                     : QPen(emphasis.inRegion ? theme.divergent : theme.added, 2.5,
+                                            emphasis.inRegion ? Qt::DashLine : Qt::SolidLine));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(box.adjusted(-3.5, -3.5, 3.5, 3.5), 7, 7);
+  }
+  painter.setPen(QPen(theme.tint(theme.dim, 0.7), 1));
+  painter.setBrush(theme.base);
+  painter.drawRoundedRect(box, 4, 4);
+  painter.fillRect(QRectF(box.left() + 1, box.top() + 1, box.width() - 2, headHeight - 1),
+                   block.underDivergentControl ? theme.tint(theme.divergent, 0.2)
+                                               : theme.tint(theme.dim, 0.14));
+  QRectF line(box.left() + padding, box.top(), box.width() - 2 * padding, headHeight);
+  const auto write = [&](const QString& text, Qt::Alignment side, const QFont& font,
+                         const QColor& colour) {
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(line, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
+  };
+  write(block.name.left(longestRow), Qt::AlignLeft, graphFont(13, true), theme.text);
+  write(block.cost, Qt::AlignRight, graphFont(11), theme.dim);
+
+  line = QRectF(line.left(), line.bottom() + 3, line.width(), rowHeight);
+  for (const BlockLook::Row& row : block.rows) {
+    const bool selected = row.instruction.valid() && row.instruction == cursor.value().instruction;
+    const bool evidence = cursor.evidence().values.contains({row.instruction});
+    if (selected || evidence || row.atRisk)
+      painter.fillRect(line.adjusted(1 - padding, 0, padding - 1, 0),
+                       theme.tint(selected   ? theme.accent
+                                  : evidence ? theme.changed
+                                             : theme.convergent,
+                                  0.2));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme.divergent);
+    if (row.divergent)
+      painter.drawEllipse(QPointF(line.left() + 3, line.center().y()), 3, 3);
+    write(row.cost, Qt::AlignRight, rowFont(), theme.dim);
+    line.translate(markWidth, 0);
+    write(row.text, Qt::AlignLeft, rowFont(), row.instruction.valid() ? theme.text : theme.dim);
+    line.translate(-markWidth, rowHeight);
+  }
+  for (const QString& remark : block.remarks) {
+    write(remark, Qt::AlignLeft, graphFont(11),
+          remark.startsWith("convergent") ? theme.convergent
+          : remark.contains("divergent")  ? theme.divergent
+                                          : theme.dim);
+    line.translate(0, rowHeight);
+  }
+  painter.restore();
+}
+
+} // namespace lanescope::views

@@ -1,0 +1,56 @@
+// How a function's blocks are drawn: their instructions and cost, and what divergence does to them.
+#pragma once
+
+#include "core/layout/GraphLayout.h"
+#include "views/shared/Cursor.h"
+
+#include <QPainter>
+
+namespace lanescope::views {
+
+struct BlockLook {
+  struct Row {
+    QString text;
+    QString cost;
+    /// Not valid for the row that stands for those left out.
+    trace::InstructionId instruction;
+    bool divergent = false;
+    /// A convergent call that only some lanes reach.
+    bool atRisk = false;
+  };
+  struct Way {
+    std::size_t to = 0;
+    QString label;
+  };
+
+  QString name;
+  QString cost;
+  std::vector<Row> rows;
+  /// All of them, shown or not.
+  std::vector<trace::InstructionId> instructions;
+  /// Such as "divergent branch, reconverges at %done".
+  QStringList remarks;
+  std::vector<Way> ways;
+  bool divergentBranch = false;
+  bool underDivergentControl = false;
+  /// Of its divergent branch.
+  std::vector<trace::BlockIndex> region;
+  std::optional<trace::BlockIndex> reconvergence;
+};
+
+/// How a block stands to the selection.
+struct BlockEmphasis {
+  bool selected = false;
+  bool inRegion = false;
+  bool reconverges = false;
+};
+
+/// Of the cursor's function; empty if that has no body at the step.
+std::vector<BlockLook> lookOfBlocks(const Cursor& cursor);
+layout::Graph measureBlocks(const std::vector<BlockLook>& blocks);
+void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
+                BlockEmphasis emphasis, const Cursor& cursor);
+/// The row at a height within the block's box, or null.
+const BlockLook::Row* rowAt(const BlockLook& block, double y);
+
+} // namespace lanescope::views

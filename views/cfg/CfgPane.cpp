@@ -1,0 +1,116 @@
+#include "views/cfg/CfgPane.h"
+
+#include "views/shared/Text.h"
+
+#include <QKeyEvent>
+
+namespace lanescope::views {
+namespace {
+
+class CfgView : public Canvas {
+public:
+  CfgView(Cursor& cursor, CfgScene& scene)
+      : Canvas(scene, "Control flow"), cursor_(cursor), scene_(scene) {}
+
+  void revealSelection() override {
+    if (const auto block = scene_.selectedBlock())
+      reveal(scene_.boxOf(*block));
+  }
+
+protected:
+  /// A row selects its instruction, and the rest of a block its terminator.
+  void clicked(QPoint position) override {
+    const QPointF point = mapToScene(position);
+    for (std::size_t block = 0; block < scene_.blocks().size(); ++block)
+      if (scene_.boxOf(block).contains(point)) {
+        const BlockLook::Row* row =
+            rowAt(scene_.blocks()[block], point.y() - scene_.boxOf(block).top());
+        return cursor_.selectValue(
+            {row ? row->instruction : scene_.blocks()[block].instructions.back()});
+      }
+  }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    const std::size_t count = scene_.blocks().size();
+    if ((event->key() != Qt::Key_Down && event->key() != Qt::Key_Up) || count == 0)
+      return Canvas::keyPressEvent(event);
+    const auto block = scene_.selectedBlock();
+    const std::size_t next =
+        block ? (*block + (event->key() == Qt::Key_Down ? 1 : count - 1)) % count : 0;
+    cursor_.selectValue({scene_.blocks()[next].instructions.back()});
+  }
+
+private:
+  Cursor& cursor_;
+  CfgScene& scene_;
+};
+
+} // namespace
+
+CfgPane::CfgPane(Cursor& cursor)
+    : Pane(cursor, "CFG"), scene_(new CfgScene(cursor, this)), view_(new CfgView(cursor, *scene_)),
+      status_(new ElidedLabel("CFG status", QPalette::PlaceholderText)) {
+  QHBoxLayout* header = addHeader();
+  header->addWidget(status_, 1);
+  addZoomButtons(*header, *view_);
+  addBody(view_);
+  connect(&cursor, &Cursor::lit, scene_, [this] { scene_->update(); });
+  connect(&cursor, &Cursor::selected, this, [this] {
+    if (requested_ != cursor_.function())
+      return invalidate();
+    scene_->update();
+    view_->revealSelection();
+  });
+}
+
+void CfgPane::refresh() {
+  requested_ = cursor_.function();
+  std::vector<BlockLook> blocks = lookOfBlocks(cursor_);
+  const QString name = requested_.valid() ? cursor_.nameOf(requested_) : QString();
+  const QString count = counted(std::ssize(blocks), "block");
+  const auto divergent = std::ranges::count_if(blocks, &BlockLook::divergentBranch);
+  if (blocks.empty())
+    status_->setText(name.isEmpty() ? "Select a function" : name + " has no body at this step");
+  else if (blocks.size() > mostBlocksDrawn)
+    status_->setText(
+        QString("%1 has %2, and this pane draws up to %3").arg(name, count).arg(mostBlocksDrawn));
+  else
+    status_->setText(QString("%1: %2, %3%4")
+                         .arg(name, count, counted(divergent, "divergent branch"),
+                              divergent > 0 ? ". Select one to see its region" : ""));
+  if (blocks.size() > mostBlocksDrawn)
+    blocks.clear();
+
+  const layout::Graph graph = measureBlocks(blocks);
+  view_->layOut([graph] { return layout::placeDownwards(graph); },
+                [=, this](const layout::Placement& placement, const QString& failure) {
+                  if (failure.isEmpty())
+                    present(blocks, graph, placement, name);
+                  else
+                    status_->setText(failure);
+                });
+}
+
+void CfgPane::present(std::vector<BlockLook> blocks, const layout::Graph& graph,
+                      const layout::Placement& placement, const QString& function) {
+  // The selected block is the anchor, or the entry if none is. If a step deletes the selected
+  // instruction, its block is found again by name.
+  const bool same =
+      std::exchange(shown_, function) == function && !scene_->blocks().empty() && !blocks.empty();
+  const std::size_t anchor = scene_->selectedBlock().value_or(0);
+  const auto top = [this](std::size_t block) {
+    return QPointF(scene_->boxOf(block).center().x(), scene_->boxOf(block).top());
+  };
+  const QPoint position = same ? view_->mapFromScene(top(anchor)) : QPoint();
+  const QString name = same ? scene_->blocks()[anchor].name : QString();
+
+  scene_->populate(std::move(blocks), graph, placement);
+  if (!same)
+    return view_->fitIfLegible();
+  const auto named = static_cast<std::size_t>(
+      std::ranges::find(scene_->blocks(), name, &BlockLook::name) - scene_->blocks().begin());
+  view_->pin(top(scene_->selectedBlock().value_or(named < scene_->blocks().size() ? named : 0)),
+             position);
+}
+
+} // namespace lanescope::views

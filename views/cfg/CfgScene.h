@@ -1,0 +1,41 @@
+// A function's control flow graph as items, for the pane and for files.
+#pragma once
+
+#include "views/cfg/BlockLook.h"
+#include "views/shared/Picture.h"
+
+#include <QGraphicsScene>
+
+namespace lanescope::views {
+
+/// Graphviz cannot be interrupted, and takes seconds beyond this.
+inline constexpr std::size_t mostBlocksDrawn = 600;
+
+class CfgScene : public QGraphicsScene {
+public:
+  explicit CfgScene(const Cursor& cursor, QObject* parent = nullptr)
+      : QGraphicsScene(parent), cursor_(cursor) {}
+
+  void populate(std::vector<BlockLook> blocks, const layout::Graph& graph,
+                const layout::Placement& placement);
+
+  const std::vector<BlockLook>& blocks() const { return blocks_; }
+  const QRectF& boxOf(std::size_t block) const { return boxes_.at(block); }
+  /// The block that holds the cursor's instruction.
+  std::optional<std::size_t> selectedBlock() const;
+  BlockEmphasis emphasisOf(std::size_t block) const;
+
+private:
+  class BlockItem;
+
+  const Cursor& cursor_;
+  std::vector<BlockLook> blocks_;
+  std::vector<QRectF> boxes_;
+  std::unordered_map<trace::InstructionId, std::size_t> homes_;
+};
+
+/// Of the cursor's function. Throws std::runtime_error if there is none to draw, or too much.
+Picture cfgPicture(const Cursor& cursor);
+std::string cfgAsDot(const Cursor& cursor);
+
+} // namespace lanescope::views

@@ -1,0 +1,149 @@
+#include "views/shared/Canvas.h"
+
+#include <QApplication>
+#include <QScrollBar>
+#include <QWheelEvent>
+
+namespace lanescope::views {
+namespace {
+
+constexpr double smallestScale = 0.02;
+constexpr double smallestLegibleScale = 0.7;
+constexpr double largestFit = 1.15;
+constexpr double largestScale = 4;
+constexpr double zoomStep = 1.25;
+
+} // namespace
+
+Canvas::Canvas(QGraphicsScene& scene, const QString& name) : QGraphicsView(&scene) {
+  setObjectName(name);
+  setAccessibleName(name);
+  setFrameShape(QFrame::NoFrame);
+  setRenderHint(QPainter::Antialiasing);
+  setDragMode(ScrollHandDrag);
+  setInteractive(false);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setAcceptDrops(false);
+  worker_.setMaxThreadCount(1);
+}
+
+void Canvas::layOut(std::function<layout::Placement()> work,
+                    std::function<void(const layout::Placement&, const QString&)> done) {
+  worker_.clear();
+  worker_.start([this, job = ++job_, work = std::move(work), done = std::move(done)] {
+    layout::Placement placement;
+    QString failure;
+    try {
+      placement = work();
+    } catch (const std::runtime_error& error) {
+      failure = error.what();
+    }
+    QMetaObject::invokeMethod(this, [=, this] {
+      if (job != job_)
+        return;
+      doneJob_ = job;
+      done(placement, failure);
+    });
+  });
+}
+
+void Canvas::fit() {
+  fitAtLeast(smallestScale);
+}
+
+void Canvas::fitIfLegible() {
+  fitAtLeast(smallestLegibleScale);
+}
+
+/// Room around the graph lets it be dragged and zoomed about any point.
+void Canvas::makeRoom() {
+  const QRectF graph = scene()->sceneRect();
+  const double slack = std::max({graph.width(), graph.height(), 2000.0});
+  setSceneRect(graph.adjusted(-slack, -slack, slack, slack));
+}
+
+void Canvas::fitAtLeast(double smallest) {
+  smallestFit_ = smallest;
+  const QRectF graph = scene()->sceneRect();
+  if (graph.isEmpty())
+    return;
+  const double fitting =
+      std::min(viewport()->width() / graph.width(), viewport()->height() / graph.height());
+  const double scale = std::clamp(fitting, smallest, largestFit);
+  setTransform(QTransform::fromScale(scale, scale));
+  makeRoom();
+  // Of a graph that does not fit, the start is the part to show.
+  const QSizeF seen = QSizeF(viewport()->size()) / scale;
+  centerOn(graph.center().x(), graph.top() + std::min(graph.height(), seen.height()) / 2);
+  if (fitting < smallest)
+    revealSelection();
+}
+
+void Canvas::zoom(double factor) {
+  smallestFit_.reset();
+  const double now = transform().m11();
+  const double wanted = std::clamp(now * factor, smallestScale, largestScale);
+  scale(wanted / now, wanted / now);
+}
+
+void Canvas::pin(QPointF scenePoint, QPoint viewPoint) {
+  smallestFit_.reset();
+  makeRoom();
+  const QPoint drift = mapFromScene(scenePoint) - viewPoint;
+  horizontalScrollBar()->setValue(horizontalScrollBar()->value() + drift.x());
+  verticalScrollBar()->setValue(verticalScrollBar()->value() + drift.y());
+}
+
+void Canvas::reveal(const QRectF& box) {
+  if (!viewport()->rect().contains(mapFromScene(box).boundingRect()))
+    ensureVisible(box, 20, 20);
+}
+
+void Canvas::resizeEvent(QResizeEvent* event) {
+  QGraphicsView::resizeEvent(event);
+  if (smallestFit_)
+    fitAtLeast(*smallestFit_);
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+  constexpr double oneNotch = 120;
+  const QPoint mouse = event->position().toPoint();
+  const QPointF under = mapToScene(mouse);
+  zoom(std::pow(zoomStep, event->angleDelta().y() / oneNotch));
+  pin(under, mouse);
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+  pressed_ = event->pos();
+  QGraphicsView::mousePressEvent(event);
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+  QGraphicsView::mouseReleaseEvent(event);
+  const auto pressed = std::exchange(pressed_, std::nullopt);
+  if (pressed && (event->pos() - *pressed).manhattanLength() > QApplication::startDragDistance())
+    smallestFit_.reset();
+  else if (pressed)
+    clicked(event->pos());
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent*) {
+  fit();
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+  switch (event->key()) {
+  case Qt::Key_Plus:
+  case Qt::Key_Equal:
+    return zoom(zoomStep);
+  case Qt::Key_Minus:
+    return zoom(1 / zoomStep);
+  case Qt::Key_0:
+    return fit();
+  default:
+    QGraphicsView::keyPressEvent(event);
+  }
+}
+
+} // namespace lanescope::views

@@ -1,0 +1,200 @@
+#include "views/why/WhyPane.h"
+
+#include "core/diff/History.h"
+#include "core/explain/Naming.h"
+#include "core/explain/Narrator.h"
+#include "core/explain/WhyValue.h"
+
+#include <QLabel>
+#include <QToolButton>
+
+namespace lanescope::views {
+namespace {
+
+using namespace trace;
+using explain::Prose;
+using Style = explain::Paragraph::Style;
+
+/// A picture of every function is kept for each round, so a very deep chain is cut short.
+constexpr std::size_t mostRoundsPlayed = 100;
+
+const explain::Rule* ruleOf(const Cursor& cursor) {
+  return explain::findRule(cursor.colouring().attribute);
+}
+
+Playback pictureOf(const explain::Replay& replay, std::size_t round) {
+  const explain::Rule& rule = replay.rule();
+  const auto symbol = [&](explain::FunctionIndex index) {
+    return replay.program()[index].facts->symbol;
+  };
+  Playback picture{&rule};
+  const std::vector<explain::State> states = replay.statesAfter(round);
+  for (explain::FunctionIndex function = 0; function < states.size(); ++function)
+    if (replay.applies(function))
+      picture.states[symbol(function)] = states[function];
+  for (std::size_t i = 0; round > 0 && i < replay.rounds()[round - 1].size(); ++i) {
+    const explain::Flow& flow = replay.rounds()[round - 1][i];
+    const bool downwards = rule.direction == explain::Rule::Direction::CallerToCallee;
+    picture.travelling[downwards ? std::pair(symbol(flow.from), symbol(flow.to))
+                                 : std::pair(symbol(flow.to), symbol(flow.from))] =
+        rule.spell(flow.value);
+    if (flow.after != flow.before)
+      picture.changed.insert(symbol(flow.to));
+  }
+  return picture;
+}
+
+/// For a function as a whole: where its divergence starts, or where its cost lies.
+Prose summarise(const Cursor& cursor, const Version& version) {
+  constexpr std::size_t mostListed = 8;
+  const explain::Naming naming(cursor.trace(), cursor.step(), cursor.step());
+  const Body body = cursor.trace().body(version);
+  const bool cost = cursor.colouring().kind == Colouring::Kind::Cost;
+  std::vector<std::pair<std::int64_t, std::uint32_t>> picked;
+  for (std::uint32_t i = 0; i < body.instructions.size(); ++i)
+    if (const Instruction& each = body.instructions[i];
+        cost || each.seed == Seed::SourceOfDivergence)
+      picked.emplace_back(cost ? -each.costs[CostKind::Throughput].value : 0, i);
+  std::ranges::sort(picked);
+
+  Prose prose;
+  const std::int64_t count =
+      cost ? version.totals.costs[CostKind::Throughput] : version.totals.divergent();
+  prose.add() << naming.function(cursor.function()) << " has "
+              << explain::strong(cost ? "a throughput cost of " + std::to_string(count)
+                                      : std::to_string(count) + " divergent")
+              << (cost         ? ". The most is in:"
+                  : count == 0 ? " values."
+                               : " values and branches. They start at:");
+  for (const Argument& argument : body.arguments)
+    if (!cost && argument.seed == Seed::SourceOfDivergence)
+      prose.add(Style::Item) << explain::Phrase{
+          argument.name, explain::Link{.value = {.argument = argument.name}}};
+  for (const auto& [weight, index] : std::span(picked).first(std::min(picked.size(), mostListed))) {
+    prose.add(Style::Item) << (cost ? std::to_string(-weight) + ": " : "")
+                           << naming.instruction(cursor.function(), index);
+    prose.evidence.values.insert(naming.valueAt(cursor.function(), index));
+  }
+  return prose;
+}
+
+} // namespace
+
+WhyPane::WhyPane(Cursor& cursor)
+    : Pane(cursor, "Why"), text_(new ProseView(cursor)),
+      replay_(
+          makeToggle("Replay", "Play the attribute's propagation in the graph, round by round")),
+      earlier_(makeButton("Previous round", "Previous round", "previous")),
+      later_(makeButton("Next round", "Next round", "next")),
+      states_(makeToggle("States", "The Attributor's own final states for this function")),
+      position_(new QLabel) {
+  position_->setObjectName("Round");
+  QHBoxLayout* header = addHeader("Why");
+  header->addStretch();
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{earlier_, position_, later_, states_, replay_})
+    header->addWidget(control);
+  addBody(text_);
+
+  player_.setInterval(std::chrono::milliseconds(1600));
+  connect(&player_, &QTimer::timeout, this,
+          [this] { round_ + 1 < rounds_.size() ? showRound(round_ + 1) : player_.stop(); });
+  connect(replay_, &QToolButton::clicked, this, &WhyPane::setReplaying);
+  connect(states_, &QToolButton::toggled, this, &WhyPane::invalidate);
+  for (const auto& [button, direction] : {std::pair(earlier_, -1), {later_, 1}})
+    connect(button, &QToolButton::clicked, this, [this, by = direction] {
+      player_.stop();
+      showRound(round_ + static_cast<std::size_t>(by));
+    });
+  for (const auto signal : {&Cursor::selected, &Cursor::recoloured})
+    connect(&cursor, signal, this, &WhyPane::invalidate);
+  // The history that it tells grows with the run.
+  connect(&cursor, &Cursor::grew, this, [this] {
+    if (cursor_.trace().outcome() != Outcome::Running)
+      invalidate();
+  });
+}
+
+void WhyPane::refresh() {
+  player_.stop();
+  rounds_.clear();
+  for (QWidget* control : std::initializer_list<QWidget*>{earlier_, position_, later_, states_})
+    control->hide();
+  replay_->setChecked(false);
+  const bool present = cursor_.trace().versionAt(cursor_.function(), cursor_.step()) ||
+                       cursor_.trace().versionBefore(cursor_.function(), cursor_.step());
+  replay_->setEnabled(present && ruleOf(cursor_));
+  Prose prose;
+  if (present)
+    prose = explainSelection();
+  else if (cursor_.hasStep())
+    prose.add(Style::Aside) << "Select a function, an attribute or an instruction.";
+  text_->setProse(prose);
+  cursor_.light(cursor_.pinned() ? prose.evidence : explain::Evidence());
+}
+
+Prose WhyPane::explainSelection() {
+  if (cursor_.value().valid())
+    return explainValue();
+  if (cursor_.colouring().kind != Colouring::Kind::Attribute) {
+    const Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
+    return version && version->analysed ? summarise(cursor_, *version) : Prose();
+  }
+  auto answer = explain::whyAttribute(cursor_.trace(), cursor_.step(), cursor_.function(),
+                                      cursor_.colouring().attribute);
+  states_->setVisible(!answer.states.paragraphs.empty());
+  return states_->isChecked() && !states_->isHidden() ? answer.states : answer.prose;
+}
+
+Prose WhyPane::explainValue() const {
+  const Trace& trace = cursor_.trace();
+  Prose prose;
+  if (auto answer = explain::whyValue(trace, cursor_.step(), cursor_.function(), cursor_.value()))
+    prose = std::move(answer->prose);
+  else
+    prose.add() << "The selected value does not exist at this step.";
+  if (const InstructionId instruction = cursor_.value().instruction; instruction.valid())
+    diff::tellHistory(trace, diff::historyOf(trace, cursor_.function(), instruction), prose);
+  return prose;
+}
+
+void WhyPane::setReplaying(bool replaying) {
+  const explain::Rule* rule = ruleOf(cursor_);
+  if (!replaying || !rule)
+    return invalidate();
+  // The graph must show the functions that the pass saw, those that it deletes included.
+  const StepIndex pass =
+      explain::findPropagatingStep(cursor_.trace(), *rule, cursor_.function(), cursor_.step());
+  if (pass.valid())
+    cursor_.moveTo(pass);
+  const explain::Replay replay(cursor_.trace(), pass.valid() ? stepBefore(pass) : cursor_.step(),
+                               *rule);
+  for (std::size_t round = 0; round <= std::min(replay.rounds().size(), mostRoundsPlayed);
+       ++round) {
+    Prose prose = explain::narrateRound(cursor_.trace(), cursor_.step(), replay, round);
+    explain::Paragraph heading{Style::Aside};
+    heading << "Our replay of " + std::string(rule->pass) + ", from the IR before it. "
+            << (round > 0                 ? rule->law
+                : replay.rounds().empty() ? "Nothing travels here."
+                                          : "This is how it starts:");
+    prose.paragraphs.insert(prose.paragraphs.begin(), heading);
+    rounds_.emplace_back(std::move(prose), pictureOf(replay, round));
+  }
+  replay_->setChecked(true);
+  states_->hide();
+  for (QWidget* control : std::initializer_list<QWidget*>{earlier_, position_, later_})
+    control->show();
+  showRound(0);
+  player_.start();
+}
+
+void WhyPane::showRound(std::size_t round) {
+  round_ = round;
+  position_->setText(QString("round %1 of %2").arg(round).arg(rounds_.size() - 1));
+  earlier_->setEnabled(round > 0);
+  later_->setEnabled(round + 1 < rounds_.size());
+  text_->setProse(rounds_.at(round).first);
+  cursor_.light(rounds_[round].first.evidence, rounds_[round].second);
+}
+
+} // namespace lanescope::views

@@ -1,0 +1,36 @@
+// Says why the selection is as it is: a value's divergence and history, or a function's attribute.
+// It also plays the attribute's propagation in the graph, round by round.
+#pragma once
+
+#include "views/shared/Pane.h"
+#include "views/why/ProseView.h"
+
+#include <QTimer>
+
+namespace lanescope::views {
+
+class WhyPane : public Pane {
+public:
+  explicit WhyPane(Cursor& cursor);
+
+private:
+  void refresh() override;
+  explain::Prose explainSelection();
+  explain::Prose explainValue() const;
+  void setReplaying(bool replaying);
+  void showRound(std::size_t round);
+
+  ProseView* text_;
+  QToolButton* replay_;
+  QToolButton* earlier_;
+  QToolButton* later_;
+  QToolButton* states_;
+  QLabel* position_;
+  QTimer player_;
+  /// The replay of the cursor's attribute, made ready to show: an explanation and a picture for
+  /// each round.
+  std::vector<std::pair<explain::Prose, Playback>> rounds_;
+  std::size_t round_ = 0;
+};
+
+} // namespace lanescope::views
