@@ -3,6 +3,7 @@
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace lanescope::explain {
