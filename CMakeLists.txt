@@ -25,6 +25,7 @@ add_compile_definitions(QT_NO_KEYWORDS)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/mlir)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Widgets Svg)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)

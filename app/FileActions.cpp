@@ -66,9 +66,9 @@ void FileActions::remember() {
 }
 
 void FileActions::browse() {
-  const QString file = QFileDialog::getOpenFileName(&window_, "Open a module",
-                                                    QFileInfo(recentFiles().value(0)).path(),
-                                                    "LLVM IR (*.ll *.bc);;All files (*)");
+  const QString file = QFileDialog::getOpenFileName(
+      &window_, "Open a module", QFileInfo(recentFiles().value(0)).path(),
+      "LLVM IR and MLIR (*.ll *.bc *.mlir *.mlirbc);;All files (*)");
   if (!file.isEmpty())
     open(file);
 }
@@ -91,9 +91,11 @@ bool FileActions::save(bool askForName) {
   SourceFile& file = session_.file();
   QString path = file.onDisk().path;
   if (askForName || !file.hasTextFile()) {
-    path = QFileDialog::getSaveFileName(&window_, "Save as LLVM IR",
-                                        QFileInfo(file.onDisk().name).completeBaseName() + ".ll",
-                                        "LLVM IR (*.ll);;All files (*)");
+    const bool mlir = file.onDisk().isMlir();
+    path = QFileDialog::getSaveFileName(
+        &window_, "Save as",
+        QFileInfo(file.onDisk().name).completeBaseName() + (mlir ? ".mlir" : ".ll"),
+        QString(mlir ? "MLIR (*.mlir)" : "LLVM IR (*.ll)") + ";;All files (*)");
   } else {
     file.reload();
     if (file.disk() == SourceFile::Disk::Changed &&

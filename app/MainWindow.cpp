@@ -48,16 +48,13 @@ MainWindow::MainWindow(Appearance& appearance)
   setContextMenuPolicy(Qt::NoContextMenu);
   setStatusBar(status_);
 
-  auto* notices = new Notices(session_, cursor_);
-  connect(notices, &Notices::detailsRequested, this,
-          [this] { workspace_->reveal(workspace_->diagnostics()); });
   pages_->addWidget(welcome_);
   pages_->addWidget(workspace_);
   setCentralWidget(new QWidget);
   auto* column = new QVBoxLayout(centralWidget());
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(notices);
+  column->addWidget(new Notices(session_, cursor_));
   column->addWidget(pages_, 1);
 
   toolBar_->setMovable(false);
@@ -99,6 +96,7 @@ void MainWindow::connectSession() {
   connect(&session_.document(), &Document::savedChanged, this, &MainWindow::updateTitle);
   connect(runBar_, &RunBar::requested, this, [this](const lit::Request& request) {
     const bool samePipeline = request.runLine == session_.request().runLine &&
+                              request.chunk == session_.request().chunk &&
                               request.overrides.passes == session_.request().overrides.passes;
     samePipeline ? session_.rerun(request) : session_.run(request);
     workspace_->graph().setFocus(); // So that the keys step, and do not type.
@@ -123,8 +121,9 @@ void MainWindow::connectSession() {
     const trace::Trace& trace = cursor_.trace();
     if (workspace_->isEditing())
       showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
+    runBar_->setChunks(trace.chunks());
     if (cursor_.hasStep()) {
-      runBar_->setModuleTriple(qt(trace.module(trace.step(cursor_.step()).module).triple));
+      runBar_->setModuleTriple(qt(trace.module(trace::ModuleId(0)).triple));
       if (std::exchange(showingFailure_, false))
         workspace_->reveal(workspace_->ir());
     } else if (!trace.diagnostics().empty() && !workspace_->isEditing()) {
@@ -170,21 +169,21 @@ void MainWindow::addRunMenu() {
   menu->addActions(transport_->actions());
   menu->addSeparator();
   menu->addAction("Edit &Pipeline", QKeySequence("Ctrl+L"), runBar_, &RunBar::focusPipeline);
-  menu->addAction("Copy opt &Command", status_, &RunStatus::copyCommand);
+  menu->addAction("Copy &Command", status_, &RunStatus::copyCommand);
   menu->addAction("C&ancel Run", QKeySequence("Ctrl+."), &session_, &Session::cancel);
 }
 
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
-  for (int number = 1; Pane* pane : workspace_->panes())
-    menu->addAction(pane->objectName(),
-                    number > 9
-                        ? QKeySequence(QString("Ctrl+Shift+%1").arg(pane->objectName().left(1)))
-                        : QKeySequence(QString("Ctrl+%1").arg(number++)),
-                    this, [this, pane] {
-                      workspace_->reveal(*pane);
-                      pane->setFocus();
-                    });
+  for (const auto& entry : workspace_->shortcuts()) {
+    Pane* pane = entry.first;
+    QAction* action = menu->addAction(pane->objectName(), entry.second, this, [this, pane] {
+      workspace_->reveal(*pane);
+      pane->setFocus();
+    });
+    connect(&cursor_, &Cursor::replaced, action, [=] { action->setVisible(pane->applies()); });
+    action->setVisible(pane->applies());
+  }
   menu->addSeparator();
   menu->addAction("&Find in IR", QKeySequence::Find, this, [this] {
     workspace_->reveal(workspace_->ir());

@@ -25,12 +25,11 @@ Notices::Notices(Session& session, Cursor& cursor)
        {std::pair(error_, Severity::Error), {warning_, Severity::Warning}})
     connect(banner, &Banner::activated, this, [this, wanted = severity] {
       const auto first = std::ranges::find(diagnostics_, wanted, &trace::Diagnostic::severity);
-      if (first != diagnostics_.end() && first->place.line > 0)
-        Q_EMIT cursor_.placeRequested(first->place);
-      else
-        Q_EMIT detailsRequested();
+      if (first != diagnostics_.end())
+        Q_EMIT cursor_.diagnosticRequested(trace::Diagnostic(*first));
     });
-  connect(offer_, &Banner::activated, this, [this] { session_.run(offered_); });
+  connect(offer_, &Banner::activated, this,
+          [this](std::size_t action) { session_.run(lit::Request(offered_.at(action))); });
   connect(disk_, &Banner::activated, this, [this] { session_.file().reload(true); });
   connect(&session.file(), &SourceFile::diskChanged, this, [this] {
     if (session_.file().disk() == SourceFile::Disk::Changed)
@@ -74,28 +73,41 @@ void Notices::report(Banner& banner, Severity severity) {
       more > 0)
     text += QString("  (and %1 more)").arg(more);
   banner.say(severity == Severity::Error ? Banner::Tone::Error : Banner::Tone::Warning, text,
-             place.line > 0 ? "Show" : "Details");
+             place.line > 0 || first->function.valid() ? "Show" : "Details");
 }
 
 void Notices::offerPipeline() {
   const trace::Trace& trace = cursor_.trace();
-  if (trace.outcome() != trace::Outcome::Finished ||
+  offered_.assign(2, session_.request());
+  if (trace.outcome() == trace::Outcome::Finished && explain::awaitsLowering(trace)) {
+    const auto offers = explain::loweringOffers();
+    for (std::size_t i = 0; i < offered_.size(); ++i) {
+      offered_[i].overrides.passes = offers[i].pipeline;
+      offered_[i].lower.reset();
+    }
+    return offer_->say(Banner::Tone::Note,
+                       "The GPU code is not lowered yet. For divergence, costs and assembly:",
+                       "Lower to " + qt(offers[0].language), "Lower to " + qt(offers[1].language));
+  }
+  if (trace.outcome() != trace::Outcome::Finished || trace.stepCount() != 1 ||
       !session_.plan().invocation.passes.value_or("").empty())
     return offer_->hide();
 
   // A test of llc cannot be stepped, but its RUN line still knows the target.
-  offered_ = session_.request();
+  lit::Request& offered = offered_.front();
   std::string triple = trace.module(trace.step(cursor_.step()).module).triple;
   const auto& runs = session_.runLines();
   const auto targeted = std::ranges::find_if(
       runs, [](const lit::RunLine& run) { return run.target.triple.has_value(); });
   const bool borrowsTarget = triple.empty() && targeted != runs.end();
   if (borrowsTarget) {
-    offered_.overrides.overrideWith(targeted->target);
+    offered.overrides.overrideWith(targeted->target);
     triple = targeted->target.triple.value_or("");
   }
-  const std::string pipeline = explain::suggestPipelines(triple).front();
-  offered_.overrides.passes = pipeline;
+  const std::string pipeline =
+      (cursor_.isMlir() ? explain::suggestMlirPipelines() : explain::suggestPipelines(triple))
+          .front();
+  offered.overrides.passes = pipeline;
 
   QString text = "There is no pipeline to step yet.";
   if (!runs.empty() && std::ranges::none_of(runs, [](const lit::RunLine& run) {

@@ -12,9 +12,6 @@ class Notices : public QWidget {
 public:
   Notices(Session& session, views::Cursor& cursor);
 
-Q_SIGNALS:
-  void detailsRequested();
-
 private:
   void update();
   void report(views::Banner& banner, trace::Severity severity);
@@ -27,7 +24,7 @@ private:
   views::Banner* offer_;
   views::Banner* disk_;
   std::vector<trace::Diagnostic> diagnostics_;
-  lit::Request offered_;
+  std::vector<lit::Request> offered_;
 };
 
 } // namespace lanescope::app

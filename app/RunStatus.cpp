@@ -16,7 +16,7 @@ RunStatus::RunStatus(Session& session)
       state_(new ElidedLabel("Run state")), busy_(new QProgressBar),
       cancel_(makeButton("Cancel", "Stop the run, and keep its steps so far")) {
   QToolButton* copy =
-      makeButton("Copy command", "Copy the opt command that gives the same module", "copy");
+      makeButton("Copy command", "Copy the command that gives the same module", "copy");
   setSizeGripEnabled(false);
   command_->setFont(codeFont());
   state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

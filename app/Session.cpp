@@ -66,17 +66,25 @@ void Session::cancel() {
 void Session::start(lit::Request request, Position position) {
   rerunSoon_.stop();
   const std::string path = input().path.toStdString();
+  const lit::Tool tool = runner::toolFor(input());
   runLines_ = lit::findRunLines(file_.current().text());
-  auto planned = lit::makePlan(runLines_, request, path);
+  auto planned = lit::makePlan(runLines_, request, path, tool);
   QString refusal;
   if (const auto* error = std::get_if<lit::PlanError>(&planned)) {
     refusal = views::oneLine(error->message);
     request.runLine = lit::Request::noRunLine;
-    planned = lit::makePlan(runLines_, request, path);
+    request.chunk = 0;
+    request.lower.reset();
+    planned = lit::makePlan(runLines_, request, path, tool);
   }
   request_ = std::move(request);
   plan_ = std::get<lit::Plan>(std::move(planned));
   plan_.skips = document_.skips();
+  if (tool == lit::Tool::MlirOpt) {
+    plan_.chunk = std::max(plan_.chunk, 1);
+    plan_.lowering =
+        request_.lower.value_or(true) ? lit::Plan::Lowering::Try : lit::Plan::Lowering::None;
+  }
   wanted_ = std::move(position);
   failed_.reset();
   settled_ = false;
@@ -111,7 +119,7 @@ void Session::finish() {
   } else if (neverStarted && (plan_.invocation.passes || !plan_.invocation.flags.empty())) {
     // A slip in the pipeline should not take the module off the screen.
     failed_ = trace;
-    return launch({.invocation = {.triple = plan_.invocation.triple, .cpu = plan_.invocation.cpu}});
+    return launch(lit::inputAlone(plan_));
   }
   settled_ = !rerunSoon_.isActive();
   constexpr std::int64_t mostInstructionsAsText = 100'000;

@@ -61,6 +61,7 @@ void SourceFile::setDisk(Disk disk) {
 
 void SourceFile::open(input::Input input) {
   input_ = std::move(input);
+  document_.setLanguage(input_.isMlir() ? trace::Language::Mlir : trace::Language::Llvm);
   document_.reset(textOf(input_), obstacleToEditing(input_));
   watch();
   setDisk(Disk::InStep);

@@ -2,7 +2,9 @@
 
 #include "core/runner/Locate.h"
 #include "views/attributes/AttributesPane.h"
+#include "views/dialects/DialectsPane.h"
 #include "views/functions/FunctionsPane.h"
+#include "views/levels/LevelsPane.h"
 #include "views/messages/NotesPanes.h"
 #include "views/steps/StepsPane.h"
 #include "views/why/WhyPane.h"
@@ -13,18 +15,24 @@ using namespace views;
 
 Workspace::Workspace(Cursor& cursor, Document& document)
     : cursor_(cursor), graph_(new CallGraphPane(cursor, document)), cfg_(new CfgPane(cursor)),
-      ir_(new IrPane(cursor)), source_(new SourcePane(cursor, document)),
-      diagnostics_(new DiagnosticsPane(cursor)), side_(new QSplitter(Qt::Vertical)),
-      centre_(new QSplitter(Qt::Vertical)) {
+      launch_(new LaunchPane(cursor)), ir_(new IrPane(cursor)),
+      source_(new SourcePane(cursor, document)), diagnostics_(new DiagnosticsPane(cursor)),
+      side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)) {
   setObjectName("columns");
   side_->setObjectName("side");
   centre_->setObjectName("centre");
-  side_->addWidget(panes_.emplace_back(new StepsPane(cursor, document)));
-  side_->addWidget(panes_.emplace_back(new WhyPane(cursor)));
-  centre_->addWidget(makeTabs({graph_, cfg_}));
-  centre_->addWidget(
-      makeTabs({ir_, source_, new RemarksPane(cursor), new OutputPane(cursor), diagnostics_}));
-  side_->addWidget(makeTabs({new FunctionsPane(cursor), new AttributesPane(cursor)}));
+  const auto keyed = [this](Pane* pane, const char* key) {
+    return shortcuts_.emplace_back(pane, QString("Ctrl+") + key).first;
+  };
+  side_->addWidget(keyed(new StepsPane(cursor, document), "1"));
+  side_->addWidget(keyed(new WhyPane(cursor), "2"));
+  centre_->addWidget(makeTabs({keyed(graph_, "3"), keyed(cfg_, "4"), keyed(launch_, "Shift+L"),
+                               keyed(new DialectsPane(cursor), "Shift+D")}));
+  centre_->addWidget(makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"),
+                               keyed(source_, "6"), keyed(new RemarksPane(cursor), "7"),
+                               keyed(new OutputPane(cursor), "8"), keyed(diagnostics_, "9")}));
+  side_->addWidget(makeTabs(
+      {keyed(new FunctionsPane(cursor), "Shift+F"), keyed(new AttributesPane(cursor), "Shift+A")}));
   addWidget(side_);
   addWidget(centre_);
   setStretchFactor(1, 1);
@@ -32,10 +40,7 @@ Workspace::Workspace(Cursor& cursor, Document& document)
     splitter->setHandleWidth(1);
   resetLayout();
 
-  connect(&cursor, &Cursor::placeRequested, this, [this](trace::Place place) {
-    reveal(*source_);
-    source_->showPlace(place);
-  });
+  connect(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
   // It says nothing of a function, so picking one goes back to the IR.
   connect(&cursor, &Cursor::selected, this, [this] {
     if (cursor_.pinned() && diagnostics_->isVisible())
@@ -46,7 +51,13 @@ Workspace::Workspace(Cursor& cursor, Document& document)
 QTabWidget* Workspace::makeTabs(std::initializer_list<Pane*> panes) {
   auto* tabs = new QTabWidget;
   for (Pane* pane : panes) {
-    const int tab = tabs->addTab(panes_.emplace_back(pane), pane->windowTitle());
+    const int tab = tabs->addTab(pane, pane->windowTitle());
+    const auto offer = [=] {
+      if (tabs->isTabVisible(tab) != pane->applies())
+        tabs->setTabVisible(tab, pane->applies());
+    };
+    offer();
+    connect(&cursor_, &Cursor::replaced, tabs, offer);
     connect(pane, &QWidget::windowTitleChanged, tabs,
             [tabs, tab](const QString& title) { tabs->setTabText(tab, title); });
   }
@@ -68,10 +79,21 @@ void Workspace::reveal(Pane& pane) {
 
 void Workspace::showFirstDiagnostic() {
   const auto diagnostics = runner::locatedDiagnostics(cursor_.trace());
-  if (!diagnostics.empty() && diagnostics.front().place.line > 0)
-    Q_EMIT cursor_.placeRequested(diagnostics.front().place);
-  else
+  showDiagnostic(diagnostics.empty() ? trace::Diagnostic() : diagnostics.front());
+}
+
+void Workspace::showDiagnostic(const trace::Diagnostic& diagnostic) {
+  if (diagnostic.function.valid()) {
+    reveal(*ir_);
+    cursor_.follow({diagnostic.step, diagnostic.function, {diagnostic.instruction}});
+    if (launch_->hasLaunch(diagnostic.instruction))
+      reveal(*launch_);
+  } else if (diagnostic.place.line > 0) {
+    reveal(*source_);
+    source_->showPlace(diagnostic.place);
+  } else {
     reveal(*diagnostics_);
+  }
 }
 
 void Workspace::resetLayout() {

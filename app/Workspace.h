@@ -4,6 +4,7 @@
 #include "views/callgraph/CallGraphPane.h"
 #include "views/cfg/CfgPane.h"
 #include "views/ir/IrPane.h"
+#include "views/launch/LaunchPane.h"
 #include "views/messages/DiagnosticsPane.h"
 #include "views/source/SourcePane.h"
 
@@ -21,12 +22,11 @@ public:
   views::CallGraphPane& graph() const { return *graph_; }
   bool settled() const { return graph_->settled() && cfg_->settled(); }
   views::IrPane& ir() const { return *ir_; }
-  views::DiagnosticsPane& diagnostics() const { return *diagnostics_; }
-  const std::vector<views::Pane*>& panes() const { return panes_; }
+  /// Each pane, with the keys that go to it.
+  const std::vector<std::pair<views::Pane*, QKeySequence>>& shortcuts() const { return shortcuts_; }
   /// Brings a pane to the front, and opens its splitter if it was closed.
   void reveal(views::Pane& pane);
   bool isEditing() const { return source_->isAncestorOf(QApplication::focusWidget()); }
-  /// Shows where the first diagnostic points, or else the list of them.
   void showFirstDiagnostic();
 
   void save(QSettings& settings) const;
@@ -35,14 +35,17 @@ public:
 
 private:
   QTabWidget* makeTabs(std::initializer_list<views::Pane*> panes);
+  /// Shows its op or its place in the source, or else the list of diagnostics.
+  void showDiagnostic(const trace::Diagnostic& diagnostic);
 
   views::Cursor& cursor_;
   views::CallGraphPane* graph_;
   views::CfgPane* cfg_;
+  views::LaunchPane* launch_;
   views::IrPane* ir_;
   views::SourcePane* source_;
   views::DiagnosticsPane* diagnostics_;
-  std::vector<views::Pane*> panes_;
+  std::vector<std::pair<views::Pane*, QKeySequence>> shortcuts_;
   QSplitter* side_;
   QSplitter* centre_;
 };

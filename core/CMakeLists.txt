@@ -7,11 +7,11 @@ function(lanescope_library name)
 endfunction()
 
 lanescope_library(trace
-  SOURCES Codec.cpp Store.cpp Symbol.cpp Trace.cpp Writer.cpp
+  SOURCES Codec.cpp Cycles.cpp Store.cpp Symbol.cpp Trace.cpp Writer.cpp
   PUBLIC Threads::Threads
   PRIVATE cereal::cereal PkgConfig::Zstd SQLite::SQLite3)
 lanescope_library(text
-  SOURCES ModuleText.cpp Names.cpp References.cpp SourceEdits.cpp Tokens.cpp
+  SOURCES Assembly.cpp Members.cpp ModuleText.cpp Names.cpp References.cpp SourceEdits.cpp Tokens.cpp
   PUBLIC lanescope-trace)
 lanescope_library(input
   SOURCES Input.cpp
@@ -20,15 +20,16 @@ lanescope_library(lit
   SOURCES Invocation.cpp Plan.cpp RunLine.cpp Shell.cpp)
 lanescope_library(runner
   SOURCES Catalog.cpp EngineRun.cpp Failure.cpp Locate.cpp
-  PUBLIC lanescope-input lanescope-lit lanescope-trace)
+  PUBLIC lanescope-explain lanescope-input lanescope-lit)
 set_target_properties(lanescope-runner PROPERTIES AUTOMOC ON)
 lanescope_library(explain
   SOURCES Advice.cpp CalleeToCallerRules.cpp CallerToCalleeRules.cpp CallGraph.cpp ClusterDims.cpp
-    ControlFlow.cpp Divergence.cpp Naming.cpp Narrator.cpp Needs.cpp Program.cpp Prose.cpp
-    Replay.cpp Rule.cpp WhyAttribute.cpp WhyValue.cpp
+    ControlFlow.cpp Dialects.cpp Divergence.cpp Launches.cpp Lineage.cpp Naming.cpp Narrator.cpp
+    Needs.cpp Program.cpp Prose.cpp Replay.cpp Rule.cpp WhyAttribute.cpp WhyLowered.cpp WhyValue.cpp
   PUBLIC lanescope-text)
 lanescope_library(diff
-  SOURCES Alignment.cpp History.cpp Listing.cpp
+  SOURCES Alignment.cpp History.cpp Listing.cpp ListingParts.cpp PlainListing.cpp
+    Subsequence.cpp
   PUBLIC lanescope-explain)
 lanescope_library(layout
   SOURCES Dot.cpp GraphLayout.cpp Graphviz.cpp

@@ -11,7 +11,7 @@ target_compile_definitions(lanescope-test-support PRIVATE
   LANESCOPE_SHARED_DIR="${LANESCOPE_SHARED_DIR}"
   LANESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lanescope-test-support PUBLIC lanescope-runner nlohmann_json::nlohmann_json)
-add_dependencies(lanescope-test-support lanescope-engine)
+add_dependencies(lanescope-test-support lanescope-engine lanescope-engine-mlir)
 
 add_executable(lanescope-tests
   support/main.cpp

@@ -4,8 +4,11 @@ add_library(lanescope-views STATIC
   callgraph/CallGraphPane.cpp callgraph/Contents.cpp callgraph/GraphExport.cpp
   callgraph/GraphScene.cpp callgraph/GraphView.cpp callgraph/Legend.cpp callgraph/NodeLook.cpp
   cfg/BlockLook.cpp cfg/CfgPane.cpp cfg/CfgScene.cpp
+  dialects/DialectsPane.cpp
   functions/FunctionsModel.cpp functions/FunctionsPane.cpp
   ir/IrDelegate.cpp ir/IrExport.cpp ir/IrModel.cpp ir/IrPane.cpp ir/IrView.cpp
+  launch/LaunchLook.cpp launch/LaunchPane.cpp
+  levels/LevelsPane.cpp
   messages/DiagnosticsPane.cpp messages/NotesPanes.cpp
   runbar/PipelineBox.cpp runbar/RunBar.cpp
   shared/Appearance.cpp shared/Banner.cpp shared/Canvas.cpp shared/Cursor.cpp shared/Document.cpp
@@ -20,5 +23,5 @@ target_precompile_headers(lanescope-views PRIVATE <QtWidgets>)
 target_link_libraries(lanescope-views PUBLIC
   lanescope-diff lanescope-layout lanescope-runner Qt6::DBus Qt6::Svg Qt6::Widgets)
 
-file(GLOB resources CONFIGURE_DEPENDS ../resources/icons/*.svg ../resources/examples/*.ll)
+file(GLOB resources CONFIGURE_DEPENDS ../resources/icons/*.svg ../resources/examples/*)
 qt_add_resources(lanescope-views resources PREFIX / BASE ../resources FILES ${resources})

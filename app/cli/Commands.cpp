@@ -44,6 +44,8 @@ ExitStatus runCommand(const Options& options, char** argv) {
   const QCoreApplication application(argc, argv);
   if (options.command == Command::Steps)
     return checkedOutput(runSteps(options));
+  if (options.command == Command::Launch)
+    return checkedOutput(runLaunch(options));
   if (options.command == Command::Why)
     return checkedOutput(runWhy(options));
   return checkedOutput(options.command == Command::Ir ? runIr(options) : runShow(options));

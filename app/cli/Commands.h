@@ -12,6 +12,7 @@ ExitStatus runSteps(const Options& options);
 ExitStatus runIr(const Options& options);
 ExitStatus runShow(const Options& options);
 ExitStatus runWhy(const Options& options);
+ExitStatus runLaunch(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);
 

@@ -19,10 +19,10 @@ void respell(std::vector<std::string>& words) {
   std::vector<std::string> spelt;
   for (const std::string& word : words) {
     const std::string name(word.starts_with('-') ? lit::flagName(word) : "");
-    const bool setting =
-        name == "passes" || name == "p" || name == "mtriple" || name == "mcpu" || name == "mattr";
+    const bool setting = name == "passes" || name == "p" || name == "pass-pipeline" ||
+                         name == "mtriple" || name == "mcpu" || name == "mattr";
     if (setting) {
-      spelt.push_back(name == "p" ? "--passes" : "--" + name);
+      spelt.push_back(name.starts_with('p') ? "--passes" : "--" + name);
       if (const std::size_t equals = word.find('='); equals != std::string::npos)
         spelt.push_back(word.substr(equals + 1));
     } else if (const auto level = lit::Invocation::parse({&word, 1}).passes) {
@@ -54,7 +54,8 @@ CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& 
 }
 
 void addRunOptions(CLI::App& app, Options& options) {
-  app.add_option("FILE", options.file, "LLVM IR (.ll), bitcode (.bc), or - for standard input")
+  app.add_option("FILE", options.file,
+                 "LLVM IR or MLIR, as text or binary; or - for standard input")
       ->type_name("")
       ->required(app.get_parent() != nullptr);
   lit::Request& request = options.request;
@@ -64,7 +65,7 @@ void addRunOptions(CLI::App& app, Options& options) {
                 numberOrWord("--run", text, "none", 1).value_or(lit::Request::noRunLine);
           });
   lit::Invocation& overrides = request.overrides;
-  addText(app, "--passes", "P", "The pipeline, as for opt. -O3 and its kin work too",
+  addText(app, "--passes", "P", "The pipeline, as for opt or mlir-opt. -O3 and its kin work too",
           [&](const std::string& text) { overrides.passes = text; });
   addText(app, "--mtriple", "T", "The target triple",
           [&](const std::string& text) { overrides.triple = text; });
@@ -78,9 +79,15 @@ void addRunOptions(CLI::App& app, Options& options) {
          "The target's features")
       ->type_name("A")
       ->allow_extra_args(false);
-  app.add_flag("--trust", request.trusted, "Let the file's RUN line load code and write files");
-  app.footer("Flags after -- go to opt as they are.\nExit status: 0 done, 1 the input or the "
-             "pipeline failed, 2 wrong usage.");
+  app.add_flag_callback(
+      "--lower", [&] { request.lower = true; }, "Go on from MLIR through LLVM IR to assembly");
+  app.add_option("--chunk", request.chunk, "Only this part of a split MLIR input, from 1")
+      ->type_name("N")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+  app.add_flag("--trust", request.trusted, "Let the run load code, start programs and write files");
+  app.footer(
+      "Flags after -- go to opt or mlir-opt as they are.\nExit status: 0 done, 1 the input or the "
+      "pipeline failed, 2 wrong usage.");
 }
 
 void addPositionOptions(CLI::App& app, Position& position) {
@@ -91,8 +98,17 @@ void addPositionOptions(CLI::App& app, Position& position) {
             position.step =
                 number ? trace::StepIndex(static_cast<std::size_t>(*number)) : Position::last;
           });
-  addText(app, "--function", "NAME", "A function's name, plain or demangled",
+  addText(app, "--function", "NAME", "A function's name: plain, demangled or MODULE::NAME",
           [&](const std::string& text) { position.function = text; });
+}
+
+void addBlockOption(CLI::App& app, Options& options) {
+  app.add_option_function<std::array<std::int64_t, 3>>(
+         "--block", [&](const auto& block) { options.block = block; },
+         "The block of a launch whose ids to give")
+      ->delimiter(',')
+      ->type_name("X,Y,Z")
+      ->check(CLI::NonNegativeNumber.description(""));
 }
 
 void addRenderOptions(CLI::App& app, Options& options) {
@@ -100,6 +116,7 @@ void addRenderOptions(CLI::App& app, Options& options) {
   static const std::map<std::string, View> views{{"call-graph", View::CallGraph},
                                                  {"cfg", View::Cfg},
                                                  {"ir", View::Ir},
+                                                 {"launch", View::Launch},
                                                  {"window", View::Window}};
   addText(app, "--view", "", "What to draw",
           [&](const std::string& name) { options.view = views.at(name); })
@@ -110,6 +127,7 @@ void addRenderOptions(CLI::App& app, Options& options) {
       ->required();
   app.add_option("--attribute", options.attribute, "Colour the call graph by this attribute")
       ->type_name("NAME");
+  addBlockOption(app, options);
   app.add_flag("--dark", options.dark, "Use the dark theme");
   app.add_option("--size", options.windowSize, "The window's size. Default: 1366x768")
       ->delimiter('x')
@@ -136,7 +154,7 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   respell(words);
 
   Options options;
-  CLI::App app("Steps through real LLVM passes. With no subcommand, opens the window.",
+  CLI::App app("Steps through real LLVM and MLIR passes. With no subcommand, opens the window.",
                "lanescope");
   app.set_version_flag("--version",
                        "Lanescope " + QCoreApplication::applicationVersion().toStdString());
@@ -166,6 +184,8 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       .add_option("--value", options.value, "An argument or result; or a block, for its branch")
       ->type_name("%NAME");
   question.require_option(1);
+  addBlockOption(add(Command::Launch, "launch", "Print the launch geometry of an MLIR module"),
+                 options);
   addRenderOptions(add(Command::Render, "render", "Draw a view into a file"), options);
   addRunOptions(app, options);
   addPositionOptions(app, options.position);
@@ -182,7 +202,7 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
     if (error.get_name() == "ExtrasError" && !options.file.empty())
       hint = options.command == Command::Window
                  ? "'" + options.file + "' is no subcommand, so it was taken for FILE. "
-                 : "Flags for opt go after --. ";
+                 : "Flags for opt or mlir-opt go after --. ";
     printError(std::string(error.what()) + '\n' + hint + "See lanescope --help.");
     return ExitStatus::WrongUsage;
   }

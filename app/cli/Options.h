@@ -19,8 +19,8 @@ public:
 };
 
 struct Options {
-  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Why, Render };
-  enum class View : std::uint8_t { CallGraph, Cfg, Ir, Window };
+  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Why, Launch, Render };
+  enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window };
 
   Command command = Command::Window;
   std::string file;
@@ -33,6 +33,8 @@ struct Options {
   std::string value;
   View view = View::CallGraph;
   std::string output;
+  /// The block of a launch whose ids are asked for.
+  std::optional<std::array<std::int64_t, 3>> block;
   bool dark = false;
   std::pair<int, int> windowSize{1366, 768};
 };

@@ -2,6 +2,7 @@
 
 #include "app/cli/Terminal.h"
 #include "core/explain/Advice.h"
+#include "core/lit/Shell.h"
 #include "core/text/Names.h"
 #include "core/text/Tokens.h"
 
@@ -22,13 +23,21 @@ SymbolId findFunction(const Trace& trace, StepIndex step, const std::string& nam
   for (const std::string& spelling : {name, text::unquoteName(name)})
     if (const SymbolId function = names.findFunction(spelling); function.valid())
       return function;
+  std::string namesakes;
+  for (const SymbolId function : trace.symbolsAt(step, SymbolKind::Function))
+    if (trace.versionAt(function, step)->name == name)
+      namesakes += (namesakes.empty() ? "" : " or ") + names.of(function);
+  if (!namesakes.empty())
+    throw CommandError(ExitStatus::WrongUsage,
+                       "several modules have a function '" + name + "'; say " + namesakes);
   std::string message = "there is no function '" + name + "' at step " + std::to_string(step.value);
   for (std::size_t symbol = 0; symbol < trace.symbolCount(); ++symbol) {
     const auto history = trace.history(SymbolId(symbol));
     for (const Change& change : history) {
       const Version* version = change.version.valid() ? &trace.version(change.version) : nullptr;
       if (!version || version->kind != SymbolKind::Function ||
-          (version->name != name && version->demangled != name))
+          (version->name != name && version->demangled != name &&
+           text::qualifiedName(*version) != name))
         continue;
       const bool gone = !history.back().version.valid() && history.back().step <= step;
       if (gone && removedToo)
@@ -43,6 +52,31 @@ SymbolId findFunction(const Trace& trace, StepIndex step, const std::string& nam
   throw CommandError(ExitStatus::WrongUsage, message);
 }
 
+/// In a run of several modules, a function's last step is that of the last module that has it.
+StepIndex lastStepWith(const Trace& trace, const std::string& name) {
+  for (std::size_t module = trace.moduleCount(); module-- > 0;)
+    if (const StepIndex last = trace.stepsOf(ModuleId(module)).last;
+        text::Names(trace, last).findFunction(name).valid())
+      return last;
+  return trace.lastStep();
+}
+
+void printMlirNotes(const Trace& trace, const Options& options) {
+  if (trace.outcome() != Outcome::Finished || trace.stepCount() == 0 ||
+      !options.request.lower.value_or(false))
+    return;
+  const Language reached = trace.step(trace.lastStep()).language;
+  if (reached == Language::Llvm)
+    printNote("the module names no GPU target, so lowering ends at LLVM IR. For assembly, give "
+              "--mtriple or --mcpu.");
+  if (reached != Language::Mlir)
+    return;
+  std::string text = "nothing was lowered: the run does not end in the LLVM dialect.";
+  for (const explain::LoweringOffer& offer : explain::loweringOffers())
+    text += "\nFor " + std::string(offer.language) + ": --passes " + lit::quote(offer.pipeline);
+  printNote(text);
+}
+
 } // namespace
 
 ExitStatus Recording::status() const {
@@ -54,8 +88,8 @@ std::pair<input::Input, lit::Plan> prepare(const Options& options) {
   if (const auto* error = std::get_if<input::ReadError>(&read))
     throw CommandError(ExitStatus::Failed, error->message.toStdString());
   auto& input = std::get<input::Input>(read);
-  auto plan =
-      lit::makePlan(lit::findRunLines(input.text()), options.request, input.path.toStdString());
+  auto plan = lit::makePlan(lit::findRunLines(input.text()), options.request,
+                            input.path.toStdString(), runner::toolFor(input));
   if (const auto* error = std::get_if<lit::PlanError>(&plan))
     throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
                        error->message);
@@ -87,8 +121,22 @@ Recording record(const Options& options) {
         !runs.empty() && !runs.front().invocation)
       printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle +
                 ". Give a pipeline with --passes.");
-  return conclude(run.trace(), options.position,
-                  options.command == Options::Command::Why && options.value.empty());
+  const Trace& trace = *run.trace();
+  const auto chunks = std::max<std::ptrdiff_t>(std::ssize(trace.chunks()), 1);
+  if (plan.chunk > chunks && (trace.stepCount() > 0 || chunks > 1))
+    throw CommandError(ExitStatus::WrongUsage, "there is no chunk " + std::to_string(plan.chunk) +
+                                                   ": the file has " + std::to_string(chunks));
+  Recording recording = conclude(
+      run.trace(), options.position,
+      (options.command == Options::Command::Why && options.value.empty()) ||
+          options.command == Options::Command::Launch || options.view == Options::View::Launch);
+  printMlirNotes(trace, options);
+  if (plan.chunk == 0 && chunks > 1 && recording.step.valid() && !recording.function.valid() &&
+      (options.command == Options::Command::Show || options.command == Options::Command::Render))
+    printNote("this is chunk " +
+              std::to_string(trace.module(trace.step(recording.step).module).chunk) + " of " +
+              std::to_string(chunks) + ". Choose one with --chunk.");
+  return recording;
 }
 
 Recording conclude(std::shared_ptr<const Trace> trace, const Position& position, bool removedToo) {
@@ -105,10 +153,32 @@ Recording conclude(std::shared_ptr<const Trace> trace, const Position& position,
                        "there is no step " + std::to_string(position.step.value) +
                            ": the last is " + std::to_string(last.value));
   recording.step = std::min(position.step, last);
+  if (position.step == Position::last && !position.function.empty() &&
+      recording.trace->moduleCount() > 1)
+    recording.step = lastStepWith(*recording.trace, position.function);
   if (!position.function.empty())
     recording.function =
         findFunction(*recording.trace, recording.step, position.function, removedToo);
   return recording;
+}
+
+std::vector<explain::LaunchSite> launchesIn(const Recording& recording, const Options& options) {
+  const Trace& trace = *recording.trace;
+  if (recording.step.valid() && trace.step(StepIndex(0)).language != Language::Mlir)
+    throw CommandError(ExitStatus::Failed, "launches are read from MLIR, and this is LLVM IR");
+  std::vector<explain::LaunchSite> sites;
+  if (options.position.step != Position::last && recording.step.valid())
+    sites = explain::findLaunches(trace, recording.step);
+  else
+    sites = explain::findLaunches(trace);
+  std::erase_if(sites, [&](const explain::LaunchSite& site) {
+    return recording.function.valid() && !site.concerns(trace, recording.function);
+  });
+  if (options.block && !sites.empty() &&
+      std::ranges::none_of(sites, [&](const auto& site) { return site.hasBlock(*options.block); }))
+    throw CommandError(ExitStatus::WrongUsage, "--block lies outside the grid of " +
+                                                   explain::spell(sites.front().launch.grid));
+  return sites;
 }
 
 void printTargetAdvice(const Recording& recording, const explain::CallGraph& graph) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/Options.h"
+#include "core/explain/Launches.h"
 
 namespace lanescope::app {
 
@@ -23,6 +24,9 @@ Recording record(const Options& options);
 /// `removedToo`, the function may be one that is gone by then.
 Recording conclude(std::shared_ptr<const trace::Trace> trace, const Position& position,
                    bool removedToo = false);
+
+/// Those that `launch` and `render --view launch` are asked for.
+std::vector<explain::LaunchSite> launchesIn(const Recording& recording, const Options& options);
 
 /// Says so if the target leaves nothing to colour, and how to ask for one that does not.
 void printTargetAdvice(const Recording& recording, const explain::CallGraph& graph);

@@ -4,6 +4,7 @@
 #include "views/callgraph/GraphExport.h"
 #include "views/cfg/CfgScene.h"
 #include "views/ir/IrExport.h"
+#include "views/launch/LaunchLook.h"
 
 #include <QTemporaryDir>
 
@@ -29,7 +30,8 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   while (!window.settled())
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   QCoreApplication::processEvents();
-  const Recording recording = conclude(window.session().engineRun()->trace(), options.position);
+  const Recording recording =
+      conclude(window.session().engineRun()->trace(), options.position, true);
   check(save({window.size(), [&](QPainter& painter) { painter.drawPixmap(0, 0, window.grab()); }},
              QString::fromStdString(options.output)));
   return recording.status();
@@ -62,6 +64,13 @@ ExitStatus runRender(const Options& options) {
     cursor.select(recording.function);
   if (!options.attribute.empty())
     cursor.setColouring({.attribute = options.attribute});
+  if (options.view == View::Launch) {
+    const auto sites = launchesIn(recording, options);
+    if (sites.empty())
+      throw CommandError(ExitStatus::Failed, "the module launches no kernel");
+    check(save(launchPicture(sites, options.block), output));
+    return recording.status();
+  }
   if (dot)
     check(save(QByteArray::fromStdString(options.view == View::Cfg ? cfgAsDot(cursor)
                                                                    : graphAsDot(cursor)),

@@ -13,7 +13,8 @@ namespace {
 using namespace trace;
 using views::IrModel;
 
-void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFacts& function) {
+void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFacts& function,
+                   const explain::DerivedFacts& derived) {
   const Version& version = *function.version;
   std::string facts = views::kindOf(version).toStdString();
   if (!version.declaration)
@@ -26,9 +27,10 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
 
   // The same cells as the window shows.
   IrModel model;
-  model.load(trace, function.symbol, step);
-  const int first = IrModel::column(views::Side::After, 0);
+  model.load(trace, {step, function.symbol}, &derived);
   const int last = IrModel::column(views::Side::After, IrModel::Text);
+  const int first =
+      model.hasFacts(views::Side::After) ? IrModel::column(views::Side::After, 0) : last;
   constexpr int width = 5;
   for (int column = first; column < last && !version.declaration; ++column)
     print(
@@ -37,7 +39,9 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
             padded(
                 model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().toStdString(),
                 width)) +
-        (column + 1 == last ? "\n" : ""));
+        (column + 1 < last                    ? ""
+         : version.language == Language::Mlir ? inked(Ink::Dim, "  derived from LLVM IR") + '\n'
+                                              : "\n"));
   for (int row = 0; row < model.rowCount(); ++row) {
     const diff::Line* line = model.line(row, views::Side::After);
     if (!line || line->text.empty())
@@ -49,7 +53,7 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
                                                                   : Ink::Dim;
       print(inked(ink, padded(cell, width)));
     }
-    print("  " + highlighted(line->text) +
+    print("  " + highlighted(line->text, line->language) +
           inked(Ink::Dim, model.remark(row, views::Side::After).toStdString()) + '\n');
   }
 }
@@ -84,9 +88,11 @@ ExitStatus runShow(const Options& options) {
   } else if (step.valid()) {
     const Step& shown = trace.step(step);
     print("step " + std::to_string(step.value) + ": " + trace.string(shown.pass) +
-          (step.value == 0 ? "" : " on " + text::printable(trace.string(shown.unit.name))) + '\n');
+          (trace.isInput(step) ? "" : " on " + text::printable(trace.string(shown.unit.name))) +
+          '\n');
+    const explain::DerivedFacts derived(trace, step);
     for (const explain::FunctionFacts& function : functions)
-      printFunction(trace, step, function);
+      printFunction(trace, step, function, derived);
     printNotes(trace, step);
   }
   printTargetAdvice(recording, graph);

@@ -1,7 +1,8 @@
 #include "app/cli/ShowJson.h"
 
+#include "core/explain/Lineage.h"
+#include "core/explain/Naming.h"
 #include "core/text/ModuleText.h"
-#include "core/text/Tokens.h"
 
 namespace lanescope::app {
 namespace {
@@ -28,21 +29,29 @@ Json toJson(const AttributeSet& set) {
 class Describer {
 public:
   Describer(const Trace& trace, StepIndex step)
-      : trace_(trace), step_(step), module_(trace, step), names_(trace, step) {}
+      : trace_(trace), step_(step), module_(trace, step), names_(trace, step),
+        derived_(trace, step) {}
 
   Json function(const explain::FunctionFacts& facts) const {
     const Version& version = *facts.version;
-    const Body body = trace_.body(version);
+    const Body body = derived_.bodyOf(facts.symbol);
     Json callees = Json::array();
     for (const Call& call : version.calls)
       if (call.callee.valid())
         callees.push_back(names_.of(call.callee));
+    Json launches = Json::array();
+    for (const Launch& launch : version.launches)
+      if (const std::string kernel =
+              trace_.hasNamesake(launch.kernel) ? names_.of(launch.kernel) : launch.kernelName;
+          !kernel.empty() && std::ranges::count(launches, Json(kernel)) == 0)
+        launches.push_back(kernel);
     Json arguments = Json::array();
     for (const Argument& argument : body.arguments)
       arguments.push_back({{"name", argument.name}, {"divergent", toJson(argument.uniformity)}});
     const bool fixed = facts.clusterDims.kind == explain::ClusterDims::Kind::Fixed;
     return {{"name", facts.name},
             {"demangled", version.demangled.empty() ? Json() : Json(version.demangled)},
+            {"module", version.scope.empty() ? Json() : Json(version.scope)},
             {"kernel", version.role == Role::Kernel},
             {"declaration", version.declaration},
             {"linkage", version.linkage},
@@ -50,6 +59,7 @@ public:
             {"addressTaken", facts.addressTaken},
             {"recursive", facts.recursive},
             {"callees", std::move(callees)},
+            {"launches", std::move(launches)},
             {"callsIndirectly", facts.callsIndirectly},
             {"attributes", toJson(trace_.attributes(version.attributes))},
             {"clusterDims",
@@ -62,17 +72,17 @@ public:
 
 private:
   Json instructions(const Body& body) const {
-    const std::string text = module_.numbered(body.text);
+    const std::string text = module_.numbered(body);
     const std::vector<std::string_view> lines = text::splitLines(text);
     Json all = Json::array();
     for (const Block& block : body.blocks)
       for (const Instruction& facts :
            std::span(body.instructions).subspan(block.firstInstruction, block.instructionCount)) {
         const std::string_view last = lines.at(facts.line + facts.lineCount - 1);
-        const std::string_view whole(lines.at(facts.line).substr(2).data(),
+        const std::string_view whole(text::trim(lines.at(facts.line)).data(),
                                      last.data() + last.size());
-        Json object{{"name", whole.starts_with('%') ? Json(text::tokenise(whole).front().in(whole))
-                                                    : Json()},
+        const std::string name = explain::resultNameIn(whole, body.language);
+        Json object{{"name", name.empty() ? Json() : Json(name)},
                     {"text", whole},
                     {"block", block.name},
                     {"divergent", toJson(facts.uniformity)},
@@ -85,6 +95,8 @@ private:
                     {"underDivergentControl", facts.uniformity == Uniformity::Unknown
                                                   ? Json()
                                                   : Json(block.underDivergentControl)}};
+        if (body.language == Language::Mlir)
+          object["derived"] = facts.costs != PerCostKind<Cost>();
         if (facts.attributes.valid())
           object["attributes"] = toJson(trace_.attributes(facts.attributes));
         all.push_back(std::move(object));
@@ -96,6 +108,7 @@ private:
   StepIndex step_;
   text::ModuleText module_;
   text::Names names_;
+  explain::DerivedFacts derived_;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "app/cli/Json.h"
 #include "app/cli/Recording.h"
 #include "app/cli/Terminal.h"
+#include "core/explain/Dialects.h"
 #include "core/text/Tokens.h"
 #include "views/shared/Text.h"
 
@@ -10,9 +11,9 @@ namespace {
 
 using namespace trace;
 
-Json toJson(const Trace& trace, StepIndex index) {
+Json toJson(const Trace& trace, StepIndex index, const explain::DialectCounts& counts) {
   constexpr std::array languages{"llvm", "mlir", "mir", "asm"};
-  constexpr std::array unitKinds{"module", "scc", "function", "loop"};
+  constexpr std::array unitKinds{"module", "scc", "function", "loop", "op"};
   const Step& step = trace.step(index);
   Json object{{"index", index.value},
               {"pass", trace.string(step.pass)},
@@ -22,6 +23,17 @@ Json toJson(const Trace& trace, StepIndex index) {
               {"language", languages.at(static_cast<std::size_t>(step.language))},
               {"changed", step.changed},
               {"seconds", std::round(step.seconds * 1e7) / 1e7}};
+  const Module& module = trace.module(step.module);
+  if (step.failed)
+    object["failed"] = true;
+  if (module.chunk > 0)
+    object["chunk"] = module.chunk;
+  if (module.parent.valid())
+    object["module"] = module.name;
+  if (step.language == Language::Mlir && (step.changed || trace.isInput(index)))
+    for (const auto& [dialect, series] : counts.dialects())
+      if (const std::int64_t count = series[counts.positionOf(index)]; count > 0)
+        object["dialects"][dialect] = count;
   addNotes(trace, index, object);
   return object;
 }
@@ -35,15 +47,17 @@ std::string tableRow(const std::array<std::string, 7>& cells, bool marked) {
 void printRow(const Trace& trace, StepIndex index) {
   const Step& step = trace.step(index);
   const Totals effect = trace.effect(index);
-  const bool input = index.value == 0;
+  const bool input = trace.isInput(index);
+  const bool analysed = step.language == Language::Llvm;
   const auto figure = [&](std::int64_t value) {
     return (input ? views::compactNumber(value) : views::signedNumber(value)).toStdString();
   };
   const std::string row =
       tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
-                figure(effect.costs[CostKind::Throughput]), figure(effect.divergent()),
+                analysed ? figure(effect.costs[CostKind::Throughput]) : "",
+                analysed ? figure(effect.divergent()) : "",
                 input ? "" : views::duration(step.seconds).toStdString(),
-                text::printable(trace.string(step.unit.name)) +
+                text::printable(trace.string(step.unit.name)) + (step.failed ? "  (failed)" : "") +
                     (trace.noteCount(index).output
                          ? "  (printed; see show --step " + std::to_string(index.value) + ')'
                          : "")},
@@ -64,12 +78,22 @@ ExitStatus runSteps(const Options& options) {
         inked(Ink::Bold, tableRow({"step", "pass", "inst", "cost", "div", "time", "unit"}, false)));
 
   std::int64_t changed = 0;
+  explain::DialectCounts counts;
   for (StepIndex index(0); index.value < trace.stepCount(); ++index.value) {
     changed += trace.step(index).changed ? 1 : 0;
+    if (const ModuleId id = trace.step(index).module; trace.stepsOf(id).first == index) {
+      const Module& module = trace.module(id);
+      if (list)
+        counts = {trace, id};
+      else if (module.parent.valid() || module.chunk > 0)
+        print(inked(Ink::Bold, module.chunk > 0 ? "chunk " + std::to_string(module.chunk)
+                                                : text::printable(module.name)) +
+              '\n');
+    }
     if (options.changedOnly && !trace.step(index).changed)
       continue;
     if (list)
-      list->add(toJson(trace, index));
+      list->add(toJson(trace, index, counts));
     else
       printRow(trace, index);
   }

@@ -61,13 +61,13 @@ std::string inked(Ink ink, std::string_view text, FILE* stream) {
   return "\x1b[" + std::to_string(static_cast<int>(ink)) + 'm' + std::string(text) + "\x1b[0m";
 }
 
-std::string highlighted(std::string_view ir) {
+std::string highlighted(std::string_view ir, trace::Language language) {
   if (!inColour(stdout))
     return std::string(ir);
   std::string out;
   for (const std::string_view line : text::splitLines(ir)) {
     std::size_t done = 0;
-    for (const text::Token& token : text::tokenise(line)) {
+    for (const text::Token& token : text::tokenise(line, language)) {
       out.append(line.substr(done, token.start - done))
           .append(inked(inkOf(token.kind), token.in(line)));
       done = token.start + token.length;

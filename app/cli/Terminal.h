@@ -21,8 +21,8 @@ enum class Ink : std::uint8_t {
 
 bool isTerminal(FILE* stream);
 std::string inked(Ink ink, std::string_view text, FILE* stream = stdout);
-/// LLVM IR, any number of lines.
-std::string highlighted(std::string_view ir);
+/// Any number of lines.
+std::string highlighted(std::string_view ir, trace::Language language);
 /// Right-aligned for a positive width, left-aligned for a negative one.
 std::string padded(std::string_view text, int width);
 

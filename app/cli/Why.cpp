@@ -70,7 +70,7 @@ explain::Prose ofAttribute(const Trace& trace, StepIndex step, SymbolId function
   object.update({{"value", orNull(answer.value)},
                  {"replayed", orNull(answer.replayed)},
                  {"agrees", orNull(answer.agrees)},
-                 {"state", answer.replay ? Json(answer.state) : Json()},
+                 {"state", answer.state.empty() ? Json() : Json(answer.state)},
                  {"reason", answer.reason},
                  {"origins", std::move(origins)},
                  {"blocker", orNull(answer.blocker)},

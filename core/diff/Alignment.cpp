@@ -1,5 +1,6 @@
 #include "core/diff/Alignment.h"
 
+#include "core/diff/Subsequence.h"
 #include "core/explain/ClusterDims.h"
 #include "core/text/Tokens.h"
 
@@ -9,51 +10,16 @@ namespace lanescope::diff {
 namespace {
 
 using text::Token;
-using Pair = std::pair<std::size_t, std::size_t>;
-using Keys = std::vector<std::size_t>;
-
-/// Bounds the work on long stretches of look-alike lines, which are then shown as replaced.
-constexpr std::size_t mostMatches = 2'000'000;
-
-/// Hunt and Szymanski's method: the longest run of matches that rises on both sides. It takes
-/// n log n where keys are unique, as identities are, however much else differs.
-std::vector<Pair> commonSubsequence(const Keys& left, const Keys& right) {
-  struct Match {
-    Pair at;
-    std::size_t previous;
-  };
-  std::unordered_map<std::size_t, std::vector<std::size_t>> positions;
-  for (std::size_t i = right.size(); i-- > 0;)
-    positions[right[i]].push_back(i);
-
-  std::vector<Match> matches;
-  std::vector<std::size_t> tails; // The last match of the best run of each length.
-  std::size_t tried = 0;
-  for (std::size_t i = 0; i < left.size() && tried < mostMatches; ++i)
-    for (const std::size_t position : positions[left[i]]) {
-      ++tried;
-      const auto tail = std::ranges::lower_bound(
-          tails, position, {}, [&](std::size_t match) { return matches[match].at.second; });
-      if (tail != tails.end() && matches[*tail].at.second == position)
-        continue;
-      matches.push_back({{i, position}, tail == tails.begin() ? Row::noLine : *std::prev(tail)});
-      (tail == tails.end() ? tails.emplace_back() : *tail) = matches.size() - 1;
-    }
-
-  std::vector<Pair> pairs;
-  for (std::size_t at = tails.empty() ? Row::noLine : tails.back(); at != Row::noLine;
-       at = matches[at].previous)
-    pairs.push_back(matches[at].at);
-  std::ranges::reverse(pairs);
-  return pairs;
-}
 
 /// A line without an identity gets a key that matches nothing.
 std::size_t identityKey(const Line& line) {
   return line.key.empty() ? std::hash<const Line*>()(&line) : std::hash<std::string>()(line.key);
 }
 
-bool isNumbered(std::string_view name) {
+/// MLIR's printer makes up every name.
+bool isNumbered(std::string_view name, const Line& line) {
+  if (line.language == trace::Language::Mlir)
+    return name.starts_with('%') || name.starts_with('^');
   return name.size() > 1 && name[0] == '%' &&
          name.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }
@@ -65,8 +31,8 @@ std::string nameIn(const Token& token, std::string_view line) {
 /// The line without its value numbers.
 std::size_t textKey(const Line& line) {
   std::string key;
-  for (const Token& token : text::tokenise(line.text))
-    if (const std::string word = nameIn(token, line.text); !isNumbered(word))
+  for (const Token& token : tokensOf(line))
+    if (const std::string word = nameIn(token, line.text); !isNumbered(word, line))
       key.append(word).push_back(' ');
   return std::hash<std::string>()(key);
 }
@@ -75,7 +41,7 @@ std::size_t textKey(const Line& line) {
 std::size_t sortKey(const Line& line) {
   if (line.kind == Line::Kind::Attribute)
     return textKey(line);
-  const auto tokens = text::tokenise(line.text);
+  const auto tokens = tokensOf(line);
   const auto opcode = std::ranges::find(tokens, Token::Kind::Opcode, &Token::kind);
   const bool byOpcode = opcode != tokens.end() && line.kind != Line::Kind::Argument;
   return std::hash<std::string_view>()(byOpcode ? opcode->in(line.text) : "") +
@@ -106,23 +72,33 @@ std::vector<Pair> fillGaps(const Listing& before, const Listing& after, std::vec
   return filled;
 }
 
-/// What each numbered value of the listing before is called after.
-using Renumbering = std::unordered_map<std::string, std::string>;
+/// What each numbered value of the listing before is called after. In MLIR, regions side by side
+/// use the same names, so there may be several.
+using Renumbering = std::unordered_map<std::string, std::vector<std::string>>;
 
 Renumbering renumber(const Listing& before, const Listing& after, const std::vector<Pair>& pairs) {
   std::unordered_map<std::string_view, const Line*> byKey;
   for (const Line& line : after)
-    if (isNumbered(line.defines))
+    if (!line.key.empty())
       byKey.emplace(line.key, &line);
-  Renumbering numbers;
-  for (const Line& line : before)
-    if (isNumbered(line.defines)) {
-      const auto moved = byKey.find(line.key);
-      numbers[line.defines] = moved == byKey.end() ? "" : moved->second->defines;
-    }
+  std::vector<const Line*> partners(before.size());
   for (const auto& [left, right] : pairs)
-    if (isNumbered(before[left].defines) && isNumbered(after[right].defines))
-      numbers[before[left].defines] = after[right].defines;
+    partners[left] = &after[right];
+
+  Renumbering numbers;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const Line& line = before[i];
+    const Line* partner = partners[i];
+    if (const auto moved = byKey.find(line.key);
+        moved != byKey.end() && (!partner || !isNumbered(partner->defines, *partner)))
+      partner = moved->second;
+    if (isNumbered(line.defines, line))
+      numbers[line.defines].push_back(
+          partner && isNumbered(partner->defines, *partner) ? partner->defines : "");
+    for (std::size_t extra = 0; extra < line.alsoDefines.size(); ++extra)
+      numbers[line.alsoDefines[extra]].push_back(
+          partner && extra < partner->alsoDefines.size() ? partner->alsoDefines[extra] : "");
+  }
   return numbers;
 }
 
@@ -143,20 +119,22 @@ std::vector<Span> spansOutside(const std::vector<Token>& tokens, const std::vect
 }
 
 void markWords(const Line& before, const Line& after, const Renumbering& numbers, Row& row) {
-  const auto keys = [](const Line& line, const std::vector<Token>& tokens,
-                       const Renumbering& names) {
-    Keys result;
-    for (const Token& token : tokens) {
-      const std::string word = nameIn(token, line.text);
-      const auto renamed = names.find(word);
-      result.push_back(std::hash<std::string>()(renamed == names.end() ? word : renamed->second));
-    }
-    return result;
-  };
-  const auto oldTokens = text::tokenise(before.text);
-  const auto newTokens = text::tokenise(after.text);
-  const Keys oldKeys = keys(before, oldTokens, numbers);
-  const Keys newKeys = keys(after, newTokens, {});
+  const auto oldTokens = tokensOf(before);
+  const auto newTokens = tokensOf(after);
+  const std::hash<std::string> hash;
+  Keys newKeys;
+  for (const Token& token : newTokens)
+    newKeys.push_back(hash(nameIn(token, after.text)));
+  Keys oldKeys;
+  for (const Token& token : oldTokens) {
+    const std::string word = nameIn(token, before.text);
+    const auto renamed = numbers.find(word);
+    const std::size_t place = oldKeys.size();
+    oldKeys.push_back(hash(renamed == numbers.end() ? word : renamed->second.front()));
+    if (renamed != numbers.end() && place < newKeys.size() &&
+        std::ranges::find(renamed->second, newKeys[place], hash) != renamed->second.end())
+      oldKeys.back() = newKeys[place];
+  }
   if (oldKeys == newKeys)
     return;
   const auto common = commonSubsequence(oldKeys, newKeys);
@@ -172,6 +150,24 @@ std::vector<Pair> pairLines(const Listing& before, const Listing& after) {
   return pairs;
 }
 
+std::vector<Row> rowsOf(const Listing& before, const Listing& after,
+                        const std::vector<Pair>& pairs) {
+  std::vector<Row> rows;
+  Pair next;
+  const auto addUnpaired = [&](Pair upTo) {
+    while (next.first < upTo.first)
+      rows.push_back({.before = next.first++});
+    while (next.second < upTo.second)
+      rows.push_back({.after = next.second++});
+  };
+  for (const Pair& pair : pairs) {
+    addUnpaired(pair);
+    rows.push_back({next.first++, next.second++});
+  }
+  addUnpaired({before.size(), after.size()});
+  return rows;
+}
+
 } // namespace
 
 bool differ(const Listing& before, const Listing& after, std::size_t oldLine, std::size_t newLine) {
@@ -184,22 +180,27 @@ bool differ(const Listing& before, const Listing& after, std::size_t oldLine, st
 std::vector<Row> align(const Listing& before, const Listing& after) {
   const std::vector<Pair> pairs = pairLines(before, after);
   const Renumbering numbers = renumber(before, after, pairs);
-
-  std::vector<Row> rows;
-  Pair next;
-  const auto addUnpaired = [&](Pair upTo) {
-    while (next.first < upTo.first)
-      rows.push_back({.before = next.first++, .edit = Edit::Removed});
-    while (next.second < upTo.second)
-      rows.push_back({.after = next.second++, .edit = Edit::Added});
-  };
-  for (const Pair& pair : pairs) {
-    addUnpaired(pair);
-    rows.push_back({next.first++, next.second++});
-    markWords(before[pair.first], after[pair.second], numbers, rows.back());
-  }
-  addUnpaired({before.size(), after.size()});
+  std::vector<Row> rows = rowsOf(before, after, pairs);
+  for (Row& row : rows)
+    if (row.before == Row::noLine || row.after == Row::noLine)
+      row.edit = row.before == Row::noLine ? Edit::Added : Edit::Removed;
+    else
+      markWords(before[row.before], after[row.after], numbers, row);
   return rows;
+}
+
+std::vector<Row> alignLanguages(const trace::Trace& trace, trace::StepIndex stepBefore,
+                                const Listing& before, const Listing& after) {
+  const auto keys = [&](const Listing& listing) {
+    Keys result;
+    for (const Line& line : listing)
+      result.push_back(line.instruction.valid()
+                           ? explain::ancestorAt(trace, line.instruction, stepBefore).value
+                       : line.kind == Line::Kind::Label ? std::hash<const Line*>()(&line)
+                                                        : identityKey(line));
+    return result;
+  };
+  return rowsOf(before, after, commonSubsequence(keys(before), keys(after)));
 }
 
 std::vector<AttributeEdit> compare(const trace::AttributeSet& before,
@@ -235,10 +236,12 @@ void leadWith(const std::vector<AttributeEdit>& edits, Listing& before, Listing&
         line->text.erase(0, line->text.find_first_not_of(' '));
         next = std::rotate(next, line, line + 1);
       }
-    if (leading < keys.size())
-      listing->insert(next, {.text = "; " + std::to_string(keys.size() - leading) +
+    if (const trace::Language language = listing->back().language; leading < keys.size())
+      listing->insert(next, {.text = (language == trace::Language::Mlir ? "// " : "; ") +
+                                     std::to_string(keys.size() - leading) +
                                      " more attributes differ, below",
-                             .key = "more"});
+                             .key = "more",
+                             .language = language});
   }
 }
 

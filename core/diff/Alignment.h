@@ -28,6 +28,11 @@ struct Row {
 /// Every line of both listings is in exactly one row, in order.
 std::vector<Row> align(const Listing& before, const Listing& after);
 
+/// For listings in two languages: a line stands beside the first that was made of it, and no row
+/// counts as an edit.
+std::vector<Row> alignLanguages(const trace::Trace& trace, trace::StepIndex stepBefore,
+                                const Listing& before, const Listing& after);
+
 /// Whether two lines differ in more than their numbering, wherever they stand.
 bool differ(const Listing& before, const Listing& after, std::size_t oldLine, std::size_t newLine);
 

@@ -2,6 +2,7 @@
 
 #include "core/diff/Alignment.h"
 #include "core/explain/Naming.h"
+#include "core/text/Lines.h"
 
 #include <algorithm>
 
@@ -23,7 +24,9 @@ std::size_t labelAbove(const Listing& listing, std::size_t line) {
 }
 
 std::string trimmed(const Line& line) {
-  return line.text.substr(line.text.find_first_not_of(' '));
+  constexpr std::size_t longest = 160;
+  const std::string_view text = text::trim(line.text);
+  return std::string(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }
 
 std::string costChange(const PerCostKind<Cost>& before, const PerCostKind<Cost>& after) {
@@ -46,7 +49,7 @@ void compareStep(const Listing& before, const Listing& after, const Change& chan
   const std::size_t was = lineOf(before, instruction);
   const std::size_t is = lineOf(after, instruction);
   const auto add = [&](Kind kind, std::string detail = {}) {
-    events.push_back({change.step, kind, std::move(detail)});
+    events.push_back({change.step, kind, std::move(detail), change.symbol, instruction});
   };
   if (was == before.size() || is == after.size()) {
     if (is < after.size())
@@ -65,19 +68,28 @@ void compareStep(const Listing& before, const Listing& after, const Change& chan
   else if (differ(before, after, was, is))
     add(Kind::Changed, trimmed(after[is]));
   const std::size_t label = labelAbove(after, is);
-  if (partnerOf(was) != is || partnerOf(labelAbove(before, was)) != label)
-    add(Kind::Moved, after[label].defines);
+  const bool labelled = after[label].kind == Line::Kind::Label;
+  if (partnerOf(was) != is || (labelled && partnerOf(labelAbove(before, was)) != label))
+    add(Kind::Moved, labelled ? after[label].defines : "the entry block");
   if (before[was].uniformity != after[is].uniformity && after[is].uniformity != Uniformity::Unknown)
     add(Kind::Divergence, after[is].uniformity == Uniformity::Divergent ? "divergent" : "uniform");
   if (const auto &old = before[was].costs, &now = after[is].costs; old && now && *old != *now)
     add(Kind::Cost, costChange(*old, *now));
 }
 
+/// Leads to the step, with the instruction selected.
+explain::Phrase phraseFor(const Trace& trace, const InstructionEvent& event) {
+  return {trace.isInput(event.step)
+              ? "the input"
+              : explain::Naming(trace, event.step, event.step).step(event.step).text,
+          explain::Link{event.step, event.function, {event.instruction}}};
+}
+
 } // namespace
 
 std::string_view nameOf(Kind kind) {
   constexpr std::array names{"created", "changed",    "moved", "replaced",
-                             "deleted", "divergence", "cost"};
+                             "deleted", "divergence", "cost",  "lowered"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -92,25 +104,86 @@ std::vector<InstructionEvent> historyOf(const Trace& trace, SymbolId function,
     compareStep(before, after, change, instruction, events);
     before = std::move(after);
   }
+  if (events.empty() || trace.moduleCount() < 2)
+    return events;
+
+  // What is still there when its language ends goes on in the next.
+  const Language language = trace.step(events.front().step).language;
+  const explain::Snapshot last = explain::lastIn(trace, function, language);
+  const explain::Snapshot next = explain::firstIn(
+      trace, function, language == Language::Mlir ? Language::Llvm : Language::Asm);
+  const bool deleted = events.back().kind == Kind::Deleted;
+  if (language == Language::Asm || !next.valid() || (deleted && events.back().step <= last.step))
+    return events;
+  if (deleted)
+    events.pop_back();
+  const std::vector<std::uint32_t> heirs =
+      explain::relativesOf(trace, instruction, last.step, next);
+  if (heirs.empty()) {
+    events.push_back({next.step, Kind::Lowered, "no instruction of its own", next.function});
+    return events;
+  }
+  std::vector<InstructionEvent> later = historyOf(trace, next.function,
+                                                  explain::Naming(trace, next.step, next.step)
+                                                      .valueAt(next.function, heirs.back())
+                                                      .instruction);
+  later.at(0).kind = Kind::Lowered;
+  if (heirs.size() > 1)
+    later.front().detail.insert(0, std::to_string(heirs.size()) + " instructions, the last ");
+  events.insert(events.end(), later.begin(), later.end());
   return events;
 }
 
 void tellHistory(const Trace& trace, const std::vector<InstructionEvent>& events,
                  explain::Prose& prose) {
   using Style = explain::Paragraph::Style;
-  constexpr std::array verbs{" created it as ",    " changed it to ", " moved it to its place in ",
-                             " replaced it with ", " deleted it",     " made it ",
-                             " changed its cost: "};
+  constexpr std::array verbs{" created it as ",     " changed it to ", " moved it to its place in ",
+                             " replaced it with ",  " deleted it",     " made it ",
+                             " changed its cost: ", " lowered it to "};
   if (!events.empty())
     prose.add(Style::Heading) << "History";
-  const explain::Naming naming(trace, StepIndex(0), StepIndex(0));
-  for (const InstructionEvent& event : events) {
-    if (event.step.value == 0)
-      prose.add(Style::Item) << explain::Phrase{"the input", explain::Link{.step = event.step}}
-                             << " has it as " + event.detail;
-    else
-      prose.add(Style::Item) << naming.step(event.step)
-                             << verbs.at(static_cast<std::size_t>(event.kind)) + event.detail;
+  for (const InstructionEvent& event : events)
+    prose.add(Style::Item) << phraseFor(trace, event)
+                           << (trace.isInput(event.step)
+                                   ? " has it as "
+                                   : verbs.at(static_cast<std::size_t>(event.kind))) +
+                                  event.detail;
+}
+
+void tellConsequences(const Trace& trace, explain::Snapshot kernel, explain::Prose& prose) {
+  constexpr std::size_t mostFollowed = 12; // Each is a walk through the whole run.
+  std::set<std::string_view> ranged;
+  std::size_t followed = 0;
+  const Listing listing = listFunction(trace, kernel.function, kernel.step);
+  for (const Line& line : listing) {
+    const auto tokens = tokensOf(line);
+    const auto opcode = std::ranges::find(tokens, text::Token::Kind::Opcode, &text::Token::kind);
+    if (line.kind != Line::Kind::Instruction || opcode == tokens.end())
+      continue;
+    const std::string_view op = opcode->in(line.text);
+    const bool readsId = op.starts_with("gpu.") && (op.ends_with("_id") || op.ends_with("_dim"));
+    const bool acts = op.ends_with("printf") || op.ends_with("store") || op.ends_with("assert") ||
+                      op.find("atomic") != std::string_view::npos;
+    if (readsId ? !ranged.insert(op).second : !acts || ++followed > mostFollowed)
+      continue;
+
+    const auto events = historyOf(trace, kernel.function, line.instruction);
+    const explain::Phrase name{std::string(op),
+                               explain::Link{kernel.step, kernel.function, {line.instruction}}};
+    const auto bounded = std::ranges::find_if(events, [](const InstructionEvent& event) {
+      return event.detail.find(" range <") != std::string::npos;
+    });
+    if (readsId && bounded != events.end()) {
+      const std::string range = bounded->detail.substr(bounded->detail.find("range <"));
+      prose.add(explain::Paragraph::Style::Item)
+          << phraseFor(trace, *bounded) << " gave " << name << " the "
+          << explain::strong(range.substr(0, range.find('>') + 1)) << ".";
+    } else if (acts && events.back().kind == Kind::Deleted &&
+               trace.versionAt(events.back().function, events.back().step)) {
+      prose.add(explain::Paragraph::Style::Item)
+          << phraseFor(trace, events.back()) << " " << explain::strong("deleted") << " " << name
+          << ".";
+    }
   }
 }
 
@@ -123,10 +196,11 @@ std::vector<TextEvent> findText(const Trace& trace, SymbolId only, std::string_v
     for (const Change& change : trace.history(symbol)) {
       if (!change.visible)
         continue;
-      const std::string body =
-          change.version.valid()
-              ? resolve(trace, change.step, trace.body(trace.version(change.version)).text)
-              : "";
+      const Body stored =
+          change.version.valid() ? trace.body(trace.version(change.version)) : Body();
+      const std::string body = stored.language == Language::Llvm
+                                   ? resolve(trace, change.step, stored.text)
+                                   : stored.text;
       std::size_t count = 0;
       for (std::size_t at = 0; (at = body.find(text, at)) != std::string::npos; at += text.size())
         ++count;

@@ -1,28 +1,44 @@
 // Looking along the timeline: what became of one instruction, and where some text came or went.
 #pragma once
 
+#include "core/explain/Lineage.h"
 #include "core/explain/Prose.h"
-#include "core/trace/Trace.h"
 
 namespace lanescope::diff {
 
 struct InstructionEvent {
-  enum class Kind : std::uint8_t { Created, Changed, Moved, Replaced, Deleted, Divergence, Cost };
+  enum class Kind : std::uint8_t {
+    Created,
+    Changed,
+    Moved,
+    Replaced,
+    Deleted,
+    Divergence,
+    Cost,
+    Lowered
+  };
 
   trace::StepIndex step;
   Kind kind = Kind::Created;
   /// The new text, block, verdict or cost.
   std::string detail;
+  /// What it is at that step, which after a lowering is another function's instruction.
+  trace::SymbolId function;
+  trace::InstructionId instruction;
 };
 
 std::string_view nameOf(InstructionEvent::Kind kind);
 
-/// Within one function, over the whole run. Being renumbered is no event.
+/// Within one function, and on through what it is lowered to. Being renumbered is no event.
 std::vector<InstructionEvent> historyOf(const trace::Trace& trace, trace::SymbolId function,
                                         trace::InstructionId instruction);
 
 void tellHistory(const trace::Trace& trace, const std::vector<InstructionEvent>& events,
                  explain::Prose& prose);
+
+/// What the compiler made of a kernel's declared sizes: the ranges that it put on ids, and the
+/// effects that it deleted.
+void tellConsequences(const trace::Trace& trace, explain::Snapshot kernel, explain::Prose& prose);
 
 /// A step after which a symbol holds the text more, or less, often than before.
 struct TextEvent {

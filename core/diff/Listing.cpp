@@ -1,7 +1,9 @@
 #include "core/diff/Listing.h"
 
+#include "core/diff/ListingParts.h"
 #include "core/explain/CallGraph.h"
-#include "core/text/ModuleText.h"
+#include "core/text/Lines.h"
+#include "core/text/Names.h"
 #include "core/text/References.h"
 #include "core/text/Tokens.h"
 
@@ -13,7 +15,6 @@ namespace {
 
 using namespace trace;
 using text::Reference;
-using text::Token;
 
 /// Resolves stored text, and remembers which metadata nodes it has met.
 class Resolver {
@@ -63,53 +64,6 @@ private:
   std::vector<std::uint32_t> nodes_;
 };
 
-/// A sum is known only if all its terms are.
-PerCostKind<Cost> sumOf(std::span<const Instruction> instructions) {
-  PerCostKind<Cost> sum;
-  sum.values.fill({Cost::State::Known});
-  for (const Instruction& instruction : instructions)
-    for (const CostKind kind : costKinds) {
-      const Cost cost = instruction.costs[kind];
-      const Cost::State state = std::min(sum[kind].state, cost.state);
-      sum[kind] = {state, state == Cost::State::Known ? sum[kind].value + cost.value : 0};
-    }
-  return sum;
-}
-
-/// Breaks the signature after its opening parenthesis and after each argument.
-void appendSignature(const std::string& signature, const Body& body, Listing& listing) {
-  std::vector<std::size_t> breaks;
-  int depth = 0;
-  bool named = false;
-  for (const Token& token : text::tokenise(signature)) {
-    named = named || token.kind == Token::Kind::Global;
-    if (!named || token.kind != Token::Kind::Punctuation)
-      continue;
-    const char mark = signature[token.start];
-    depth += static_cast<int>(std::string_view("([{<").find(mark) != std::string_view::npos) -
-             static_cast<int>(std::string_view(")]}>").find(mark) != std::string_view::npos);
-    if (depth == 1 && (mark == ',' || breaks.empty()))
-      breaks.push_back(token.start + 1);
-    if (depth == 0)
-      break;
-  }
-  breaks.resize(std::min(breaks.size(), body.arguments.size()));
-  breaks.push_back(signature.size());
-
-  listing.push_back({Line::Kind::Signature, signature.substr(0, breaks[0]), "signature"});
-  if (!body.instructions.empty())
-    listing.back().costs = sumOf(body.instructions);
-  for (std::size_t i = 0; i + 1 < breaks.size(); ++i) {
-    const Argument& argument = body.arguments[i];
-    const std::size_t start = signature.find_first_not_of(' ', breaks[i]);
-    listing.push_back({.kind = Line::Kind::Argument,
-                       .text = "    " + signature.substr(start, breaks[i + 1] - start),
-                       .key = "argument " + argument.name,
-                       .defines = argument.name,
-                       .uniformity = argument.uniformity});
-  }
-}
-
 Line labelLine(std::string text, const Body& body, const Block& block, InstructionId terminator) {
   // LLVM pads the list of predecessors out to column 50, which wastes a narrow pane.
   if (const std::size_t comment = text.rfind("  ; "); comment != std::string::npos) {
@@ -127,26 +81,21 @@ Line labelLine(std::string text, const Body& body, const Block& block, Instructi
           .underDivergentControl = block.underDivergentControl};
 }
 
-void appendAttributes(const AttributeSet& set, Listing& listing) {
-  if (!set.attributes.empty())
-    listing.insert(listing.end(),
-                   {{.key = "before attributes"}, {.text = "; attributes", .key = "attributes"}});
-  for (const Attribute& attribute : set.attributes)
-    listing.push_back({Line::Kind::Attribute, "  " + attribute.text, attributeKey(attribute.name)});
-}
-
 } // namespace
 
 std::string resolve(const Trace& trace, StepIndex step, std::string_view stored) {
   return Resolver(trace, step)(stored);
 }
 
-Listing listFunction(const Trace& trace, SymbolId function, StepIndex step) {
+Listing listFunction(const Trace& trace, SymbolId function, StepIndex step,
+                     const explain::DerivedFacts* derived) {
   const Change* state = trace.stateAt(function, step);
   if (!state)
     return {};
   const Version& version = trace.version(state->version);
-  const Body body = trace.body(version);
+  const Body body = derived ? derived->bodyOf(function) : trace.body(version);
+  if (body.language != Language::Llvm)
+    return listPlainFunction(trace, {step, function}, body);
   const std::vector<InstructionId> ids = trace.identities(*state);
   const std::vector<std::string_view> lines = text::splitLines(body.text);
   Resolver resolve(trace, step);
@@ -193,12 +142,14 @@ Listing listFunction(const Trace& trace, SymbolId function, StepIndex step) {
   }
   if (!body.blocks.empty())
     listing.push_back({.text = "}", .key = "end"});
-  appendAttributes(trace.attributes(version.attributes), listing);
+  appendAttributes(trace.attributes(version.attributes), ";", listing);
   resolve.appendNodes(listing, false);
   return listing;
 }
 
 Listing listGlobals(const Trace& trace, StepIndex step) {
+  if (trace.step(step).language != Language::Llvm)
+    return listPlainGlobals(trace, step);
   Resolver resolve(trace, step);
   Listing listing;
   for (const SymbolKind kind : {SymbolKind::Header, SymbolKind::Variable, SymbolKind::Alias,

@@ -4,7 +4,8 @@
 // Metadata keeps its trace-wide ids, so that a node has one number at every step.
 #pragma once
 
-#include "core/trace/Trace.h"
+#include "core/explain/Lineage.h"
+#include "core/text/Tokens.h"
 
 namespace lanescope::diff {
 
@@ -33,21 +34,36 @@ struct Line {
   std::optional<trace::PerCostKind<trace::Cost>> costs;
   bool convergent = false;
   bool underDivergentControl = false;
+  trace::Language language = trace::Language::Llvm;
+  /// In MLIR, further results and the arguments of regions and blocks.
+  std::vector<std::string> alsoDefines;
+  /// The first line of what a diagnostic says of it at this step.
+  std::optional<std::pair<trace::Severity, std::string>> diagnostic;
 };
 
 using Listing = std::vector<Line>;
+
+inline std::vector<text::Token> tokensOf(const Line& line) {
+  return text::tokenise(line.text, line.language);
+}
+
+inline bool defines(const Line& line, const std::string& name) {
+  return line.defines == name || std::ranges::count(line.alsoDefines, name) > 0;
+}
 
 inline std::string attributeKey(const std::string& name) {
   return "attribute " + name;
 }
 
-/// Empty where the function does not exist at the step.
-Listing listFunction(const trace::Trace& trace, trace::SymbolId function, trace::StepIndex step);
+/// Empty where the function does not exist at the step. An MLIR op has facts only from `derived`,
+/// which must be of the same step.
+Listing listFunction(const trace::Trace& trace, trace::SymbolId function, trace::StepIndex step,
+                     const explain::DerivedFacts* derived = nullptr);
 
 /// All that is not a function: header, globals, and named metadata with the nodes below it.
 Listing listGlobals(const trace::Trace& trace, trace::StepIndex step);
 
-/// Stored text with attribute sets spelt out and unnamed symbols numbered as at the step.
+/// Stored LLVM IR with attribute sets spelt out and unnamed symbols numbered as at the step.
 std::string resolve(const trace::Trace& trace, trace::StepIndex step, std::string_view stored);
 
 } // namespace lanescope::diff

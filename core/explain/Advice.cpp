@@ -18,6 +18,8 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
     return std::nullopt;
 
   const std::string& triple = trace.module(trace.step(step).module).triple;
+  if (trace.module(trace.step(step).module).parent.valid() && target->hasDivergence)
+    return std::nullopt; // The target is the MLIR module's own.
   const auto inputHas = [&](const std::string& text) {
     return trace.origin().inputText.find(text) != std::string::npos;
   };
@@ -58,6 +60,42 @@ std::vector<std::string> suggestPipelines(std::string_view triple) {
   } else if (triple.starts_with("nvptx")) {
     pipelines.insert(pipelines.end(), {"infer-address-spaces", "nvvm-intr-range,instcombine"});
   }
+  return pipelines;
+}
+
+std::span<const LoweringOffer> loweringOffers() {
+  static constexpr std::array offers{
+      LoweringOffer{"PTX", "gpu-lower-to-nvvm-pipeline{cubin-chip=sm_90a cubin-features=+ptx80 "
+                           "opt-level=3 cubin-format=isa}"},
+      LoweringOffer{
+          "AMDGCN",
+          "gpu-kernel-outlining,rocdl-attach-target{chip=gfx1250 O=3},lower-affine,"
+          "convert-scf-to-cf,gpu.module(convert-gpu-to-rocdl{chipset=gfx1250 runtime=HIP}),"
+          "reconcile-unrealized-casts,gpu-module-to-binary{format=isa}"}};
+  return offers;
+}
+
+bool awaitsLowering(const trace::Trace& trace) {
+  const trace::StepIndex last = trace.lastStep();
+  if (!last.valid() || trace.step(last).language != trace::Language::Mlir)
+    return false;
+  return std::ranges::any_of(
+      trace.symbolsAt(last, trace::SymbolKind::Function), [&](trace::SymbolId function) {
+        const trace::Version& version = *trace.versionAt(function, last);
+        return std::ranges::count(version.launches, "", &trace::Launch::kernelName) > 0 ||
+               (version.role == trace::Role::Kernel &&
+                std::ranges::any_of(version.dialects, [&](trace::DialectCount count) {
+                  return trace.string(count.dialect) == "gpu";
+                }));
+      });
+}
+
+std::vector<std::string> suggestMlirPipelines() {
+  std::vector<std::string> pipelines{"canonicalize,cse"};
+  for (const LoweringOffer& offer : loweringOffers())
+    pipelines.emplace_back(offer.pipeline);
+  pipelines.insert(pipelines.end(), {"gpu-kernel-outlining", "convert-spirv-to-llvm",
+                                     "convert-scf-to-cf,convert-to-llvm", "inline"});
   return pipelines;
 }
 

@@ -25,4 +25,18 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
 /// Pipelines worth stepping on a module of this triple, the most telling first.
 std::vector<std::string> suggestPipelines(std::string_view triple);
 
+struct LoweringOffer {
+  /// What it leads to, such as "PTX".
+  std::string_view language;
+  std::string_view pipeline;
+};
+
+/// For NVVM and for ROCDL. Neither needs the vendor's SDK.
+std::span<const LoweringOffer> loweringOffers();
+
+/// Whether the run ends in MLIR, with GPU code that is not yet in the LLVM dialect.
+bool awaitsLowering(const trace::Trace& trace);
+
+std::vector<std::string> suggestMlirPipelines();
+
 } // namespace lanescope::explain

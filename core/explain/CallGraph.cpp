@@ -36,6 +36,15 @@ CallGraph::CallGraph(const Trace& trace, StepIndex step) : positions_(trace.symb
       if (find(call.callee))
         functions_[positions_[call.callee.value]].callers.push_back(caller.symbol);
     }
+  for (const FunctionFacts& host : functions_)
+    for (const Launch& launch : host.version->launches) {
+      ClusterDims& dims = launched_.try_emplace(launch.kernel, clusterDimsOf(launch)).first->second;
+      dims = join(dims, clusterDimsOf(launch));
+    }
+  for (FunctionFacts& kernel : functions_)
+    if (const ClusterDims* dims = launchedWith(kernel.symbol);
+        dims && kernel.clusterDims == ClusterDims())
+      kernel.clusterDims = *dims;
   for (std::size_t holder = 0; holder < trace.symbolCount(); ++holder)
     if (const Version* version = trace.versionAt(SymbolId(holder), step))
       for (const SymbolId taken : version->takesAddressOf)
@@ -48,6 +57,11 @@ const FunctionFacts* CallGraph::find(SymbolId symbol) const {
   if (symbol.value >= positions_.size() || positions_[symbol.value] == absent)
     return nullptr;
   return &functions_[positions_[symbol.value]];
+}
+
+const ClusterDims* CallGraph::launchedWith(SymbolId kernel) const {
+  const auto found = launched_.find(kernel);
+  return found == launched_.end() || !kernel.valid() ? nullptr : &found->second;
 }
 
 // Kosaraju's two walks, with explicit stacks since call chains can be very deep.

@@ -11,6 +11,7 @@ struct FunctionFacts {
   std::string name;
   /// Points into the trace, where a version never moves.
   const trace::Version* version = nullptr;
+  /// What it declares or else, for an MLIR kernel, what its launches agree on.
   ClusterDims clusterDims;
   bool convergent = false;
   bool addressTaken = false;
@@ -30,12 +31,16 @@ public:
   /// In the module's order.
   const std::vector<FunctionFacts>& functions() const { return functions_; }
   const FunctionFacts* find(trace::SymbolId symbol) const;
+  /// What the launches of a kernel agree on, even of one that is by now inside a binary. Null if it
+  /// has none.
+  const ClusterDims* launchedWith(trace::SymbolId kernel) const;
 
 private:
   void markRecursion();
 
   std::vector<FunctionFacts> functions_;
   std::vector<std::uint32_t> positions_;
+  std::unordered_map<trace::SymbolId, ClusterDims> launched_;
 };
 
 /// Where LLVM found that a function's indirect calls can go.

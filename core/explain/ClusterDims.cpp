@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace lanescope::explain {
 namespace {
@@ -37,6 +38,8 @@ ClusterDims parse(std::string_view text, std::size_t fewest) {
 } // namespace
 
 std::optional<std::vector<unsigned>> parseIntegers(std::string_view text) {
+  if (text.starts_with("array<") && text.ends_with('>') && text.find(':') != std::string_view::npos)
+    text = text.substr(0, text.size() - 1).substr(text.find(':') + 1);
   std::vector<unsigned> numbers;
   while (!text.empty()) {
     const std::size_t comma = std::min(text.find(','), text.size());
@@ -70,7 +73,37 @@ ClusterDims clusterDimsOf(const trace::AttributeSet& attributes) {
   }
   if (const trace::Attribute* attribute = attributes.find(nvvmClusterDim))
     return parse(attribute->value, 1);
+  if (const trace::Attribute* attribute = findKnownSize(attributes, "cluster"))
+    return parse(attribute->value, 3);
   return {};
+}
+
+ClusterDims clusterDimsOf(const trace::Launch& launch) {
+  if (!launch.cluster)
+    return {ClusterDims::Kind::None};
+  ClusterDims fixed{ClusterDims::Kind::Fixed};
+  for (std::size_t axis = 0; axis < fixed.dims.size(); ++axis) {
+    const std::optional<std::int64_t> size = (*launch.cluster)[axis];
+    if (!size || !std::in_range<unsigned>(*size))
+      return {ClusterDims::Kind::Variable};
+    fixed.dims[axis] = static_cast<unsigned>(*size);
+  }
+  return fixed;
+}
+
+ClusterDims join(const ClusterDims& one, const ClusterDims& other) {
+  if (one == other)
+    return one;
+  return std::min(one.kind, other.kind) >= ClusterDims::Kind::Fixed
+             ? ClusterDims{ClusterDims::Kind::Variable}
+             : ClusterDims();
+}
+
+const trace::Attribute* findKnownSize(const trace::AttributeSet& attributes,
+                                      std::string_view kind) {
+  const std::string name = "known_" + std::string(kind) + "_size";
+  const trace::Attribute* own = attributes.find(name);
+  return own ? own : attributes.find("gpu." + name);
 }
 
 } // namespace lanescope::explain

@@ -32,8 +32,15 @@ struct ClusterDims {
 };
 
 ClusterDims clusterDimsOf(const trace::AttributeSet& attributes);
+/// None without clusters, and variable if a size is not a constant.
+ClusterDims clusterDimsOf(const trace::Launch& launch);
+/// The lowest value above both.
+ClusterDims join(const ClusterDims& one, const ClusterDims& other);
 
-/// A list such as "2,2,1", as LLVM reads one in an attribute.
+/// An MLIR kernel's `known_KIND_size`, with or without its `gpu.`; or null.
+const trace::Attribute* findKnownSize(const trace::AttributeSet& attributes, std::string_view kind);
+
+/// A list such as "2,2,1", as LLVM reads one in an attribute; or MLIR's `array<i32: 2, 2, 1>`.
 std::optional<std::vector<unsigned>> parseIntegers(std::string_view text);
 
 } // namespace lanescope::explain

@@ -1,6 +1,8 @@
 #include "core/explain/Naming.h"
 
+#include "core/text/Lines.h"
 #include "core/text/References.h"
+#include "core/text/Tokens.h"
 
 #include <algorithm>
 
@@ -12,7 +14,14 @@ std::string briefText(const Body& body, std::uint32_t instruction) {
   std::string_view line = body.text;
   for (std::uint32_t skip = body.instructions.at(instruction).line; skip > 0; --skip)
     line.remove_prefix(line.find('\n') + 1);
-  line = line.substr(0, line.find('\n')).substr(2);
+  line = text::trim(line.substr(0, line.find('\n')));
+  if (body.language != Language::Llvm) {
+    // Without what leads into a region, an op's types, or the end of a long string.
+    constexpr std::size_t longest = 72;
+    std::string brief(line.substr(0, std::min(line.rfind(" : "), line.rfind(" {"))));
+    std::ranges::replace(brief, '\t', ' ');
+    return brief.size() > longest ? brief.substr(0, longest - 3) + "..." : brief;
+  }
   std::string brief;
   text::respellReferences(line.substr(0, line.find(", !")), brief,
                           [](const text::Reference& reference, std::string& out) {
@@ -24,6 +33,13 @@ std::string briefText(const Body& body, std::uint32_t instruction) {
   return brief;
 }
 
+std::string resultNameIn(std::string_view line, Language language) {
+  line = text::trim(line);
+  return line.starts_with('%') && language != Language::Asm
+             ? std::string(text::tokenise(line, language).front().in(line))
+             : "";
+}
+
 Phrase Naming::function(SymbolId symbol) const {
   const Version* version = text::nearestVersion(trace_, symbol, described_);
   if (version && version->kind != SymbolKind::Function)
@@ -32,8 +48,12 @@ Phrase Naming::function(SymbolId symbol) const {
   const std::string name = version && !version->demangled.empty()
                                ? version->demangled.substr(0, version->demangled.find('(', 1))
                                : names_.of(symbol);
-  return {name, Link{.step = trace_.versionAt(symbol, shown_) ? StepIndex() : described_,
-                     .function = symbol}};
+  return {name,
+          Link{.step = trace_.versionAt(symbol, shown_) &&
+                               trace_.step(shown_).language == trace_.step(described_).language
+                           ? StepIndex()
+                           : described_,
+               .function = symbol}};
 }
 
 Phrase Naming::step(StepIndex step) const {
@@ -70,6 +90,7 @@ void Naming::tellResolution(const Resolution* resolution, Paragraph& text) const
     return;
   }
   std::vector<Phrase> targets;
+  targets.reserve(resolution->callees.size());
   for (const SymbolId callee : resolution->callees)
     targets.push_back(function(callee));
   if (!resolution->complete)

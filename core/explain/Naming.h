@@ -31,6 +31,9 @@ private:
   text::Names names_;
 };
 
+/// The `%name` that an instruction's line starts with, or nothing.
+std::string resultNameIn(std::string_view line, trace::Language language);
+
 /// An instruction's first line, without its indentation, attributes and metadata.
 std::string briefText(const trace::Body& body, std::uint32_t instruction);
 

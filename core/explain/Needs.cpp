@@ -35,7 +35,7 @@ bool isVersion5(const Program& program) {
 std::optional<std::string> needOfIntrinsic(const Program& program, const Member& member,
                                            const std::string& intrinsic, std::string_view input) {
   const trace::Target& target = member.version().target;
-  const std::string calls = "calls " + intrinsic;
+  std::string calls = "calls " + intrinsic;
   const bool viaArguments = input == "implicitarg-ptr" && isVersion5(program);
   if (inputReadBy(intrinsic) == input)
     return member.isEntry() && input.ends_with("-id-x") ? std::nullopt : std::optional(calls);

@@ -2,6 +2,7 @@
 
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
+#include "core/explain/WhyLowered.h"
 
 #include <algorithm>
 #include <utility>
@@ -38,11 +39,12 @@ std::vector<AttributeEvent> historyOf(const Trace& trace, SymbolId function,
   return events;
 }
 
-void tellHistory(const Naming& naming, const std::vector<AttributeEvent>& events, Prose& prose) {
+void tellHistory(const Trace& trace, const Naming& naming,
+                 const std::vector<AttributeEvent>& events, Prose& prose) {
   for (const AttributeEvent& event : events) {
     Paragraph& line = prose.add(Style::Aside);
     const std::string value = event.after.value_or("").empty() ? "" : " as " + quoted(event.after);
-    if (event.step.value == 0)
+    if (trace.isInput(event.step))
       line << "The input has it" + value + '.';
     else if (event.before && event.after)
       line << "Changed from " + quoted(event.before) + " to " + quoted(event.after) + " by "
@@ -193,8 +195,17 @@ AttributeAnswer whyAttribute(const Trace& trace, StepIndex step, SymbolId functi
   AttributeAnswer answer{.value = valueIn(trace, trace.versionAt(function, step), attribute),
                          .history = historyOf(trace, function, attribute)};
   const Naming naming(trace, step, step);
-  if (const Rule* rule = findRule(attribute)) {
-    explainByReplay(trace, step, function, *rule, answer);
+  const Language language = trace.step(step).language;
+  const Rule* rule = findRule(attribute);
+  const bool asksForClusters = attribute == amdgpuClusterDims || attribute == nvvmClusterDim ||
+                               attribute.ends_with("known_cluster_size");
+  if (language == Language::Mlir && asksForClusters) {
+    tellClusterSize(trace, {trace.versionAt(function, step) ? step : stepBefore(step), function},
+                    answer);
+  } else if (rule && language != Language::Mlir) {
+    // Assembly has the attributes of the LLVM IR that it was made from.
+    explainByReplay(trace, language == Language::Llvm ? step : stepBefore(step), function, *rule,
+                    answer);
   } else {
     answer.reason = "not-replayed";
     answer.prose.add() << naming.function(function) << (answer.value ? " has " : " does not have ")
@@ -202,9 +213,10 @@ AttributeAnswer whyAttribute(const Trace& trace, StepIndex step, SymbolId functi
                                                   ? ""
                                                   : " = " + answer.value.value_or("")))
                        << (answer.history.empty() ? " at any step." : ".");
-    answer.prose.add(Style::Aside) << "The rules for this attribute are not replayed.";
+    if (language != Language::Mlir)
+      answer.prose.add(Style::Aside) << "The rules for this attribute are not replayed.";
   }
-  tellHistory(naming, answer.history, answer.prose);
+  tellHistory(trace, naming, answer.history, answer.prose);
   tellAttributorStates(trace, step, function, naming, answer.states);
   return answer;
 }

@@ -2,7 +2,8 @@
 
 #include "core/explain/CallGraph.h"
 #include "core/explain/Naming.h"
-#include "core/text/ModuleText.h"
+#include "core/explain/WhyLowered.h"
+#include "core/text/Lines.h"
 #include "core/text/Tokens.h"
 
 #include <algorithm>
@@ -78,8 +79,7 @@ private:
   std::string resultName(ValueIndex value) const {
     if (value < arguments_)
       return body_.arguments[value].name;
-    const std::string_view line = lineOf(value);
-    return line.starts_with("  %") ? std::string(text::tokenise(line).front().in(line)) : "";
+    return resultNameIn(lineOf(value), body_.language);
   }
 
   Phrase phrase(ValueIndex value) const {
@@ -211,7 +211,7 @@ private:
     else
       lead << " because of " << phrase(chain.back().value) << ".";
     for (std::size_t i = 0; i < chain.size(); ++i) {
-      answer.chain.push_back({phrase(chain[i].value).text, chain[i].cause});
+      answer.chain.push_back({phrase(chain[i].value).text, chain[i].cause, refOf(chain[i].value)});
       prose.evidence.values.insert(refOf(chain[i].value));
       if (chain[i].cause > Spread::Operand)
         prose.evidence.values.insert(
@@ -287,7 +287,15 @@ std::string nameOfValue(const Trace& trace, StepIndex step, SymbolId function,
 
 std::optional<ValueAnswer> whyValue(const Trace& trace, StepIndex step, SymbolId function,
                                     const ValueRef& value) {
-  return trace.versionAt(function, step) ? Teller(trace, step, function).tell(value) : std::nullopt;
+  const Version* version = trace.versionAt(function, step);
+  if (!version)
+    return std::nullopt;
+  if (version->language != Language::Llvm)
+    return whyLoweredValue(trace, {step, function}, value);
+  auto answer = Teller(trace, step, function).tell(value);
+  if (answer)
+    tellRelatives(trace, {step, function}, value.instruction, answer->prose);
+  return answer;
 }
 
 } // namespace lanescope::explain

@@ -12,6 +12,7 @@ struct ValueAnswer {
     /// `%name`, or the text of an instruction that has none.
     std::string value;
     Spread cause = Spread::Source;
+    ValueRef ref;
   };
 
   trace::Uniformity uniformity = trace::Uniformity::Unknown;

@@ -2,12 +2,28 @@
 
 #include <QFile>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QStringDecoder>
 
 namespace lanescope::input {
 
+constexpr auto bytecodeMagic = "ML\xEFR";
+
 bool Input::isBitcode() const {
-  return bytes.startsWith("BC\xC0\xDE") || bytes.startsWith("\xDE\xC0\x17\x0B");
+  return bytes.startsWith("BC\xC0\xDE") || bytes.startsWith("\xDE\xC0\x17\x0B") ||
+         bytes.startsWith(bytecodeMagic);
+}
+
+bool Input::isMlir() const {
+  if (isBitcode())
+    return bytes.startsWith(bytecodeMagic);
+  if (name.endsWith(".mlir") || name.endsWith(".ll"))
+    return name.endsWith(".mlir");
+  // A comment, an alias, a module, or an op with its dialect.
+  static const QRegularExpression opening(
+      R"(\A\s*(//|[#!][A-Za-z_]\w*\s*=\s*[^!\s]|module\s*([{@]|attributes)|(%\w+ = )?"?[a-z_]\w*\.\w))");
+  constexpr qsizetype sample = 4096;
+  return QString(bytes.left(sample)).contains(opening);
 }
 
 std::string_view Input::text() const {
@@ -25,8 +41,6 @@ std::variant<Input, ReadError> read(const QString& file) {
   const QFileInfo info(file);
   if (info.isDir())
     return ReadError{QString("cannot read %1: it is a folder").arg(file)};
-  if (info.suffix() == "mlir" || info.suffix() == "mlirbc")
-    return ReadError{QString("%1 is MLIR; this version reads LLVM IR (.ll or .bc)").arg(file)};
 
   QFile source(file);
   if (!(standardInput ? source.open(stdin, QIODevice::ReadOnly) : source.open(QIODevice::ReadOnly)))

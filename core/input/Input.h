@@ -11,7 +11,10 @@
 namespace lanescope::input {
 
 struct Input {
+  /// LLVM's bitcode or MLIR's bytecode.
   bool isBitcode() const;
+  /// By its suffix or, failing that, by how it starts.
+  bool isMlir() const;
   /// The text, or nothing for bitcode.
   std::string_view text() const;
 

@@ -2,6 +2,7 @@
 
 #include "core/lit/Shell.h"
 
+#include "core/text/Lines.h"
 #include <algorithm>
 #include <array>
 
@@ -22,6 +23,46 @@ bool isLevel(std::string_view name) {
          std::string_view("0123sz").find(name[1]) != std::string_view::npos;
 }
 
+/// All of mlir-opt's other flags are passes.
+bool configuresMlirOpt(std::string_view flag) {
+  constexpr std::array<std::string_view, 16> prefixes{"allow-unregistered-dialect",
+                                                      "debug",
+                                                      "dump-pass-pipeline",
+                                                      "irdl-file",
+                                                      "load-",
+                                                      "log-",
+                                                      "mlir-",
+                                                      "no-implicit-module",
+                                                      "output-split-marker",
+                                                      "profile-actions-to",
+                                                      "remark",
+                                                      "run-reproducer",
+                                                      "show-dialects",
+                                                      "split-input-file",
+                                                      "stats",
+                                                      "verify-"};
+  return !flag.starts_with('-') || std::ranges::any_of(prefixes, [&](std::string_view prefix) {
+    return flagName(flag).starts_with(prefix);
+  });
+}
+
+/// Only the value is quoted, which is how people write it.
+std::string spell(const std::string& flag) {
+  const std::size_t value = flag.find('=') + 1; // 0 where there is none.
+  return (value > 0 ? quote(flag.substr(0, value)) : "") + quote(flag.substr(value));
+}
+
+std::vector<std::string> mlirPipelineFlags(std::string_view pipeline, bool anchorsItself) {
+  pipeline = text::trim(pipeline);
+  if (pipeline.empty())
+    return {};
+  if (const auto stages = splitStages(pipeline); pipeline.starts_with('-') && stages)
+    return stages->front().words;
+  if (anchorsItself || pipeline.starts_with("builtin.module") || pipeline.starts_with("any("))
+    return {"--pass-pipeline=" + std::string(pipeline)};
+  return {"--pass-pipeline=builtin.module(" + std::string(pipeline) + ')'};
+}
+
 } // namespace
 
 std::string_view flagName(std::string_view flag) {
@@ -33,10 +74,11 @@ Invocation Invocation::parse(std::span<const std::string> words) {
   Invocation parsed;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
-    const std::string_view name = !word.starts_with('-')  ? ""
-                                  : flagName(word) == "p" ? "passes"
-                                                          : flagName(word);
-    if (name == "S" || name == "f" || name == "disable-output")
+    const std::string_view name = !word.starts_with('-') ? ""
+                                  : flagName(word) == "p" || flagName(word) == "pass-pipeline"
+                                      ? "passes"
+                                      : flagName(word);
+    if (name == "S" || name == "f" || name == "disable-output" || name == "emit-bytecode")
       continue;
     if (isLevel(name)) {
       parsed.passes = "default<" + std::string(name) + '>';
@@ -63,6 +105,25 @@ Invocation Invocation::parse(std::span<const std::string> words) {
   return parsed;
 }
 
+Invocation Invocation::parseMlirOpt(std::span<const std::string> words) {
+  Invocation parsed = parse(words);
+  parsed.tool = Tool::MlirOpt;
+  std::string passes;
+  std::erase_if(parsed.flags, [&](const std::string& flag) {
+    if (parsed.passes || configuresMlirOpt(flag))
+      return false;
+    passes += (passes.empty() ? "" : " ") + spell(flag);
+    return true;
+  });
+  if (!passes.empty())
+    parsed.passes = passes;
+  return parsed;
+}
+
+bool Invocation::hasFlag(std::string_view name) const {
+  return std::ranges::find(flags, name, flagName) != flags.end();
+}
+
 void Invocation::overrideWith(const Invocation& other) {
   for (const Setting& setting : settings)
     if (other.*setting.field)
@@ -72,19 +133,20 @@ void Invocation::overrideWith(const Invocation& other) {
 
 std::vector<std::string> Invocation::arguments() const {
   std::vector<std::string> words;
+  if (tool == Tool::MlirOpt)
+    words = mlirPipelineFlags(passes.value_or(""), hasFlag("no-implicit-module"));
   for (const Setting& setting : settings)
-    if (const std::string value = (this->*setting.field).value_or(""); !value.empty())
+    if (const std::string value = (this->*setting.field).value_or("");
+        !value.empty() && tool == Tool::Opt)
       words.push_back('-' + std::string(setting.name) + '=' + value);
   words.insert(words.end(), flags.begin(), flags.end());
   return words;
 }
 
 std::string Invocation::command(std::string_view file) const {
-  std::string line = "opt -S";
-  for (const std::string& word : arguments()) {
-    const std::size_t value = word.find('=') + 1; // 0 where there is none.
-    line += ' ' + (value > 0 ? quote(word.substr(0, value)) : "") + quote(word.substr(value));
-  }
+  std::string line = tool == Tool::Opt ? "opt -S" : "mlir-opt";
+  for (const std::string& word : arguments())
+    line += ' ' + spell(word);
   if (!file.empty())
     line += ' ' +
             quote((file.starts_with('-') || file.starts_with('@') ? "./" : "") + std::string(file));

@@ -1,6 +1,7 @@
-// One way to run opt: the pipeline, the target and any further flags.
+// One way to run opt or mlir-opt: the pipeline, the target and any further flags.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,26 +9,34 @@
 
 namespace lanescope::lit {
 
+enum class Tool : std::uint8_t { Opt, MlirOpt };
+
 struct Invocation {
   /// Reads opt's flags, each as `-name`, `-name=value` or `-name value`. Those that only say where
   /// the module is written, or in what form, are dropped: the recorder decides that.
   static Invocation parse(std::span<const std::string> words);
 
+  /// As parse(), for mlir-opt. The flags that name passes become the pipeline.
+  static Invocation parseMlirOpt(std::span<const std::string> words);
+
   /// Takes whatever `other` sets, and adds its flags after these.
   void overrideWith(const Invocation& other);
-  /// As opt takes them.
+  bool hasFlag(std::string_view name) const;
+  /// As the tool takes them. mlir-opt takes no target.
   std::vector<std::string> arguments() const;
-  /// The opt command that gives the same module, ready for a shell.
+  /// The command that gives the same module, ready for a shell.
   std::string command(std::string_view file) const;
 
   bool operator==(const Invocation&) const = default;
 
   // Set but empty is a choice too: it takes away what a RUN line gave.
+  /// For mlir-opt, a textual pipeline with or without its anchor, or pass flags as in a shell.
   std::optional<std::string> passes;
   std::optional<std::string> triple;
   std::optional<std::string> cpu;
   std::optional<std::string> features;
   std::vector<std::string> flags;
+  Tool tool = Tool::Opt;
 };
 
 /// `-name=value` and `--name` give `name`.

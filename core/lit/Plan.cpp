@@ -7,7 +7,14 @@ namespace lanescope::lit {
 namespace {
 
 bool reachesOutside(std::string_view flag) {
-  constexpr std::array<std::string_view, 18> names{"load",
+  constexpr std::array<std::string_view, 25> names{"load",
+                                                   "load-dialect-plugin",
+                                                   "log-actions-to",
+                                                   "profile-actions-to",
+                                                   "remarks-output-file",
+                                                   "mlir-print-ir-tree-dir",
+                                                   "mlir-generate-reproducer",
+                                                   "mlir-pass-pipeline-crash-reproducer",
                                                    "load-pass-plugin",
                                                    "exec-on-ir-change",
                                                    "print-changed-diff-path",
@@ -60,10 +67,44 @@ int firstSteppable(std::span<const RunLine> runs) {
   return found == runs.end() ? Request::noRunLine : static_cast<int>(found - runs.begin()) + 1;
 }
 
+void completeForMlir(const Request& request, Plan& plan) {
+  Invocation& invocation = plan.invocation;
+  plan.confined = plan.confined || (!request.trusted &&
+                                    std::ranges::none_of(request.overrides.flags, reachesOutside));
+  plan.chunk = request.chunk;
+  plan.lowering = request.lower.value_or(false) ? Plan::Lowering::Require : Plan::Lowering::None;
+  if (request.chunk > 0 && !invocation.hasFlag("split-input-file"))
+    invocation.flags.emplace_back("-split-input-file");
+  // A RUN line as it stands is run as it stands.
+  if ((plan.runLine == Request::noRunLine || request.overrides.passes) &&
+      !invocation.hasFlag("allow-unregistered-dialect") &&
+      !invocation.hasFlag("verify-diagnostics"))
+    invocation.flags.emplace_back("-allow-unregistered-dialect");
+  // What a test expects to hear is of its own pipeline.
+  if (request.overrides.passes && !request.overrides.hasFlag("verify-diagnostics"))
+    std::erase_if(invocation.flags,
+                  [](const std::string& flag) { return flagName(flag) == "verify-diagnostics"; });
+}
+
 } // namespace
 
+Plan inputAlone(const Plan& plan) {
+  const Invocation& whole = plan.invocation;
+  Plan bare{.invocation = {.triple = whole.triple, .cpu = whole.cpu, .tool = whole.tool},
+            .confined = plan.confined,
+            .chunk = plan.chunk};
+  std::ranges::copy_if(whole.flags, std::back_inserter(bare.invocation.flags),
+                       [](const auto& flag) {
+                         return flagName(flag) == "split-input-file" ||
+                                flagName(flag) == "allow-unregistered-dialect";
+                       });
+  return bare;
+}
+
 std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Request& request,
-                                       const std::filesystem::path& file) {
+                                       const std::filesystem::path& file, Tool tool) {
+  if (tool == Tool::Opt && (request.chunk > 0 || request.lower.value_or(false)))
+    return PlanError{"--chunk and --lower are for MLIR, and this is LLVM IR", true};
   Plan plan{.runLine = request.runLine.value_or(firstSteppable(runs))};
   const std::string which = "RUN line " + std::to_string(plan.runLine);
   if (plan.runLine < 0 || plan.runLine > std::ssize(runs))
@@ -76,6 +117,8 @@ std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Requ
       return PlanError{which + " cannot be stepped: " + run.obstacle};
     plan.invocation = *run.invocation;
     plan.invocation.flags.clear();
+    if (auto& passes = plan.invocation.passes; passes && tool == Tool::MlirOpt)
+      passes = substitute(*passes, file).value_or(*passes);
     for (const std::string& flag : run.invocation->flags) {
       const auto omit = [&](std::string_view why) {
         plan.omissions.push_back(
@@ -93,6 +136,9 @@ std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Requ
     plan.confined = !request.trusted && (takesPipeline || !plan.invocation.flags.empty());
   }
   plan.invocation.overrideWith(request.overrides);
+  plan.invocation.tool = tool;
+  if (tool == Tool::MlirOpt)
+    completeForMlir(request, plan);
   return plan;
 }
 

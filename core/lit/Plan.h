@@ -4,6 +4,9 @@
 // pipeline or flags from one is confined by the kernel (core/engine/Confinement.h). That is the
 // guarantee. Flags known to load code or write files are also left out, but only so that such a
 // test still steps where it would otherwise stop at the refusal.
+//
+// An MLIR file can itself name passes, and flags for the vendor's tools. So its run is confined
+// even without a RUN line, unless the user's own flags ask for what that would refuse.
 #pragma once
 
 #include "core/lit/RunLine.h"
@@ -20,6 +23,10 @@ struct Request {
   std::optional<int> runLine;
   Invocation overrides;
   bool trusted = false;
+  /// Which part of a split input, from 1; 0 for all.
+  int chunk = 0;
+  /// Whether to go on past MLIR. Unset, the window does and the command line does not.
+  std::optional<bool> lower;
 };
 
 struct Omission {
@@ -38,12 +45,17 @@ struct Skip {
 };
 
 struct Plan {
+  /// With Try, a failure to lower is only a warning.
+  enum class Lowering : std::uint8_t { None, Try, Require };
+
   Invocation invocation;
   int runLine = Request::noRunLine;
   bool confined = false;
   /// What was left out of the RUN line, and why.
   std::vector<Omission> omissions;
   std::vector<Skip> skips;
+  int chunk = 0;
+  Lowering lowering = Lowering::None;
 };
 
 struct PlanError {
@@ -52,8 +64,11 @@ struct PlanError {
   bool wrongUsage = false;
 };
 
+/// Reads the same module, and runs nothing on it.
+Plan inputAlone(const Plan& plan);
+
 /// `file` stands in for `%s`, and its folder for `%S`.
 std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Request& request,
-                                       const std::filesystem::path& file);
+                                       const std::filesystem::path& file, Tool tool = Tool::Opt);
 
 } // namespace lanescope::lit

@@ -1,17 +1,14 @@
 #include "core/lit/RunLine.h"
 
 #include "core/lit/Shell.h"
+#include "core/text/Lines.h"
 
 #include <algorithm>
 
 namespace lanescope::lit {
 namespace {
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
+using text::trim;
 
 /// Takes the program off the front of a stage, with any `not` or `env` before it.
 std::string takeProgram(Stage& stage) {
@@ -38,15 +35,21 @@ bool hasUnknownSubstitution(std::string_view word) {
   return false;
 }
 
-void readOpt(const Stage& stage, bool readsFile, RunLine& run) {
-  Invocation invocation = Invocation::parse(stage.words);
+void readOpt(const std::string& program, Stage stage, bool readsFile, RunLine& run) {
+  // What MLIR's own test suite gives it unless it is configured otherwise.
+  constexpr std::string_view format = "%gpu_compilation_format";
+  for (std::string& word : stage.words)
+    if (const std::size_t at = word.find(format); at != std::string::npos)
+      word.replace(at, format.size(), "fatbin");
+  Invocation invocation =
+      program == "opt" ? Invocation::parse(stage.words) : Invocation::parseMlirOpt(stage.words);
   std::erase(invocation.flags, "-");
   if (const auto word = std::ranges::find_if(stage.words, hasUnknownSubstitution);
       word != stage.words.end())
     run.obstacle = "it needs a substitution that only its test suite defines, in " + *word;
   else if (!readsFile)
-    run.obstacle = "its opt reads what another command made, and not this file";
-  else if (!invocation.passes && !invocation.flags.empty())
+    run.obstacle = "its " + program + " reads what another command made, and not this file";
+  else if (program == "opt" && !invocation.passes && !invocation.flags.empty())
     run.obstacle = "its opt has no -passes pipeline, and legacy passes cannot be stepped";
   else
     run.invocation = std::move(invocation);
@@ -63,19 +66,19 @@ void interpret(RunLine& run) {
     const std::string program = takeProgram(stage);
     const bool readsFile = std::erase(stage.words, "%s") > 0 || stage.input == "%s" ||
                            (stage.piped && pipeCarriesFile);
-    pipeCarriesFile = readsFile && (program == "cat" || program == "llvm-as");
+    const bool onlyReprints = program == "mlir-opt" && stage.words.empty();
+    pipeCarriesFile = readsFile && (program == "cat" || program == "llvm-as" || onlyReprints);
     if (const Invocation flags = Invocation::parse(stage.words); !run.target.triple)
       run.target = {.triple = flags.triple, .cpu = flags.cpu};
-    if (program == "opt") {
-      readOpt(stage, readsFile, run);
-      if (run.invocation) {
-        run.obstacle.clear();
-        return;
-      }
-    }
+    if ((program == "opt" || program == "mlir-opt") && (readsFile || !run.invocation))
+      readOpt(program, stage, readsFile, run);
+    if (run.invocation && !onlyReprints)
+      break;
   }
-  if (run.obstacle.empty())
-    run.obstacle = "it does not run opt";
+  if (run.invocation)
+    run.obstacle.clear();
+  else if (run.obstacle.empty())
+    run.obstacle = "it does not run opt or mlir-opt";
 }
 
 } // namespace

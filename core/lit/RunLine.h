@@ -10,8 +10,8 @@ struct RunLine {
   int line = 0;
   /// With its continuation lines joined on.
   std::string command;
-  /// Set if the line runs opt's new pass manager on the file itself. Its flags are as written:
-  /// see Plan.h for what may be run.
+  /// Set if the line runs mlir-opt, or opt's new pass manager, on the file itself. Its flags are as
+  /// written: see Plan.h for what may be run.
   std::optional<Invocation> invocation;
   /// Otherwise, why not.
   std::string obstacle;

@@ -25,12 +25,12 @@ void Catalog::stop() {
   process_.waitForFinished();
 }
 
-void Catalog::request(const QString& triple) {
+void Catalog::request(lit::Tool tool, const QString& triple) {
   const QStringList arguments{"catalog", triple};
-  if (process_.arguments() == arguments)
+  if (process_.program() == enginePath(tool) && process_.arguments() == arguments)
     return;
   stop();
-  process_.start(enginePath(), arguments);
+  process_.start(enginePath(tool), arguments);
 }
 
 } // namespace lanescope::runner

@@ -1,6 +1,8 @@
 // Asks the engine, without blocking, which passes and CPUs a triple has.
 #pragma once
 
+#include "core/lit/Invocation.h"
+
 #include <QProcess>
 
 namespace lanescope::runner {
@@ -11,8 +13,8 @@ public:
   explicit Catalog(QObject* parent = nullptr);
   ~Catalog() override;
 
-  /// Does nothing if that is the triple asked for last.
-  void request(const QString& triple);
+  /// Does nothing if that is what was asked for last.
+  void request(lit::Tool tool, const QString& triple);
 
 Q_SIGNALS:
   void ready(const QStringList& passes, const QStringList& cpus);

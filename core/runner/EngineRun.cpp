@@ -1,5 +1,6 @@
 #include "core/runner/EngineRun.h"
 
+#include "core/explain/Launches.h"
 #include "core/runner/Failure.h"
 #include "core/trace/Codec.h"
 
@@ -9,8 +10,9 @@ namespace lanescope::runner {
 
 using namespace trace;
 
-QString enginePath() {
-  return QCoreApplication::applicationDirPath() + "/lanescope-engine";
+QString enginePath(lit::Tool tool) {
+  return QCoreApplication::applicationDirPath() +
+         (tool == lit::Tool::Opt ? "/lanescope-engine" : "/lanescope-engine-mlir");
 }
 
 EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confined_(plan.confined) {
@@ -25,6 +27,13 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
   for (const lit::Skip& skip : plan.skips)
     arguments << "skip" << QString::fromStdString(skip.pass) << QString::fromStdString(skip.unit)
               << QString::number(skip.earlierRuns);
+  if (plan.chunk > 0)
+    arguments << "chunk" << QString::number(plan.chunk);
+  if (plan.lowering != lit::Plan::Lowering::None) {
+    arguments << (plan.lowering == lit::Plan::Lowering::Try ? "try-lower" : "lower") << "target";
+    for (const auto& part : {plan.invocation.triple, plan.invocation.cpu, plan.invocation.features})
+      arguments << QString::fromStdString(part.value_or(""));
+  }
   for (const std::string& word : plan.invocation.arguments())
     arguments.append(QString::fromStdString(word));
   // Symbolising a backtrace in libLLVM takes seconds, and adds little to its exported names.
@@ -39,11 +48,11 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
       [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart)
           end(Outcome::Failed,
-              {{.text = ("cannot start " + enginePath() + ": " + process_.errorString())
+              {{.text = ("cannot start " + process_.program() + ": " + process_.errorString())
                             .toStdString()}});
       },
       Qt::QueuedConnection);
-  process_.start(enginePath(), arguments);
+  process_.start(enginePath(plan.invocation.tool), arguments);
   if (process_.state() != QProcess::NotRunning) {
     process_.write(input.bytes);
     process_.closeWriteChannel();
@@ -90,7 +99,7 @@ void EngineRun::finish(int code, QProcess::ExitStatus status) {
     end(Outcome::Cancelled, {});
   else if (crashed && !isVerifierFailure(said))
     end(Outcome::Crashed, {explainCrash(*trace_, code, said)});
-  else if (code != 0 || trace_->stepCount() == 0)
+  else if (code != 0 || (trace_->stepCount() == 0 && !trace_->result()))
     end(Outcome::Failed, explainFailure(*trace_, said, confined_));
   else
     end(Outcome::Finished, {});
@@ -98,6 +107,7 @@ void EngineRun::finish(int code, QProcess::ExitStatus status) {
 
 void EngineRun::end(Outcome outcome, std::vector<Diagnostic> diagnostics) {
   ended_ = true;
+  std::ranges::move(explain::reviewLaunches(*trace_), std::back_inserter(diagnostics));
   trace_->append(Batch{.diagnostics = std::move(diagnostics), .outcome = outcome});
   Q_EMIT ended();
 }

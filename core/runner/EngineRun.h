@@ -10,8 +10,12 @@
 
 namespace lanescope::runner {
 
-/// The engine lies beside the running program.
-QString enginePath();
+/// The engines lie beside the running program.
+QString enginePath(lit::Tool tool = lit::Tool::Opt);
+
+inline lit::Tool toolFor(const input::Input& input) {
+  return input.isMlir() ? lit::Tool::MlirOpt : lit::Tool::Opt;
+}
 
 class EngineRun : public QObject {
   Q_OBJECT

@@ -21,7 +21,7 @@ QString activity(const Trace& trace) {
 
 std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& said, bool confined) {
   static const QRegularExpression prefix(
-      R"(^(?:opt: )?(?:(?:<stdin>|-):(?:(\d+):(\d+):)? )?(?:error: |LLVM ERROR: )?)");
+      R"(^(?:(?:mlir-)?opt: )?(?:(?:<stdin>|-):(?:(\d+):(\d+):)? )?(?:error: |LLVM ERROR: )?)");
   static const QRegularExpression warning(
       R"(^(?:opt: )?(?:warning|WARNING): |^(?='.*' is not a recognized ))");
 
@@ -45,12 +45,18 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
     lines.insert(leads ? 0 : lines.size(), line.mid(match.capturedLength()));
   }
 
-  if (lines.isEmpty())
+  const auto told = std::ranges::find(trace.diagnostics(), Severity::Error, &Diagnostic::severity);
+  const bool refused = confined && (said.find(std::strerror(EPERM)) != std::string::npos ||
+                                    (told != trace.diagnostics().end() &&
+                                     told->text.find(std::strerror(EPERM)) != std::string::npos));
+  if (lines.isEmpty() && told != trace.diagnostics().end() && !refused)
+    return diagnostics;
+  if (lines.isEmpty() && !refused)
     lines.append("the compiler stopped without a result, and gave no reason");
   if (const QString where = activity(trace); !where.isEmpty())
     lines.append("while running " + where);
-  if (confined && said.find(std::strerror(EPERM)) != std::string::npos)
-    lines.append("A run from a file's RUN line may not load code, start a program or write a file. "
+  if (refused)
+    lines.append("A run that a file can steer may not load code, start a program or write a file. "
                  "If you trust the file, add --trust.");
   error.text = lines.join('\n').toStdString();
   diagnostics.push_back(std::move(error));

@@ -1,5 +1,6 @@
 #include "core/text/ModuleText.h"
 
+#include "core/text/Members.h"
 #include "core/text/References.h"
 #include "core/trace/Codec.h"
 
@@ -18,7 +19,9 @@ bool ModuleText::Numbering::add(std::uint32_t id) {
 }
 
 ModuleText::ModuleText(const Trace& trace, StepIndex step)
-    : trace_(trace), step_(step), names_(trace, step) {
+    : trace_(trace), step_(step), language_(trace.step(step).language), names_(trace, step) {
+  if (language_ != Language::Llvm)
+    return;
   for (const SymbolKind kind : {Header, Variable, Alias, IFunc, Function, NamedMetadata}) {
     std::vector<Part>& ofKind = parts_[kind];
     for (const SymbolId symbol : trace.symbolsAt(step, kind)) {
@@ -111,9 +114,11 @@ void ModuleText::appendNumbered(std::string_view stored, std::string& out) const
   });
 }
 
-std::string ModuleText::numbered(std::string_view stored) const {
+std::string ModuleText::numbered(const Body& body) const {
+  if (body.language != Language::Llvm)
+    return body.text;
   std::string out;
-  appendNumbered(stored, out);
+  appendNumbered(body.text, out);
   return out;
 }
 
@@ -139,6 +144,10 @@ void ModuleText::appendComdats(std::string& out) const {
 }
 
 std::string ModuleText::whole() const {
+  if (auto kept = trace_.checkpointAt(step_))
+    return std::move(*kept);
+  if (language_ != Language::Llvm)
+    return joinMembers(trace_, step_, Functions::Whole) + (language_ == Language::Mlir ? "\n" : "");
   std::string out;
   const auto appendSection = [&](SymbolKind kind) {
     if (!parts(kind).empty())
@@ -173,16 +182,6 @@ std::string ModuleText::whole() const {
     out += '\n';
   }
   return out;
-}
-
-std::vector<std::string_view> splitLines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    lines.push_back(text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return lines;
 }
 
 } // namespace lanescope::text

@@ -1,7 +1,8 @@
-// Puts a step's module together from the trace, byte for byte as `opt -S` would print it. Most of
-// the work is giving attribute sets, metadata and unnamed types the numbers that LLVM would.
+// Puts a step's module together from the trace, byte for byte as its tool would print it. For LLVM
+// IR, most of the work is giving attribute sets, metadata and unnamed types LLVM's numbers.
 #pragma once
 
+#include "core/text/Lines.h"
 #include "core/text/Names.h"
 
 #include <set>
@@ -14,8 +15,8 @@ public:
   ModuleText(const trace::Trace& trace, trace::StepIndex step);
 
   std::string whole() const;
-  /// A piece of stored text, with this module's numbers in place of trace-wide ids.
-  std::string numbered(std::string_view stored) const;
+  /// The body's text, with this module's numbers in place of trace-wide ids.
+  std::string numbered(const trace::Body& body) const;
 
 private:
   /// Ids in the order of first appearance.
@@ -45,6 +46,7 @@ private:
 
   const trace::Trace& trace_;
   trace::StepIndex step_;
+  trace::Language language_;
   Names names_;
   std::map<trace::SymbolKind, std::vector<Part>> parts_;
   Numbering attributeSets_;
@@ -52,8 +54,5 @@ private:
   Numbering namedTypes_;
   Numbering unnamedTypes_;
 };
-
-/// The lines of `text`, without their line ends.
-std::vector<std::string_view> splitLines(std::string_view text);
 
 } // namespace lanescope::text

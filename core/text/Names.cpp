@@ -17,8 +17,14 @@ const Version* nearestVersion(const Trace& trace, SymbolId symbol, StepIndex ste
   return nearest;
 }
 
+std::string qualifiedName(const Version& version) {
+  return version.scope.empty() ? version.name : version.scope + "::" + version.name;
+}
+
 std::string Names::of(SymbolId symbol) const {
   const Version* version = nearestVersion(trace_, symbol, step_);
+  if (version && trace_.hasNamesake(symbol))
+    return qualifiedName(*version);
   return version && !version->name.empty() ? version->name : numberOf(symbol);
 }
 
@@ -34,18 +40,25 @@ std::string Names::numberOf(SymbolId symbol) const {
 }
 
 SymbolId Names::findFunction(std::string_view name) const {
-  SymbolId byDemangledName;
-  int demangledMatches = 0;
+  SymbolId other;
+  int others = 0;
   for (const SymbolId symbol : trace_.symbolsAt(step_, SymbolKind::Function)) {
     if (of(symbol) == name)
       return symbol;
-    if (const std::string_view demangled = trace_.versionAt(symbol, step_)->demangled;
-        !name.empty() && (demangled == name || demangled.substr(0, demangled.find('(')) == name)) {
-      byDemangledName = symbol;
-      ++demangledMatches;
+    const Version& version = *trace_.versionAt(symbol, step_);
+    // A module that was translated keeps the name of the one that it came from.
+    const std::string& scope =
+        version.scope.empty() ? trace_.module(trace_.step(step_).module).scope : version.scope;
+    const std::string_view demangled = version.demangled;
+    if (!name.empty() &&
+        (demangled == name || demangled.substr(0, demangled.find('(')) == name ||
+         (!scope.empty() &&
+          ("::" + scope + "::" + version.name).ends_with("::" + std::string(name))))) {
+      other = symbol;
+      ++others;
     }
   }
-  return demangledMatches == 1 ? byDemangledName : SymbolId();
+  return others == 1 ? other : SymbolId();
 }
 
 } // namespace lanescope::text

@@ -10,10 +10,10 @@ public:
   Names(const trace::Trace& trace, trace::StepIndex step) : trace_(trace), step_(step) {}
 
   /// Without `@`. A symbol that does not exist at this step has the name it had last, or will
-  /// have first.
+  /// have first. One that has a namesake is qualified.
   std::string of(trace::SymbolId symbol) const;
-  /// The function of that name or, if only one has it, that demangled name with or without its
-  /// parameters; not valid if there is none.
+  /// The function of that name or qualified name or, if only one has it, that demangled name with
+  /// or without its parameters; not valid if there is none.
   trace::SymbolId findFunction(std::string_view name) const;
 
 private:
@@ -23,6 +23,9 @@ private:
   trace::StepIndex step_;
   mutable std::unordered_map<trace::SymbolId, std::size_t> numbers_;
 };
+
+/// With the nested modules around it: `module::name`.
+std::string qualifiedName(const trace::Version& version);
 
 /// The symbol's version at the step or, where it has none, the nearest one.
 const trace::Version* nearestVersion(const trace::Trace& trace, trace::SymbolId symbol,

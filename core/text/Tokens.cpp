@@ -1,9 +1,12 @@
 #include "core/text/Tokens.h"
 
+#include "core/text/Lines.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 namespace lanescope::text {
 namespace {
@@ -38,17 +41,112 @@ std::size_t endOfName(std::string_view line, std::size_t at) {
   return at;
 }
 
-} // namespace
+bool isMlirType(std::string_view word) {
+  constexpr std::array<std::string_view, 9> types{"index",   "memref", "tensor", "vector", "tuple",
+                                                  "complex", "none",   "bf16",   "tf32"};
+  for (const std::string_view prefix : {"i", "si", "ui", "f"})
+    if (word.size() > prefix.size() && word.starts_with(prefix) && isDigit(word[prefix.size()]))
+      return true;
+  return std::ranges::count(types, word) > 0;
+}
 
-std::vector<Token> tokenise(std::string_view line) {
+/// Such as `v3`, `s[4:5]`, `vcc_lo` and `exec`.
+bool isAmdgpuRegister(std::string_view word, std::string_view rest) {
+  const bool numbered =
+      word.size() > 1 ? std::ranges::all_of(word.substr(1), isDigit) : rest.starts_with('[');
+  return (numbered && (word[0] == 'v' || word[0] == 's' || word[0] == 'a')) ||
+         word.starts_with("vcc") || word.starts_with("exec") || word.starts_with("ttmp") ||
+         word == "m0" || word == "scc";
+}
+
+/// Cuts a line into tokens. `next` is given a token's start, and returns its kind and end.
+template <typename Next>
+std::vector<Token> scan(std::string_view line, Next next) {
   std::vector<Token> tokens;
+  for (std::size_t at = 0; (at = line.find_first_not_of(" \t\r", at)) != std::string_view::npos;) {
+    const auto [kind, end] = next(at);
+    tokens.push_back({kind, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end - at)});
+    at = end;
+  }
+  return tokens;
+}
+
+using Scanned = std::pair<Kind, std::size_t>;
+
+/// In MLIR a backslash may escape a quote.
+std::size_t endOfMlirName(std::string_view line, std::size_t at) {
+  if (at >= line.size() || line[at] != '"')
+    return endOfName(line, at);
+  for (++at; at < line.size() && line[at] != '"'; ++at)
+    at += line[at] == '\\' ? 1 : 0;
+  return std::min(at + 1, line.size());
+}
+
+std::vector<Token> tokeniseMlir(std::string_view line) {
+  const std::string_view code = trim(line);
+  bool opcodeDue = !code.starts_with('}') && !code.starts_with('^') && !code.starts_with('#');
+  return scan(line, [&](std::size_t at) -> Scanned {
+    const char first = line[at];
+    if (line.substr(at).starts_with("//"))
+      return {Kind::Comment, line.size()};
+    if (line.substr(at).starts_with("->"))
+      return {Kind::Punctuation, at + 2};
+    if (const std::size_t sigil = std::string_view("%^@#!").find(first);
+        sigil != std::string_view::npos) {
+      constexpr std::array kinds{Kind::Local, Kind::Local, Kind::Global, Kind::Metadata,
+                                 Kind::Type};
+      return {kinds.at(sigil), endOfMlirName(line, at + 1)};
+    }
+    if (first != '"' && !isNamePart(first))
+      return {Kind::Punctuation, at + 1};
+    const std::size_t end = endOfMlirName(line, at);
+    const std::string_view word = line.substr(at, end - at);
+    if (isDigit(first) || first == '-' || word == "true" || word == "false")
+      return {Kind::Number, end};
+    if (isMlirType(word) || first == '?')
+      return {Kind::Type, end};
+    if (std::exchange(opcodeDue, false))
+      return {Kind::Opcode, end};
+    return {first == '"' ? Kind::String : Kind::Word, end};
+  });
+}
+
+std::vector<Token> tokeniseAssembly(std::string_view line) {
+  // Only an indented line holds an instruction. A PTX statement ends in a semicolon, which starts
+  // a comment elsewhere.
+  bool opcodeDue = indentationOf(line) > 0;
+  return scan(line, [&](std::size_t at) -> Scanned {
+    const char first = line[at];
+    const bool followsBlank = at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t';
+    if (line.substr(at).starts_with("//") || (first == ';' && followsBlank))
+      return {Kind::Comment, line.size()};
+    if (first == '%')
+      return {Kind::Local, endOfName(line, at + 1)};
+    if (first != '"' && !isNamePart(first))
+      return {Kind::Punctuation, at + 1};
+    const std::size_t end = endOfName(line, at);
+    const std::string_view word = line.substr(at, end - at);
+    const std::string_view rest = line.substr(end);
+    if (at == 0 && rest.starts_with(':'))
+      return {Kind::Label, end};
+    if (std::exchange(opcodeDue, false) && first != '.' && first != '-' && !rest.starts_with(':'))
+      return {Kind::Opcode, end};
+    if (word.starts_with(".L") || word.starts_with("$L") || isAmdgpuRegister(word, rest))
+      return {Kind::Local, end};
+    return {first == '"'                     ? Kind::String
+            : first == '.'                   ? Kind::Metadata
+            : isDigit(first) || first == '-' ? Kind::Number
+                                             : Kind::Word,
+            end};
+  });
+}
+
+std::vector<Token> tokeniseLlvm(std::string_view line) {
   bool opcodeDue = true;
   bool inPredecessors = false;
-  for (std::size_t at = 0, end = 0; at < line.size(); at = end) {
+  return scan(line, [&](std::size_t at) -> Scanned {
     const char first = line[at];
-    end = at + 1;
-    if (first == ' ' || first == '\t' || first == '\r')
-      continue;
+    std::size_t end = at + 1;
     Kind kind = Kind::Punctuation;
     if (first == ';') {
       // The blocks in this one comment are names like any other.
@@ -76,9 +174,16 @@ std::vector<Token> tokenise(std::string_view line) {
     } else if (inPredecessors) {
       kind = Kind::Comment;
     }
-    tokens.push_back({kind, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end - at)});
-  }
-  return tokens;
+    return {kind, end};
+  });
+}
+
+} // namespace
+
+std::vector<Token> tokenise(std::string_view line, trace::Language language) {
+  return language == trace::Language::Mlir  ? tokeniseMlir(line)
+         : language == trace::Language::Asm ? tokeniseAssembly(line)
+                                            : tokeniseLlvm(line);
 }
 
 std::string unquoteName(std::string_view token) {

@@ -1,8 +1,9 @@
-// Splits a line of LLVM IR into words, for colouring, diffing and pointing at. It judges nothing:
-// any line has tokens, valid IR or not.
+// Splits a line of IR or assembly into words, for colouring, diffing and pointing at. It judges
+// nothing: any line has tokens, valid IR or not.
 #pragma once
 
-#include <cstdint>
+#include "core/trace/Language.h"
+
 #include <string>
 #include <vector>
 
@@ -32,7 +33,8 @@ struct Token {
   std::uint32_t length = 0;
 };
 
-std::vector<Token> tokenise(std::string_view line);
+std::vector<Token> tokenise(std::string_view line,
+                            trace::Language language = trace::Language::Llvm);
 
 /// A name as the program has it: `@"a\22b"` gives `a"b`.
 std::string unquoteName(std::string_view token);

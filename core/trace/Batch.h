@@ -37,6 +37,9 @@ struct Batch {
   /// Mostly for this batch's steps, but a pass manager's clean-up adds to an earlier one.
   std::vector<Change> changes;
   std::vector<Resolution> resolutions;
+  std::vector<Derivation> derivations;
+  std::vector<Checkpoint> checkpoints;
+  std::vector<Chunk> chunks;
   std::vector<NoteIndex> notes;
   std::vector<Diagnostic> diagnostics;
   std::optional<Activity> running;

@@ -4,16 +4,23 @@
 // The text is the compiler's own, except that numbers which mean nothing outside one printing are
 // replaced by trace-wide ids: `#7` is attribute set 7, `!7` metadata node 7, `@7` the unnamed
 // symbol 7 and `%?7` the unnamed type 7. core/text turns them back.
+//
+// MLIR and assembly have no such numbers. There a header holds the text around the functions, with
+// a line for each: its indentation, `memberMark` and its symbol's id.
 #pragma once
 
 #include "core/trace/Ids.h"
+#include "core/trace/Language.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace lanescope::trace {
+
+inline constexpr char memberMark = '\x01';
 
 enum class CostKind : std::uint8_t { Throughput, Latency, CodeSize, SizeLatency };
 inline constexpr std::array costKinds{CostKind::Throughput, CostKind::Latency, CostKind::CodeSize,
@@ -33,6 +40,12 @@ struct Cost {
 
   bool known() const { return state == State::Known; }
   bool operator==(const Cost&) const = default;
+  /// A sum is known only if all its terms are.
+  Cost& operator+=(Cost other) {
+    state = std::min(state, other.state);
+    value = known() ? value + other.value : 0;
+    return *this;
+  }
 
   State state = State::Unknown;
   /// Zero unless known.
@@ -98,6 +111,7 @@ struct DefinitionRef {
 };
 
 struct Body {
+  Language language = Language::Llvm;
   std::string text;
   /// The definition of the comdat that the symbol is in, or empty.
   std::string comdat;

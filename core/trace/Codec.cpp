@@ -21,16 +21,22 @@ template <class A, class Tag> void serialize(A& a, Id<Tag>& v) { a(v.value); }
 template <class A, class T> void serialize(A& a, PerCostKind<T>& v) { a(v.values); }
 template <class A> void serialize(A& a, Unit& v) { a(v.kind, v.name, v.function); }
 template <class A> void serialize(A& a, Step& v) {
-  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.skipped, v.seconds);
+  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.skipped, v.failed,
+    v.seconds);
 }
 template <class A> void serialize(A& a, Group& v) { a(v.unit, v.parent); }
 template <class A> void serialize(A& a, Activity& v) { a(v.pass, v.unit); }
-template <class A> void serialize(A& a, Module& v) { a(v.name, v.triple, v.codeObjectVersion); }
+template <class A> void serialize(A& a, Module& v) {
+  a(v.name, v.triple, v.codeObjectVersion, v.parent, v.scope, v.chunk);
+}
+template <class A> void serialize(A& a, Chunk& v) { a(v.line, v.title); }
+template <class A> void serialize(A& a, Checkpoint& v) { a(v.step, v.text); }
+template <class A> void serialize(A& a, Derivation& v) { a(v.step, v.instruction, v.source); }
 template <class A> void serialize(A& a, Note& v) {
   a(v.step, v.kind, v.name, v.function, v.location, v.text);
 }
 template <class A> void serialize(A& a, Diagnostic& v) {
-  a(v.severity, v.text, v.place.line, v.place.column, v.step);
+  a(v.severity, v.text, v.place.line, v.place.column, v.step, v.function, v.instruction);
 }
 template <class A> void serialize(A& a, Cost& v) { a(v.state, v.value); }
 template <class A> void serialize(A& a, Argument& v) { a(v.name, v.uniformity, v.seed); }
@@ -44,7 +50,7 @@ template <class A> void serialize(A& a, Block& v) {
 template <class A> void serialize(A& a, Cycle& v) { a(v.entries, v.blocks); }
 template <class A> void serialize(A& a, DefinitionRef& v) { a(v.kind, v.id); }
 template <class A> void serialize(A& a, Body& v) {
-  a(v.text, v.comdat, v.typeUses, v.arguments, v.blocks, v.instructions, v.cycles);
+  a(v.language, v.text, v.comdat, v.typeUses, v.arguments, v.blocks, v.instructions, v.cycles);
 }
 template <class A> void serialize(A& a, Attribute& v) { a(v.name, v.value, v.text); }
 template <class A> void serialize(A& a, AttributeSet& v) { a(v.attributes, v.text); }
@@ -62,10 +68,15 @@ template <class A> void serialize(A& a, Target& v) {
   a(v.cpu, v.hasDivergence, v.hasClusters, v.singleLane, v.hasApertureRegisters, v.hasDoorbellId,
     v.hasAgprs, v.mostWavesPerUnit, v.waveSize);
 }
+template <class A> void serialize(A& a, Launch& v) {
+  a(v.instruction, v.kernel, v.kernelName, v.grid, v.block, v.cluster, v.place.line,
+    v.place.column);
+}
+template <class A> void serialize(A& a, DialectCount& v) { a(v.dialect, v.operations); }
 template <class A> void serialize(A& a, Version& v) {
-  a(v.kind, v.name, v.demangled, v.linkage, v.externallyVisible, v.declaration, v.exactDefinition,
-    v.role, v.convention, v.attributes, v.target, v.analysed, v.totals, v.calls, v.traits,
-    v.takesAddressOf, v.body);
+  a(v.kind, v.language, v.name, v.scope, v.demangled, v.linkage, v.externallyVisible, v.declaration,
+    v.exactDefinition, v.role, v.convention, v.attributes, v.target, v.analysed, v.totals, v.calls,
+    v.traits, v.takesAddressOf, v.launches, v.dialects, v.body);
 }
 template <class A> void serialize(A& a, Change& v) {
   a(v.step, v.module, v.symbol, v.version, v.identities, v.rank, v.visible, v.cleanUp,
@@ -76,7 +87,8 @@ template <class A> void serialize(A& a, Origin& v) { a(v.inputName, v.inputText,
 template <class A> void serialize(A& a, NoteIndex& v) { a(v.step, v.blob, v.remarks, v.output); }
 template <class A> void serialize(A& a, Batch& v) {
   a(v.origin, v.strings, v.modules, v.attributeSets, v.definitions, v.versions, v.groups, v.steps,
-    v.changes, v.resolutions, v.notes, v.diagnostics, v.running, v.result, v.outcome);
+    v.changes, v.resolutions, v.derivations, v.checkpoints, v.chunks, v.notes, v.diagnostics,
+    v.running, v.result, v.outcome);
 }
 template <class A> void serialize(A& a, Blob& v) { a(v.id, v.bytes); }
 template <class A> void serialize(A& a, Packet& v) { a(v.batch, v.blobs); }

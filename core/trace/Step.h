@@ -2,14 +2,14 @@
 #pragma once
 
 #include "core/trace/Ids.h"
+#include "core/trace/Language.h"
 
 #include <string>
 
 namespace lanescope::trace {
 
-enum class Language : std::uint8_t { Llvm, Mlir, Mir, Asm };
-
-enum class UnitKind : std::uint8_t { Module, Scc, Function, Loop };
+/// An Op is a nested MLIR module, or any other anchor that is not a function.
+enum class UnitKind : std::uint8_t { Module, Scc, Function, Loop, Op };
 
 /// The piece of a module that a pass ran on.
 struct Unit {
@@ -30,6 +30,8 @@ struct Step {
   bool changed = false;
   /// Switched off by the user, so the pass did not run.
   bool skipped = false;
+  /// The pass reported failure, or left IR that does not verify.
+  bool failed = false;
   /// The pass's own time, without the time taken to record it.
   float seconds = 0;
 };
@@ -51,6 +53,31 @@ struct Module {
   std::string triple;
   /// Of the AMDHSA ABI.
   unsigned codeObjectVersion = 0;
+  /// The MLIR module that this one was translated from, and the nested module in it.
+  ModuleId parent;
+  std::string scope;
+  /// Which part of a split input it is, from 1; or 0.
+  int chunk = 0;
+};
+
+/// One part of an input that `-split-input-file` cuts up.
+struct Chunk {
+  int line = 0;
+  /// The first symbol in it.
+  std::string title;
+};
+
+/// The exact text of an MLIR module from a step on. The blob is not valid if it was not kept.
+struct Checkpoint {
+  StepIndex step;
+  BlobId text;
+};
+
+/// An instruction that a step made out of another, perhaps in another language.
+struct Derivation {
+  StepIndex step;
+  InstructionId instruction;
+  InstructionId source;
 };
 
 enum class NoteKind : std::uint8_t { Passed, Missed, Analysis, Output, State };
@@ -82,6 +109,9 @@ struct Diagnostic {
   std::string text;
   Place place;
   StepIndex step;
+  /// What it is about at that step, where that is known.
+  SymbolId function;
+  InstructionId instruction;
 };
 
 enum class Outcome : std::uint8_t { Running, Finished, Failed, Crashed, Cancelled };

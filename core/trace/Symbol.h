@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/trace/Body.h"
+#include "core/trace/Step.h"
 
 #include <string_view>
 
@@ -98,6 +99,27 @@ struct Resolution {
   std::uint32_t slots = 0;
 };
 
+/// Along x, y and z. A size that is not a constant is unset.
+using Extent = std::array<std::optional<std::int64_t>, 3>;
+
+/// A gpu.launch_func, or a gpu.launch with its body in place.
+struct Launch {
+  /// A position among the function's instructions.
+  std::uint32_t instruction = 0;
+  /// Not valid, and empty, for a body in place.
+  SymbolId kernel;
+  std::string kernelName;
+  Extent grid;
+  Extent block;
+  std::optional<Extent> cluster;
+  Place place;
+};
+
+struct DialectCount {
+  StringId dialect;
+  std::uint32_t operations = 0;
+};
+
 enum class Role : std::uint8_t { Plain, Kernel, Shader, Intrinsic };
 
 /// What a function is compiled for.
@@ -119,8 +141,11 @@ struct Target {
 
 struct Version {
   SymbolKind kind = SymbolKind::Function;
+  Language language = Language::Llvm;
   /// Without `@`. Empty for an unnamed symbol.
   std::string name;
+  /// The nested MLIR modules around it, as `outer::inner`.
+  std::string scope;
   /// Empty unless the name is mangled.
   std::string demangled;
   std::string linkage;
@@ -140,6 +165,9 @@ struct Version {
   std::vector<Trait> traits;
   /// Functions that this symbol mentions other than by calling them.
   std::vector<SymbolId> takesAddressOf;
+  std::vector<Launch> launches;
+  /// A header counts what lies outside the functions and modules in it.
+  std::vector<DialectCount> dialects;
   BlobId body;
 };
 

@@ -3,7 +3,6 @@
 #include "core/trace/Codec.h"
 
 #include <algorithm>
-#include <set>
 
 namespace lanescope::trace {
 namespace {
@@ -49,8 +48,16 @@ void Trace::index(Batch batch) {
   for (const Step& step : batch.steps) {
     if (!step.skipped)
       stepsByPass_[step.pass].emplace_back(steps_.size());
+    const StepIndex index(steps_.size());
+    if (step.module.value == ranges_.size())
+      ranges_.push_back({index});
+    ranges_.at(step.module.value).last = index;
     steps_.push_back(step);
   }
+  extend(chunks_, batch.chunks);
+  extend(checkpoints_, batch.checkpoints);
+  for (const Derivation& derivation : batch.derivations)
+    derivations_.emplace(derivation.instruction, derivation);
   for (Resolution& resolution : batch.resolutions)
     resolutions_[resolution.instruction].push_back(std::move(resolution));
   extend(diagnostics_, batch.diagnostics);
@@ -70,6 +77,13 @@ void Trace::index(const Change& change) {
   if (change.symbol.value >= histories_.size())
     histories_.resize(std::size_t{change.symbol.value} + 1);
   std::vector<Change>& history = histories_[change.symbol.value];
+  if (const Version* first =
+          history.empty() && change.version.valid() ? &version(change.version) : nullptr;
+      first && first->language == Language::Mlir && first->kind == SymbolKind::Function)
+    if (const auto [other, fresh] =
+            firstOfName_.try_emplace({change.module, first->name}, change.symbol);
+        !fresh)
+      namesakes_.insert({other->second, change.symbol});
   std::vector<Change>& ofStep = changes_[change.step];
   if (!history.empty() && history.back().step == change.step) {
     // A pass manager finished what the step began; the step then has one change, the later.
@@ -81,7 +95,7 @@ void Trace::index(const Change& change) {
     history.push_back(change);
     ofStep.push_back(change);
   }
-  if (change.visible && change.step.value > 0 && change.step.value < steps_.size())
+  if (change.visible && change.step.value < steps_.size() && !isInput(change.step))
     steps_[change.step.value].changed = true;
 }
 
@@ -89,6 +103,23 @@ std::optional<std::string> Trace::result() const {
   if (!result_.valid())
     return std::nullopt;
   return decode<std::string>(store_.blob(result_));
+}
+
+bool Trace::isInput(StepIndex index) const {
+  const ModuleId id = step(index).module;
+  return stepsOf(id).first == index && !module(id).parent.valid();
+}
+
+const Derivation* Trace::derivationOf(InstructionId instruction) const {
+  const auto found = derivations_.find(instruction);
+  return found == derivations_.end() ? nullptr : &found->second;
+}
+
+std::optional<std::string> Trace::checkpointAt(StepIndex at) const {
+  const auto* checkpoint = inForce<Checkpoint>(checkpoints_, at);
+  if (!checkpoint || !checkpoint->text.valid() || step(at).language != Language::Mlir)
+    return std::nullopt;
+  return decode<std::string>(store_.blob(checkpoint->text));
 }
 
 std::span<const StepIndex> Trace::stepsOfPass(std::string_view pass) const {
@@ -110,7 +141,8 @@ std::span<const Change> Trace::changesAt(StepIndex step) const {
 
 bool Trace::changedAt(SymbolId symbol, StepIndex step) const {
   const Change* change = inForce(history(symbol), step);
-  return change && change->step == step && change->visible && step.value > 0;
+  return change && change->step == step && change->visible && step.value < steps_.size() &&
+         !isInput(step);
 }
 
 Totals Trace::effect(StepIndex step) const {

@@ -11,6 +11,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -19,6 +20,12 @@ namespace lanescope::trace {
 struct NoteCount {
   std::uint32_t remarks = 0;
   bool output = false;
+};
+
+/// The steps of one module, which follow one another.
+struct StepRange {
+  StepIndex first;
+  StepIndex last;
 };
 
 class Trace {
@@ -43,6 +50,13 @@ public:
   const Step& step(StepIndex index) const { return steps_.at(index.value); }
   const Group& group(GroupId id) const { return groups_.at(id.value); }
   const Module& module(ModuleId id) const { return modules_.at(id.value); }
+  /// Of those that have a step.
+  std::size_t moduleCount() const { return ranges_.size(); }
+  StepRange stepsOf(ModuleId id) const { return ranges_.at(id.value); }
+  /// Whether the step only reads a module: step 0, or the first of a later chunk.
+  bool isInput(StepIndex index) const;
+  /// Empty unless the input is split.
+  const std::vector<Chunk>& chunks() const { return chunks_; }
   const std::string& string(StringId id) const { return strings_.at(id.value); }
   /// In order, without those that were switched off.
   std::span<const StepIndex> stepsOfPass(std::string_view pass) const;
@@ -61,10 +75,13 @@ public:
   const Version* versionAt(SymbolId symbol, StepIndex step) const;
   /// As versionAt(), but before the step ran. For the input that is the input.
   const Version* versionBefore(SymbolId symbol, StepIndex step) const;
+  /// Whether a function in another nested module ever has the same name.
+  bool hasNamesake(SymbolId symbol) const { return namesakes_.contains(symbol); }
   /// The symbols of the step's module, in the module's order.
   std::vector<SymbolId> symbolsAt(StepIndex step, SymbolKind kind) const;
 
   const Version& version(VersionId id) const { return versions_.at(id.value); }
+  std::size_t versionCount() const { return versions_.size(); }
   std::size_t attributeSetCount() const { return attributeSets_.size(); }
   /// The empty set for an id that is not valid.
   const AttributeSet& attributes(AttributeSetId id) const;
@@ -74,6 +91,10 @@ public:
   const std::unordered_map<InstructionId, std::vector<Resolution>>& resolutions() const {
     return resolutions_;
   }
+  /// Null for an instruction of the input, and for one whose source is not known.
+  const Derivation* derivationOf(InstructionId instruction) const;
+  /// The exact text of the step's MLIR module, if it was kept.
+  std::optional<std::string> checkpointAt(StepIndex step) const;
   Body body(const Version& version) const;
   std::vector<InstructionId> identities(const Change& change) const;
 
@@ -91,6 +112,12 @@ private:
   std::deque<Version> versions_;
   std::vector<Group> groups_;
   std::vector<Module> modules_;
+  std::vector<StepRange> ranges_;
+  std::vector<Chunk> chunks_;
+  std::map<std::pair<ModuleId, std::string>, SymbolId> firstOfName_;
+  std::set<SymbolId> namesakes_;
+  std::vector<Checkpoint> checkpoints_;
+  std::unordered_map<InstructionId, Derivation> derivations_;
   std::vector<std::string> strings_;
   std::vector<AttributeSet> attributeSets_;
   std::vector<Diagnostic> diagnostics_;

@@ -80,6 +80,18 @@ void Writer::add(Resolution resolution) {
   append(batch_.resolutions, std::move(resolution));
 }
 
+void Writer::add(Derivation derivation) {
+  append(batch_.derivations, derivation);
+}
+
+void Writer::add(Checkpoint checkpoint) {
+  append(batch_.checkpoints, checkpoint);
+}
+
+void Writer::add(Chunk chunk) {
+  append(batch_.chunks, std::move(chunk));
+}
+
 void Writer::add(Note note) {
   append(notes_, std::move(note));
 }

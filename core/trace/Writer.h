@@ -25,6 +25,9 @@ public:
   void add(Change change);
   void add(Definition definition);
   void add(Resolution resolution);
+  void add(Derivation derivation);
+  void add(Checkpoint checkpoint);
+  void add(Chunk chunk);
   void add(Note note);
   void add(Diagnostic diagnostic);
   /// Blocks while much is waiting for take(), which bounds the recorder's memory.
@@ -35,6 +38,7 @@ public:
   /// The index that the next step will get.
   StepIndex nextStep() const { return StepIndex(steps_); }
   SymbolId newSymbol() { return SymbolId(symbols_++); }
+  InstructionId newInstruction() { return InstructionId(instructions_++); }
 
   /// All that was added since the last call, or nothing if that is nothing.
   std::optional<Packet> take();
@@ -54,6 +58,7 @@ private:
   std::size_t groups_ = 0;
   std::size_t steps_ = 0;
   std::size_t symbols_ = 0;
+  std::size_t instructions_ = 0;
 
   std::mutex mutex_; // Guards all that follows.
   std::condition_variable taken_;

@@ -64,9 +64,10 @@ TEST_P(Corpus, EveryRunLineEqualsOpt) {
 }
 
 TEST_P(Corpus, EveryFileThroughO3EqualsOpt) {
-  const std::size_t mostDumpBytes =
-      qEnvironmentVariableIsSet("LANESCOPE_THOROUGH") ? 400'000'000 : 20'000'000;
-  for (const QString& file : files_) {
+  const bool thorough = qEnvironmentVariableIsSet("LANESCOPE_THOROUGH");
+  const std::size_t mostDumpBytes = thorough ? 400'000'000 : 20'000'000;
+  for (qsizetype i = 0; i < files_.size(); i += thorough ? 1 : 5) {
+    const QString& file = files_[i];
     const auto runs = lit::findRunLines(contentsOf(file).toStdString());
     lit::Invocation invocation = runs.empty() ? lit::Invocation() : runs.front().target;
     invocation.passes = "default<O3>";

@@ -35,7 +35,7 @@ TEST(SourceEdits, ChangeOneFunctionsAttributeAndNothingElse) {
       for (const Json& function : original["functions"]) {
         Json expected = function["attributes"];
         if (function == edited && value)
-          expected[dims] = *value;
+          expected[dims] = value.value_or("");
         else if (function == edited)
           expected.erase(dims);
         EXPECT_EQ(functionIn(after, function["name"])["attributes"], expected) << edited["name"];

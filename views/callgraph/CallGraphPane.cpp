@@ -131,23 +131,28 @@ void CallGraphPane::followSelection() {
 
 void CallGraphPane::refresh() {
   // A run that is still going may since have made functions or calls that the layout lacks.
-  if (outdated_ || cursor_.step().value >= stepsCovered_)
+  if (cursor_.module() != module_ && focused_.valid())
+    focused_ = cursor_.function();
+  if (outdated_ || cursor_.step().value >= stepsCovered_ || cursor_.module() != module_)
     layOut();
   if (settled())
     scene_->restyle(cursor_, search_->text());
+  intrinsics_->setVisible(!cursor_.hasStep() ||
+                          cursor_.trace().step(cursor_.step()).language != Language::Mlir);
   advise();
 }
 
 void CallGraphPane::layOut() {
   outdated_ = false;
   stepsCovered_ = cursor_.trace().stepCount();
+  module_ = cursor_.module();
   if (!cursor_.hasStep()) { // The layout is kept for when the typo is mended.
     contents_ = {};
     status_->clear();
     return scene_->populate({}, {}, placement_);
   }
-  contents_ =
-      chooseContents(cursor_.trace(), {intrinsics_->isChecked(), focused_, cursor_.function()});
+  contents_ = chooseContents(cursor_.trace(),
+                             {module_, intrinsics_->isChecked(), focused_, cursor_.function()});
   layout::Graph graph = measureGraph(cursor_, contents_);
   if (graph == graph_) { // As after a reload: the view stays just as the user has it.
     if (settled()) {

@@ -43,6 +43,7 @@ private:
   GraphContents contents_;
   layout::Graph graph_;
   layout::Placement placement_;
+  trace::ModuleId module_;
   std::size_t stepsCovered_ = 0;
   /// Where the selected node was on the screen, if the user has zoomed or panned.
   std::optional<QPoint> anchor_;

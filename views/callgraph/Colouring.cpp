@@ -70,7 +70,12 @@ Swatch swatchOf(const Cursor& cursor, SymbolId function, const Version& version)
     return ofState(cursor, *playback->rule, playback->states.at(function));
   const AttributeSet& attributes = cursor.trace().attributes(version.attributes);
   if (colouring.isClusterDims()) {
-    const auto dims = explain::clusterDimsOf(attributes);
+    auto dims = explain::clusterDimsOf(attributes);
+    if (const auto* launched = cursor.graph().launchedWith(function);
+        launched && dims == explain::ClusterDims())
+      dims = *launched;
+    if (version.language == Language::Mlir && version.role != Role::Kernel)
+      return {{}, grey(), false}; // Only a kernel has a cluster size here.
     return version.declaration && dims == explain::ClusterDims() ? Swatch{{}, grey()}
                                                                  : ofDims(cursor, dims);
   }

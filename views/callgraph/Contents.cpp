@@ -20,18 +20,21 @@ struct Links {
 using Union = std::map<SymbolId, Links>;
 using Direction = std::vector<SymbolId> Links::*;
 
-Union unite(const Trace& trace, bool intrinsics) {
+Union unite(const Trace& trace, ModuleId module, bool intrinsics) {
   Union all;
   for (std::size_t i = 0; i < trace.symbolCount(); ++i)
     for (const Change& change : trace.history(SymbolId(i))) {
       const Version* version = change.version.valid() ? &trace.version(change.version) : nullptr;
-      if (!version || version->kind != SymbolKind::Function ||
+      if (!version || change.module != module || version->kind != SymbolKind::Function ||
           (version->role == Role::Intrinsic && !intrinsics))
         continue;
       Links& links = all[change.symbol];
       links.kernel = links.kernel || version->role == Role::Kernel;
       for (const Call& call : version->calls)
         links.callees.push_back(call.callee);
+      for (const Launch& launch : version->launches)
+        if (launch.kernel.valid())
+          links.callees.push_back(launch.kernel);
     }
   for (const auto& entry : trace.resolutions())
     for (const Resolution& resolution : entry.second)
@@ -91,7 +94,7 @@ std::size_t GraphContents::indexOf(SymbolId symbol) const {
 }
 
 GraphContents chooseContents(const Trace& trace, const GraphOptions& options) {
-  const Union all = unite(trace, options.intrinsics);
+  const Union all = unite(trace, options.module, options.intrinsics);
   const auto known = [&](SymbolId symbol) { return symbol.valid() && all.contains(symbol); };
   const bool focused = known(options.focus);
   const bool tooLarge = all.size() > options.mostNodes;

@@ -1,5 +1,5 @@
 // Which functions and calls the graph draws. It holds all that exist at any step, so that one
-// layout serves the whole run and stepping moves nothing.
+// layout serves the whole life of a module and stepping moves nothing.
 #pragma once
 
 #include "core/trace/Trace.h"
@@ -7,6 +7,7 @@
 namespace lanescope::views {
 
 struct GraphOptions {
+  trace::ModuleId module;
   bool intrinsics = true;
   /// Only this function, what leads to it and what it leads to.
   trace::SymbolId focus;

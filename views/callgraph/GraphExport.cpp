@@ -17,7 +17,8 @@ constexpr double pictureAspect = 1.6;
 /// A file shows one step, so it keeps no room for what exists only at others.
 GraphContents contentsAtStep(const Cursor& cursor, std::size_t mostNodes) {
   GraphContents contents =
-      chooseContents(cursor.trace(), {.focus = cursor.pinned() ? cursor.function() : SymbolId(),
+      chooseContents(cursor.trace(), {.module = cursor.module(),
+                                      .focus = cursor.pinned() ? cursor.function() : SymbolId(),
                                       .mostNodes = mostNodes});
   std::erase_if(contents.nodes,
                 [&](SymbolId node) { return lookOf(cursor, node).fate == NodeLook::Fate::Absent; });
@@ -69,8 +70,9 @@ Picture graphPicture(const Cursor& cursor) {
 std::string graphAsDot(const Cursor& cursor) {
   GraphContents contents =
       contentsAtStep(cursor, cursor.trace().symbolCount() * cursor.trace().symbolCount() + 1);
-  std::erase_if(contents.nodes,
-                [&](SymbolId node) { return node.valid() && !cursor.graph().find(node); });
+  std::erase_if(contents.nodes, [&](SymbolId node) {
+    return node.valid() && !cursor.graph().find(node) && !cursor.graph().launchedWith(node);
+  });
   std::vector<layout::DotNode> nodes;
   nodes.reserve(contents.nodes.size());
   for (const SymbolId node : contents.nodes)
@@ -84,6 +86,9 @@ std::string graphAsDot(const Cursor& cursor) {
         edges.emplace_back(layout::DotEdge{contents.indexOf(caller), contents.indexOf(callee)});
     if (look->indirect)
       edge.attributes["style"] = "dotted";
+    if (look->launch)
+      edge.attributes.insert(
+          {{"style", "bold"}, {"arrowhead", "normalnormal"}, {"label", "launch"}});
     if (look->underDivergentControl)
       edge.attributes.insert(
           {{"color", Theme::of(false).divergent.name().toStdString()}, {"label", "divergent"}});

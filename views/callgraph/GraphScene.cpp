@@ -21,6 +21,10 @@ const Call* findCall(const Version* caller, SymbolId callee) {
   return found == caller->calls.end() ? nullptr : &*found;
 }
 
+bool launches(const Version* host, SymbolId kernel) {
+  return host && kernel.valid() && std::ranges::count(host->launches, kernel, &Launch::kernel) > 0;
+}
+
 } // namespace
 
 void NodeItem::setLook(NodeLook look, bool selected) {
@@ -72,10 +76,16 @@ void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const 
                       look.removed    ? Qt::DashLine
                       : look.indirect ? Qt::DotLine
                                       : Qt::SolidLine));
-  painter.drawPath(curve);
+  if (look.launch) { // Two rails.
+    painter.strokePath(curve, QPen(colour, 4.6, painter.pen().style(), Qt::FlatCap));
+    painter.strokePath(curve, QPen(theme.base, 2, Qt::SolidLine, Qt::FlatCap));
+  } else {
+    painter.drawPath(curve);
+  }
 
   const QPointF base = curve.currentPosition();
-  const QPointF across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.42;
+  const QPointF across =
+      QPointF(base.y() - tip.y(), tip.x() - base.x()) * (look.launch ? 0.7 : 0.42);
   painter.setPen(Qt::NoPen);
   painter.setBrush(colour);
   painter.drawPolygon(QPolygonF{{tip, base + across, base - across}});
@@ -111,15 +121,21 @@ std::optional<EdgeLook> lookOfCall(const Cursor& cursor, SymbolId caller, Symbol
     indirect = callee.valid() ? std::ranges::count(targets.callees, callee) > 0 : !targets.complete;
     call = indirect ? unknown : nullptr;
   }
-  if (!call && !(callee.valid() && findCall(before, callee)))
+  const bool present = call || launches(now, callee);
+  const bool launch = launches(present ? now : before, callee);
+  if (!trace.versionAt(callee, cursor.step()) && !trace.versionBefore(callee, cursor.step()) &&
+      callee.valid() && !launch)
+    return std::nullopt;
+  if (!present && !launch && !(callee.valid() && findCall(before, callee)))
     return std::nullopt;
 
   const SymbolId selected = cursor.function();
   const auto& playback = cursor.playback();
   const bool travelled = playback && playback->travelling.contains({caller, callee});
-  return EdgeLook{.indirect = indirect,
+  return EdgeLook{.launch = launch,
+                  .indirect = indirect,
                   .underDivergentControl = call && call->underDivergentControl,
-                  .removed = !call && !playback,
+                  .removed = !present && !playback,
                   .ofSelection = selected.valid() && (caller == selected || callee == selected) &&
                                  !playback && cursor.evidence().calls.empty(),
                   .evidence = cursor.evidence().calls.contains({caller, callee}),

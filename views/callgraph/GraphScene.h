@@ -31,6 +31,7 @@ private:
 };
 
 struct EdgeLook {
+  bool launch = false;
   bool indirect = false;
   bool underDivergentControl = false;
   /// The call was there before this step and is gone after it.

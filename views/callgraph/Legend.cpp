@@ -94,7 +94,7 @@ void paintScale(QPainter& painter, const std::vector<Swatch>& swatches) {
   }
 }
 
-void paintKey(QPainter& painter) {
+void paintKey(QPainter& painter, bool mlir) {
   const Theme& theme = Theme::current();
   QPointF at(margin + 11, latticeHeight + rowHeight / 2);
   const auto caption = [&](const QString& text) {
@@ -126,10 +126,15 @@ void paintKey(QPainter& painter) {
   for (const Mark mark :
        {Mark::External, Mark::AddressTaken, Mark::Recursive, Mark::DivergentArguments,
         Mark::DivergentValues, Mark::DivergentBranches, Mark::Convergent}) {
+    if (mlir && mark >= Mark::DivergentArguments && mark != Mark::Convergent)
+      continue;
     paintMark(painter, at, mark);
     caption(meaningOf(mark));
   }
-  edge({.underDivergentControl = true}, "under divergent control");
+  if (mlir)
+    edge({.launch = true}, "launch");
+  else
+    edge({.underDivergentControl = true}, "under divergent control");
   edge({.indirect = true}, "indirect call");
 }
 
@@ -150,7 +155,8 @@ Picture legendPicture(const Cursor& cursor) {
                                                         title, Qt::ElideLeft, legendWidth - 12));
               paintScale(painter, swatches);
             }
-            paintKey(painter);
+            paintKey(painter, cursor.hasStep() && cursor.trace().step(cursor.step()).language ==
+                                                      trace::Language::Mlir);
           }};
 }
 

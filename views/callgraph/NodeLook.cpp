@@ -1,6 +1,7 @@
 #include "views/callgraph/NodeLook.h"
 
-#include "core/text/Names.h"
+#include "core/explain/Naming.h"
+#include "core/explain/WhyLowered.h"
 #include "views/callgraph/Colouring.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
@@ -99,17 +100,21 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
   }
   const explain::FunctionFacts* now = cursor.graph().find(function);
   const Version* before = cursor.trace().versionBefore(function, cursor.step());
-  if (!now && !before)
+  // A kernel that has gone into a binary is still launched.
+  const Version* packed = !now && cursor.graph().launchedWith(function)
+                              ? text::nearestVersion(cursor.trace(), function, cursor.step())
+                              : nullptr;
+  if (!now && !before && !packed)
     return {.fate = Fate::Absent};
 
-  const Version& version = now ? *now->version : *before;
+  const Version& version = now ? *now->version : packed ? *packed : *before;
   const Swatch swatch = swatchOf(cursor, function, version);
   NodeLook look{.name = cursor.nameOf(function),
                 .value = swatch.text,
                 .hue = swatch.hue,
                 .telling = swatch.telling,
                 .evidence = cursor.evidence().functions.contains(function)};
-  look.shape = version.declaration           ? Shape::Declaration
+  look.shape = version.declaration || packed ? Shape::Declaration
                : version.role == Role::Plain ? Shape::Function
                                              : Shape::Kernel;
   if (now)
@@ -117,7 +122,7 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
   if (const auto& playback = cursor.playback())
     look.fate = playback->changed.contains(function) ? Fate::Changed : Fate::Same;
   else if (cursor.trace().changedAt(function, cursor.step()))
-    look.fate = !now ? Fate::Removed : before ? Fate::Changed : Fate::Added;
+    look.fate = !now && !packed ? Fate::Removed : before ? Fate::Changed : Fate::Added;
   return look;
 }
 
@@ -128,13 +133,18 @@ QString describe(const Cursor& cursor, SymbolId function, const NodeLook& look) 
   QStringList lines{'@' + oneLine(text::Names(cursor.trace(), cursor.step()).of(function))};
   if (!version->demangled.empty())
     lines << oneLine(version->demangled);
-  lines << kindOf(*version);
+  lines << kindOf(*version) + (version->scope.empty() ? "" : " in " + oneLine(version->scope));
+  if (look.shape == Shape::Declaration && !version->declaration)
+    lines << "now inside a gpu.binary";
   if (!look.value.isEmpty())
     lines << (cursor.colouring().attribute.empty()
                   ? look.value
                   : oneLine(cursor.colouring().attribute) + ": " + look.value);
   for (const Mark mark : look.marks)
     lines << meaningOf(mark);
+  if (const StepIndex since = explain::convergentSince(cursor.trace(), {cursor.step(), function});
+      since.valid() && !cursor.trace().isInput(since))
+    lines.last() += " since " + qt(explain::Naming(cursor.trace(), since, since).step(since).text);
   if (look.fate == Fate::Removed)
     lines << describeRemoval(cursor.trace(), function);
   else if (look.fate != Fate::Same && !cursor.playback())
@@ -158,8 +168,9 @@ QSizeF measureNode(const Cursor& cursor, SymbolId function) {
       continue;
     measured = &version;
     entry = entry || version.role == Role::Kernel || version.role == Role::Shader;
-    const std::string& shown =
-        cursor.demangles() && !version.demangled.empty() ? version.demangled : version.name;
+    const std::string shown = cursor.demangles() && !version.demangled.empty() ? version.demangled
+                              : cursor.trace().hasNamesake(function) ? text::qualifiedName(version)
+                                                                     : version.name;
     name = std::max(
         {name, widthOf("000", namePixels, entry), widthOf(oneLine(shown), namePixels, entry)});
     const auto dims = explain::clusterDimsOf(cursor.trace().attributes(version.attributes));

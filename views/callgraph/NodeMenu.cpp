@@ -33,6 +33,10 @@ Value askForSize(QWidget* parent) {
 void fillNodeMenu(QMenu& menu, const Cursor& cursor, Document& document) {
   const trace::Trace& trace = cursor.trace();
   const trace::StepIndex input(0);
+  if (cursor.isMlir()) {
+    menu.addAction("Edit MLIR in the Source pane")->setEnabled(false);
+    return;
+  }
   const trace::Version* version = trace.versionAt(cursor.function(), input);
   const std::string name = version ? text::Names(trace, input).of(cursor.function()) : "";
   const auto source = [&document] { return document.text().toStdString(); };

@@ -25,9 +25,8 @@ QFont rowFont() {
   return font;
 }
 
-QString costOf(const diff::Line& line) {
-  const Cost cost = line.costs ? (*line.costs)[CostKind::Throughput] : Cost();
-  return cost.known() ? compactNumber(cost.value) : "?";
+QString spell(std::optional<Cost> cost) {
+  return !cost ? "" : cost->known() ? compactNumber(cost->value) : "?";
 }
 
 /// A long block keeps its ends, and whatever is at risk between them.
@@ -71,27 +70,38 @@ std::vector<BlockLook> lookOfBlocks(const Cursor& cursor) {
   std::vector<BlockLook> blocks;
   if (!version)
     return blocks;
-  for (const diff::Line& line :
-       diff::listFunction(cursor.trace(), cursor.function(), cursor.step())) {
-    if (line.kind == diff::Line::Kind::Label)
-      blocks.push_back({.name = qt(line.defines),
-                        .cost = "thr " + costOf(line),
-                        .underDivergentControl = line.underDivergentControl});
-    if (line.kind != diff::Line::Kind::Instruction)
-      continue;
-    const QString text = qt(line.text).trimmed();
-    blocks.back().instructions.push_back(line.instruction);
-    blocks.back().rows.push_back({text.size() > longestRow ? text.left(longestRow - 1) + "…" : text,
-                                  costOf(line), line.instruction,
-                                  line.uniformity == Uniformity::Divergent,
-                                  line.convergent && line.underDivergentControl});
-  }
+  const Body body = cursor.derivedFacts().bodyOf(cursor.function());
+  diff::Listing lines =
+      diff::listFunction(cursor.trace(), cursor.function(), cursor.step(), &cursor.derivedFacts());
+  std::erase_if(lines,
+                [](const diff::Line& line) { return line.kind != diff::Line::Kind::Instruction; });
+  const bool llvm = body.language == Language::Llvm;
+  for (const Block& described : body.blocks) {
+    const bool labelled = body.language == Language::Mlir && described.name.starts_with("bb");
+    BlockLook& block =
+        blocks.emplace_back(BlockLook{.name = (llvm       ? "%"
+                                               : labelled ? "^"
+                                                          : "") +
+                                              oneLine(described.name),
+                                      .underDivergentControl = described.underDivergentControl});
+    std::optional<Cost> total;
+    for (const diff::Line& line :
+         std::span(lines).subspan(described.firstInstruction, described.instructionCount)) {
+      const QString text = qt(line.text).simplified();
+      const auto cost =
+          line.costs ? std::optional((*line.costs)[CostKind::Throughput]) : std::nullopt;
+      if (cost)
+        total = total.value_or(Cost{Cost::State::Known}) += *cost;
+      block.instructions.push_back(line.instruction);
+      block.rows.push_back({text.size() > longestRow ? text.left(longestRow - 1) + "…" : text,
+                            spell(cost), line.instruction, line.uniformity == Uniformity::Divergent,
+                            line.convergent && line.underDivergentControl});
+    }
+    block.cost = total ? (llvm ? "thr " : "derived thr ") + spell(total) : "";
 
-  const Body body = cursor.trace().body(*version);
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    BlockLook& block = blocks[i];
-    const auto& successors = body.blocks.at(i).successors;
-    const bool conditional = successors.size() == 2 && block.rows.back().text.startsWith("br ");
+    static const QRegularExpression twoWays(R"(^br |^\S*cond_br |\bscf\.if )");
+    const auto& successors = described.successors;
+    const bool conditional = successors.size() == 2 && block.rows.back().text.contains(twoWays);
     for (std::size_t way = 0; way < successors.size(); ++way)
       if (std::ranges::count(block.ways, successors[way], &BlockLook::Way::to) == 0)
         block.ways.push_back({successors[way], !conditional ? "" : way == 0 ? "true" : "false"});

@@ -50,6 +50,9 @@ QVariant FunctionsModel::value(const explain::FunctionFacts& function, int colum
     return kindOf(version);
   if (version.declaration)
     return {};
+  if (column == ClusterDims && version.language == trace::Language::Mlir &&
+      version.role != trace::Role::Kernel)
+    return {};
   if (column == ClusterDims)
     return qt(function.clusterDims.spelling());
   if (column == Instructions)

@@ -3,6 +3,7 @@
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
+#include <QHeaderView>
 #include <QPainter>
 
 namespace lanescope::views {
@@ -25,17 +26,33 @@ explain::ValueRef valueOf(const Line& line) {
   return {line.instruction, line.kind == Line::Kind::Argument ? line.defines : ""};
 }
 
-std::string nameOf(const Token& token, std::string_view line) {
+std::string nameOf(const Token& token, const Line& line) {
   using enum Token::Kind;
   if (token.kind == Label)
-    return '%' + std::string(token.in(line));
+    return (line.language == trace::Language::Llvm ? "%" : "") + std::string(token.in(line.text));
   const bool name = token.kind == Local || token.kind == Global || token.kind == Metadata;
-  return name && token.length > 1 ? std::string(token.in(line)) : "";
+  return name && token.length > 1 ? std::string(token.in(line.text)) : "";
 }
 
 IrDelegate::IrDelegate(const IrModel& model, QObject* parent)
     : QStyledItemDelegate(parent), model_(model), font_(codeFont()),
       characterWidth_(QFontMetricsF(font_).horizontalAdvance(QString(100, 'm')) / 100) {}
+
+void IrDelegate::equip(QTableView& table) {
+  table.setItemDelegate(this);
+  table.setFrameShape(QFrame::NoFrame);
+  table.setShowGrid(false);
+  table.setTabKeyNavigation(false);
+  table.setSelectionBehavior(QTableView::SelectRows);
+  for (QHeaderView* header : {table.verticalHeader(), table.horizontalHeader()}) {
+    header->setMinimumSectionSize(1);
+    header->setSectionResizeMode(QHeaderView::Fixed);
+  }
+  table.verticalHeader()->hide();
+  table.verticalHeader()->setDefaultSectionSize(rowHeight());
+  table.horizontalHeader()->setSectionsClickable(false);
+  table.horizontalHeader()->setHighlightSections(false);
+}
 
 int IrDelegate::rowHeight() const {
   return QFontMetrics(font_).height() + 3;
@@ -67,7 +84,7 @@ IrDelegate::Fold IrDelegate::foldOf(const QModelIndex& index, int cellWidth) con
   if (std::min(first + roomForChange, text.size()) <= columns || columns < 2 * roomForChange)
     return {};
   Fold fold;
-  for (const Token& token : text::tokenise(text)) {
+  for (const Token& token : diff::tokensOf(*model_.line(index.row(), side))) {
     if (token.start <= columns * 2 / 5)
       fold.start = token.start;
     if (token.start <= first && fold.place(first) + roomForChange > columns)
@@ -80,7 +97,7 @@ IrDelegate::Fold IrDelegate::foldOf(const QModelIndex& index, int cellWidth) con
 std::optional<Token> IrDelegate::tokenAt(const QModelIndex& index, int cellWidth, int x) const {
   const Fold fold = foldOf(index, cellWidth);
   for (const Token& token :
-       text::tokenise(model_.line(index.row(), IrModel::sideOf(index.column()))->text)) {
+       diff::tokensOf(*model_.line(index.row(), IrModel::sideOf(index.column())))) {
     const std::size_t start = fold.place(token.start);
     if (!fold.hides(token.start) && x + scroll >= offsetOf(start) &&
         x + scroll < offsetOf(start + token.length))
@@ -101,6 +118,11 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));
   else if (line && valueOf(*line).valid() && evidence.contains(valueOf(*line)))
     painter->fillRect(option.rect, theme.tint(theme.changed, 0.2));
+  else if (line && line->diagnostic)
+    painter->fillRect(option.rect,
+                      theme.tint(line->diagnostic->first == trace::Severity::Error ? theme.removed
+                                                                                   : theme.changed,
+                                 0.2));
   else if (line && edit != Edit::Same && field == IrModel::Text)
     painter->fillRect(option.rect,
                       theme.tint(editColour(side), edit == Edit::Changed ? 0.07 : 0.14));
@@ -126,7 +148,7 @@ void IrDelegate::paintDivergence(QPainter& painter, const QRect& cell,
   const Line& line = *model_.line(index.row(), IrModel::sideOf(index.column()));
   const bool divergent = line.uniformity == trace::Uniformity::Divergent;
   const QRectF pill = QRectF(cell).adjusted(5.5, 2.5, -2.5, -1.5);
-  const Line* before = model_.line(index.row(), Side::Before);
+  const Line* before = model_.comparableBefore(index.row());
   const bool flipped = before && before->uniformity != line.uniformity;
   if (line.underDivergentControl)
     painter.fillRect(cell.left() + 1, cell.top(), 2, cell.height(),
@@ -136,7 +158,9 @@ void IrDelegate::paintDivergence(QPainter& painter, const QRect& cell,
     painter.setBrush(divergent ? QBrush(theme.tint(theme.divergent, 0.2)) : Qt::NoBrush);
     painter.drawRoundedRect(pill, 3, 3);
   }
-  painter.setFont(scaledFont(0.85, divergent));
+  QFont font = scaledFont(0.85, divergent);
+  font.setItalic(line.language == trace::Language::Mlir);
+  painter.setFont(font);
   painter.setPen(divergent ? theme.divergent : theme.tint(theme.dim, flipped ? 1 : 0.7));
   painter.drawText(pill, Qt::AlignCenter | Qt::TextDontClip, index.data().toString());
 }
@@ -157,6 +181,7 @@ void IrDelegate::paintCost(QPainter& painter, const QRect& cell, const QModelInd
   }
   QFont font = font_;
   font.setBold(total);
+  font.setItalic(line.language == trace::Language::Mlir);
   painter.setFont(font);
   painter.setPen(!cost.known()     ? theme.removed
                  : cost.value == 0 ? theme.tint(theme.dim, 0.7)
@@ -164,7 +189,7 @@ void IrDelegate::paintCost(QPainter& painter, const QRect& cell, const QModelInd
   const QString text = index.data().toString();
   painter.drawText(cell.adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, text);
 
-  const Line* before = model_.line(index.row(), Side::Before);
+  const Line* before = model_.comparableBefore(index.row());
   if (!before || !before->costs || (*before->costs)[kind].value == cost.value || text.size() > 3)
     return;
   const bool rose = cost.value > (*before->costs)[kind].value;
@@ -213,11 +238,11 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
     highlight(box(static_cast<std::size_t>(at), static_cast<std::size_t>(search.size())),
               theme.tint(theme.changed, 0.45), Qt::NoPen);
 
-  for (const Token& token : text::tokenise(line.text)) {
+  for (const Token& token : diff::tokensOf(line)) {
     const QRectF place = box(token.start, token.length);
     if (fold.hides(token.start) || place.right() < cell.left() || place.left() > cell.right())
       continue;
-    if (!marked.empty() && nameOf(token, line.text) == marked)
+    if (!marked.empty() && nameOf(token, line) == marked)
       highlight(place, theme.tint(theme.accent, 0.2), QPen(theme.accent, 1));
     const bool attribute = line.kind == Line::Kind::Attribute && token.kind == Token::Kind::Opcode;
     QFont font = font_;
@@ -234,7 +259,9 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
     QFont font = font_;
     font.setItalic(true);
     painter.setFont(font);
-    painter.setPen(line.convergent ? theme.convergent : theme.dim);
+    painter.setPen(line.diagnostic   ? theme.removed
+                   : line.convergent ? theme.convergent
+                                     : theme.dim);
     painter.drawText(QPointF(box(line.text.size(), 0).left(), baseline), remark);
   }
 }

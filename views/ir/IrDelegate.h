@@ -6,6 +6,7 @@
 #include "views/ir/IrModel.h"
 
 #include <QStyledItemDelegate>
+#include <QTableView>
 
 namespace lanescope::views {
 
@@ -13,6 +14,8 @@ class IrDelegate : public QStyledItemDelegate {
 public:
   explicit IrDelegate(const IrModel& model, QObject* parent = nullptr);
 
+  /// Makes a table of the model look like a listing.
+  void equip(QTableView& table);
   int rowHeight() const;
   /// For the text, that of the longest line.
   int widthOf(int field) const;
@@ -60,6 +63,6 @@ private:
 explain::ValueRef valueOf(const diff::Line& line);
 
 /// The name that a token defines or uses, with its sigil; empty if it is not a name.
-std::string nameOf(const text::Token& token, std::string_view line);
+std::string nameOf(const text::Token& token, const diff::Line& line);
 
 } // namespace lanescope::views

@@ -9,15 +9,21 @@ namespace lanescope::views {
 Picture irPicture(const Cursor& cursor) {
   constexpr int margin = 10;
   const auto model = std::make_shared<IrModel>();
-  model->load(cursor.trace(), cursor.function(), cursor.step());
+  model->load(cursor.trace(), cursor.snapshot(), &cursor.derivedFacts());
   const auto delegate = std::make_shared<IrDelegate>(*model);
   const int firstColumn = IrModel::column(model->anyDiffers() ? Side::Before : Side::After, 0);
   const int rowHeight = delegate->rowHeight();
   const QString title = (cursor.function().valid() ? cursor.nameOf(cursor.function()) : "Globals") +
                         "    " + describeTotals(cursor);
+  const auto widthOf = [=](int column) {
+    const int field = IrModel::fieldOf(column);
+    return field == IrModel::Text || model->hasFacts(IrModel::sideOf(column))
+               ? delegate->widthOf(field)
+               : 0;
+  };
   int width = 0;
   for (int column = firstColumn; column < model->columnCount(); ++column)
-    width += delegate->widthOf(IrModel::fieldOf(column));
+    width += widthOf(column);
   width = std::max(width, QFontMetrics(scaledFont(1, true)).horizontalAdvance(title));
 
   const auto paint = [=](QPainter& painter) {
@@ -30,8 +36,9 @@ Picture irPicture(const Cursor& cursor) {
     QStyleOptionViewItem option;
     for (int column = firstColumn, x = margin; column < model->columnCount();
          ++column, x += option.rect.width()) {
-      option.rect =
-          QRect(x, 2 * margin + rowHeight, delegate->widthOf(IrModel::fieldOf(column)), rowHeight);
+      option.rect = QRect(x, 2 * margin + rowHeight, widthOf(column), rowHeight);
+      if (option.rect.isEmpty())
+        continue;
       painter.drawText(option.rect.adjusted(0, 0, -3, 0),
                        model->headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt(),
                        model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());

@@ -23,29 +23,66 @@ CostKind IrModel::costKindOf(int column) {
   return costKinds.at(static_cast<std::size_t>(fieldOf(column) - FirstCost));
 }
 
-void IrModel::load(const Trace& trace, SymbolId function, StepIndex step) {
+void IrModel::load(const Trace& trace, explain::Snapshot at, const explain::DerivedFacts* derived) {
   beginResetModel();
-  const auto list = [&](StepIndex at) {
+  const auto [step, function] = at;
+  const bool changed = trace.stepCount() > 0 && trace.step(step).changed;
+  explain::Snapshot old = changed ? explain::snapshotBefore(trace, at) : at;
+  if (!old.step.valid())
+    old = {stepBefore(step), function};
+  const auto list = [&](explain::Snapshot which, const explain::DerivedFacts* facts) {
     if (trace.stepCount() == 0)
       return diff::Listing();
-    return function.valid() ? diff::listFunction(trace, function, at)
-                            : diff::listGlobals(trace, at);
+    return function.valid() ? diff::listFunction(trace, which.function, which.step, facts)
+                            : diff::listGlobals(trace, which.step);
   };
-  const bool stepChanged = trace.stepCount() > 0 && trace.step(step).changed;
-  after_ = list(step);
-  before_ = stepChanged ? list(stepBefore(step)) : after_;
-  const Version* old = trace.versionBefore(function, step);
-  if (const Version* now = trace.versionAt(function, step); old && now)
+  after_ = list(at, derived);
+  before_ = changed ? list(old, nullptr) : after_;
+  lowers_ = !before_.empty() && !after_.empty() && before_[0].language != after_[0].language;
+  const Version* was = trace.versionAt(old.function, old.step);
+  if (const Version* now = trace.versionAt(function, step); was && now && !lowers_)
     diff::leadWith(
-        diff::compare(trace.attributes(old->attributes), trace.attributes(now->attributes)),
+        diff::compare(trace.attributes(was->attributes), trace.attributes(now->attributes)),
         before_, after_);
-  rows_ = diff::align(before_, after_);
+  rows_ = lowers_ ? diff::alignLanguages(trace, old.step, before_, after_)
+                  : diff::align(before_, after_);
+  measure(trace, at);
 
-  const Version* version = text::nearestVersion(trace, function, step);
-  divergenceApplies_ = version && version->target.hasDivergence;
+  const QString pass = trace.stepCount() > 0 && !trace.isInput(step)
+                           ? qt(trace.string(trace.step(step).pass))
+                           : QString();
+  beforeTitle_ = "before " + pass;
+  afterTitle_ = pass.isEmpty() ? "input" : (anyDiffers_ ? "after " : "unchanged by ") + pass;
+  if (factsAfter_ && after_[0].language == Language::Mlir)
+    afterTitle_ += "  ·  div and costs are derived from LLVM IR";
+  endResetModel();
+}
+
+void IrModel::loadAlone(const Trace& trace, explain::Snapshot at) {
+  beginResetModel();
+  before_ = after_ = at.valid() ? diff::listFunction(trace, at.function, at.step) : diff::Listing();
+  lowers_ = false;
+  rows_.clear();
+  for (std::size_t i = 0; i < after_.size(); ++i)
+    rows_.push_back({i, i});
+  measure(trace, at);
+  endResetModel();
+}
+
+void IrModel::measure(const Trace& trace, explain::Snapshot at) {
+  const auto hasFacts = [&](const diff::Listing& listing) {
+    return at.function.valid() && !listing.empty() &&
+           (listing[0].language == Language::Llvm || listing[0].costs);
+  };
+  factsBefore_ = hasFacts(before_);
+  factsAfter_ = hasFacts(after_);
+  const Version* version = text::nearestVersion(
+      trace, at.function, lowers_ && factsBefore_ ? stepBefore(at.step) : at.step);
+  divergenceApplies_ =
+      version && (version->target.hasDivergence || version->language == Language::Mlir);
   heaviest_ = {};
   longestLine_ = 0;
-  anyDiffers_ = false;
+  anyDiffers_ = lowers_;
   for (int row = 0; row < rowCount(); ++row) {
     anyDiffers_ = anyDiffers_ || differs(row);
     for (const Side side : {Side::Before, Side::After})
@@ -57,11 +94,6 @@ void IrModel::load(const Trace& trace, SymbolId function, StepIndex step) {
             heaviest_[kind] = std::max(heaviest_[kind], (*each->costs)[kind].value);
       }
   }
-  const QString pass =
-      trace.stepCount() > 0 && step.value > 0 ? qt(trace.string(trace.step(step).pass)) : QString();
-  beforeTitle_ = "before " + pass;
-  afterTitle_ = pass.isEmpty() ? "input" : (anyDiffers_ ? "after " : "unchanged by ") + pass;
-  endResetModel();
 }
 
 const Line* IrModel::line(int index, Side side) const {
@@ -70,18 +102,26 @@ const Line* IrModel::line(int index, Side side) const {
                                        : &(side == Side::Before ? before_ : after_)[position];
 }
 
+const Line* IrModel::comparableBefore(int row) const {
+  const Line* before = line(row, Side::Before);
+  return before && before->language == Language::Llvm && !lowers_ ? before : nullptr;
+}
+
 const Line& IrModel::eitherLine(int row) const {
   const Line* after = line(row, Side::After);
   return after ? *after : *line(row, Side::Before);
 }
 
 bool IrModel::differs(int index) const {
+  if (lowers_)
+    return false;
   if (row(index).edit != diff::Edit::Same)
     return true;
   const Line& before = *line(index, Side::Before);
   const Line& after = *line(index, Side::After);
-  return before.uniformity != after.uniformity ||
-         (after.kind == Line::Kind::Instruction && before.costs != after.costs);
+  return after.language == Language::Llvm &&
+         (before.uniformity != after.uniformity ||
+          (after.kind == Line::Kind::Instruction && before.costs != after.costs));
 }
 
 int IrModel::findRow(const std::function<bool(const Line&)>& matches, int start,
@@ -107,11 +147,13 @@ QString IrModel::remark(int row, Side side) const {
   if (!shown)
     return {};
   QStringList parts;
+  if (const auto& said = shown->diagnostic; said && side == Side::After)
+    parts << (said->first == Severity::Error ? "error: " : "warning: ") + oneLine(said->second);
   if (!shown->demangled.empty())
     parts << oneLine(shown->demangled);
   if (shown->convergent)
     parts << "convergent";
-  const Line* before = line(row, Side::Before);
+  const Line* before = comparableBefore(row);
   if (side == Side::After && shown->kind == Line::Kind::Label && shown->costs && before &&
       before->costs)
     for (const CostKind kind : costKinds)
@@ -131,7 +173,7 @@ int IrModel::columnCount(const QModelIndex& parent) const {
 
 QString IrModel::divergenceText(const Line& line) const {
   if (line.uniformity == Uniformity::Unknown)
-    return line.kind == Line::Kind::Instruction ? "?" : "";
+    return line.kind == Line::Kind::Instruction && line.language == Language::Llvm ? "?" : "";
   if (!divergenceApplies_)
     return "–";
   return line.uniformity == Uniformity::Divergent ? "div" : "uni";
@@ -162,7 +204,7 @@ QString IrModel::toolTip(const QModelIndex& index) const {
                       : shown.kind == Line::Kind::Signature ? "function "
                                                             : "";
   QString tip = QString("%1%2: %3").arg(scope, textOf(kind).name, spell(*shown.costs));
-  if (const Line* before = line(index.row(), Side::Before);
+  if (const Line* before = comparableBefore(index.row());
       before && before->costs && (*before->costs)[kind] != (*shown.costs)[kind])
     tip += ", was " + spell(*before->costs);
   return tip;
@@ -170,8 +212,12 @@ QString IrModel::toolTip(const QModelIndex& index) const {
 
 QVariant IrModel::data(const QModelIndex& index, int role) const {
   const Line* shown = index.isValid() ? line(index.row(), sideOf(index.column())) : nullptr;
-  if (shown && role == Qt::ToolTipRole)
-    return toolTip(index);
+  if (shown && role == Qt::ToolTipRole) {
+    const QString tip = toolTip(index);
+    return tip.isEmpty() || shown->language != Language::Mlir
+               ? tip
+               : tip + "\nDerived from the optimised LLVM IR";
+  }
   if (!shown || role != Qt::DisplayRole)
     return {};
   if (fieldOf(index.column()) == Text)

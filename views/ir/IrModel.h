@@ -28,15 +28,21 @@ public:
   static trace::CostKind costKindOf(int column);
 
   /// A function that is not valid stands for the module's globals.
-  void load(const trace::Trace& trace, trace::SymbolId function, trace::StepIndex step);
+  void load(const trace::Trace& trace, explain::Snapshot at, const explain::DerivedFacts* derived);
+  /// As load(), with nothing on the side before.
+  void loadAlone(const trace::Trace& trace, explain::Snapshot at);
 
   const diff::Row& row(int row) const { return rows_.at(static_cast<std::size_t>(row)); }
   /// Null where the row has nothing on that side.
   const diff::Line* line(int row, Side side) const;
+  /// The line before, if its facts can be set against those after.
+  const diff::Line* comparableBefore(int row) const;
   /// The line after or, if the step removed it, before.
   const diff::Line& eitherLine(int row) const;
   /// Whether text or facts differ in this row.
   bool differs(int row) const;
+  /// Whether the side has any divergence or cost to show.
+  bool hasFacts(Side side) const { return side == Side::Before ? factsBefore_ : factsAfter_; }
   bool anyDiffers() const { return anyDiffers_; }
   /// The first row with a line that `matches`, after `start` and wrapping round; or -1.
   int findRow(const std::function<bool(const diff::Line&)>& matches, int start = -1,
@@ -53,6 +59,7 @@ public:
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+  void measure(const trace::Trace& trace, explain::Snapshot at);
   QString divergenceText(const diff::Line& line) const;
   QString toolTip(const QModelIndex& index) const;
 
@@ -65,6 +72,10 @@ private:
   std::size_t longestLine_ = 0;
   bool divergenceApplies_ = false;
   bool anyDiffers_ = false;
+  bool factsBefore_ = false;
+  bool factsAfter_ = false;
+  /// The sides are in different languages.
+  bool lowers_ = false;
 };
 
 } // namespace lanescope::views

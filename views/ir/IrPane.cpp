@@ -21,12 +21,19 @@ QString describeTotals(const Cursor& cursor) {
     return kindOf(*after);
   const Totals& now = after->totals;
   Totals change = now;
-  change -= before ? before->totals : now;
+  const bool lowered =
+      cursor.trace().step(cursor.step()).changed &&
+      (before ? before->language != after->language
+              : explain::snapshotBefore(cursor.trace(), cursor.snapshot()).function !=
+                    cursor.function());
+  change -= before && !lowered ? before->totals : now;
   const auto changed = [](const QString& text, std::int64_t by) {
     return by == 0 ? text : QString("%1 (%2)").arg(text, signedNumber(by));
   };
-  QStringList parts{changed(counted(now.instructions, "instruction"), change.instructions)};
-  if (!before)
+  QStringList parts{
+      changed(counted(now.instructions, after->language == Language::Mlir ? "op" : "instruction"),
+              change.instructions)};
+  if (!before && !lowered)
     parts.prepend("added by this step");
   if (after->analysed && after->target.hasDivergence)
     parts << changed(QString("%1 divergent").arg(now.divergent()), change.divergent());
@@ -105,7 +112,10 @@ void IrPane::updateHeader() {
   totals_->setText(describeTotals(cursor_));
   pin_->setChecked(cursor_.pinned());
   globals_->setChecked(cursor_.hasStep() && !function.valid());
-  placeholder_->setText(function.valid() ? cursor_.nameOf(function) + " does not exist at this step"
+  placeholder_->setText(function.valid() ? cursor_.nameOf(function) +
+                                               (cursor_.graph().launchedWith(function)
+                                                    ? " is inside a gpu.binary at this step"
+                                                    : " does not exist at this step")
                                          : "");
   pointElsewhere();
 }

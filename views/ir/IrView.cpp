@@ -22,20 +22,8 @@ IrView::IrView(Cursor& cursor)
   setObjectName("Listing");
   setAccessibleName("IR before and after");
   setModel(model_);
-  setItemDelegate(delegate_);
-  setFrameShape(QFrame::NoFrame);
-  setShowGrid(false);
-  setTabKeyNavigation(false);
-  setSelectionBehavior(SelectRows);
+  delegate_->equip(*this);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  verticalHeader()->hide();
-  verticalHeader()->setMinimumSectionSize(1);
-  verticalHeader()->setDefaultSectionSize(delegate_->rowHeight());
-  verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-  horizontalHeader()->setMinimumSectionSize(1);
-  horizontalHeader()->setSectionsClickable(false);
-  horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
   textScroll_->setSingleStep(delegate_->widthOf(IrModel::FirstCost));
   connect(textScroll_, &QScrollBar::valueChanged, this, [this](int value) {
     delegate_->scroll = value;
@@ -78,7 +66,7 @@ void IrView::load() {
     anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key,
                     row - top);
 
-  model_->load(cursor_.trace(), cursor_.function(), cursor_.step());
+  model_->load(cursor_.trace(), cursor_.snapshot(), &cursor_.derivedFacts());
   delegate_->evidence = cursor_.evidence().values;
   copied_ = Side::After;
   arrangeColumns();
@@ -139,7 +127,6 @@ void IrView::setShowsBefore(bool wanted) {
 
 void IrView::arrangeColumns() {
   const bool both = showsBefore_ && model_->anyDiffers();
-  const bool facts = cursor_.function().valid();
   const int factWidth = delegate_->widthOf(IrModel::FirstCost);
   // Where room is short, the side before keeps one cost. The others' old values are in the
   // tooltips.
@@ -149,8 +136,9 @@ void IrView::arrangeColumns() {
   const auto hidden = [&](int column) {
     const int field = IrModel::fieldOf(column);
     const bool before = IrModel::sideOf(column) == Side::Before;
-    return (before && !both) || (field != IrModel::Text &&
-                                 (!facts || (before && cramped && field > IrModel::FirstCost)));
+    return (before && !both) ||
+           (field != IrModel::Text && (!model_->hasFacts(IrModel::sideOf(column)) ||
+                                       (before && cramped && field > IrModel::FirstCost)));
   };
   int room = viewport()->width();
   for (int column = 0; column < model_->columnCount(); ++column)
@@ -225,8 +213,8 @@ void IrView::markNextName() {
     return;
   const Line& line = model_->eitherLine(currentIndex().row());
   std::vector<std::string> names;
-  for (const text::Token& token : text::tokenise(line.text))
-    if (std::string name = nameOf(token, line.text);
+  for (const text::Token& token : diff::tokensOf(line))
+    if (std::string name = nameOf(token, line);
         !name.empty() && std::ranges::find(names, name) == names.end())
       names.push_back(std::move(name));
   const auto now = std::ranges::find(names, delegate_->marked);
@@ -242,12 +230,12 @@ std::string IrView::nameAt(QPoint position) const {
   const auto token = line ? delegate_->tokenAt(index, columnWidth(index.column()),
                                                position.x() - visualRect(index).left())
                           : std::nullopt;
-  return token ? nameOf(*token, line->text) : "";
+  return token ? nameOf(*token, *line) : "";
 }
 
 void IrView::goToDefinition() {
   const std::string name = delegate_->marked;
-  const auto defines = [&](const Line& line) { return line.defines == name; };
+  const auto defines = [&](const Line& line) { return diff::defines(line, name); };
   if (name.starts_with('@') && model_->findRow(defines) < 0) {
     // Not valid for a variable, and so the globals, where it is defined.
     const text::Names names(cursor_.trace(), cursor_.step());
@@ -255,7 +243,8 @@ void IrView::goToDefinition() {
     const trace::SymbolId function = names.findFunction(text::unquoteName(name));
     cursor_.select(function.valid() ? function : namesBefore.findFunction(text::unquoteName(name)));
   }
-  if (const int row = name.empty() ? -1 : model_->findRow(defines); row >= 0)
+  if (const int row = name.empty() ? -1 : model_->findRow(defines, currentIndex().row() + 1, -1);
+      row >= 0)
     goToRow(row);
 }
 
@@ -277,7 +266,7 @@ QString IrView::explain(const std::string& name) const {
                           qt(trace.attributes(function->version->attributes).text)
                     : QString();
   }
-  const int row = model_->findRow([&](const Line& line) { return line.defines == name; });
+  const int row = model_->findRow([&](const Line& line) { return diff::defines(line, name); });
   return row < 0 ? QString() : qt(model_->eitherLine(row).text).trimmed();
 }
 

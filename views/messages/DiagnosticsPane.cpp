@@ -38,8 +38,8 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
   });
   const auto jump = [=, this](QTreeWidgetItem* row) {
     const Diagnostic& diagnostic = chosen(row);
-    if (diagnostic.place.line > 0)
-      Q_EMIT cursor_.placeRequested(diagnostic.place);
+    if (diagnostic.place.line > 0 || diagnostic.function.valid())
+      Q_EMIT cursor_.diagnosticRequested(diagnostic);
     else if (diagnostic.step.valid())
       cursor_.moveTo(diagnostic.step);
   };

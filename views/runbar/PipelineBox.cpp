@@ -22,7 +22,7 @@ PipelineBox::PipelineBox()
 
 std::pair<int, int> PipelineBox::nameAtCaret() const {
   const QString text = currentText();
-  const auto separates = [&](int at) { return QStringView(u",() ").contains(text[at]); };
+  const auto separates = [&](int at) { return QStringView(u",(){} ").contains(text[at]); };
   int start = lineEdit()->cursorPosition();
   int end = start;
   while (start > 0 && !separates(start - 1))

@@ -2,21 +2,23 @@
 
 #include "core/explain/Advice.h"
 #include "core/lit/Shell.h"
+#include "views/shared/Pane.h"
 #include "views/shared/Text.h"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QStandardItemModel>
+#include <QToolButton>
 
 namespace lanescope::views {
 namespace {
 
-/// The list spells each line out; closed, the box shows only which one it is.
-class RunLineBox : public QComboBox {
+/// The list spells each choice out; closed, the box shows only which one it is.
+class BriefBox : public QComboBox {
   void initStyleOption(QStyleOptionComboBox* option) const override {
     QComboBox::initStyleOption(option);
-    option->currentText = currentIndex() == 0 ? "No RUN" : option->currentText.section(':', 0, 0);
+    option->currentText = option->currentText.section(':', 0, 0);
   }
 };
 
@@ -45,7 +47,8 @@ void setChoices(QComboBox* box, const QStringList& choices) {
   const QString text = box->currentText();
   box->clear();
   box->addItems(choices);
-  box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 30);
+  box->view()->setMinimumWidth(
+      std::min(box->view()->sizeHintForColumn(0) + 30, box->window()->width() * 2 / 3));
   setText(box, text);
 }
 
@@ -59,12 +62,16 @@ QString joined(const std::vector<std::string>& words) {
 } // namespace
 
 RunBar::RunBar()
-    : runLine_(new RunLineBox), pipeline_(new PipelineBox), triple_(new QComboBox),
-      cpu_(new QComboBox), flags_(new QLineEdit) {
+    : runLine_(new BriefBox), chunk_(new BriefBox), pipeline_(new PipelineBox),
+      triple_(new QComboBox), cpu_(new QComboBox), flags_(new QLineEdit),
+      lower_(makeToggle("Lower", "Go on past MLIR, through LLVM IR to assembly")) {
   triple_->setEditable(true);
   cpu_->setEditable(true);
   prepare(runLine_, "RUN line", "Which of the file's RUN lines to step", 5);
-  prepare(pipeline_, "Pipeline", "The pipeline, as for opt -passes=. Enter runs it (Ctrl+L)", 14);
+  prepare(chunk_, "Chunk", "Which part of the split input to step", 7);
+  chunk_->hide();
+  prepare(pipeline_, "Pipeline", "The pipeline, as for opt or mlir-opt. Enter runs it (Ctrl+L)",
+          14);
   prepare(triple_, "Triple", "The target triple, as for opt -mtriple=", 15);
   prepare(cpu_, "CPU", "The CPU, as for opt -mcpu=", 6);
   triple_->addItems(
@@ -76,18 +83,30 @@ RunBar::RunBar()
   flags_->setAccessibleName("Further flags");
   flags_->setPlaceholderText("more flags");
   flags_->setToolTip(
-      "Further flags for opt, such as -mattr=+wavefrontsize64 or -inline-threshold=0");
+      "Further flags for the tool, such as -mattr=+wavefrontsize64 or -inline-threshold=0");
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(2, 0, 2, 0);
   row->setSpacing(4);
   row->addWidget(runLine_);
+  row->addWidget(chunk_);
   row->addWidget(pipeline_, 3);
   row->addWidget(triple_);
   row->addWidget(cpu_);
   row->addWidget(flags_, 1);
+  row->addWidget(lower_);
 
   connect(runLine_, &QComboBox::activated, this, &RunBar::chooseRunLine);
+  connect(chunk_, &QComboBox::activated, this, [this](int index) {
+    lit::Request request = request_;
+    request.chunk = index + 1;
+    Q_EMIT requested(request);
+  });
+  connect(lower_, &QToolButton::clicked, this, [this](bool on) {
+    lit::Request request = request_;
+    request.lower = on;
+    Q_EMIT requested(request);
+  });
   for (QComboBox* box : std::initializer_list<QComboBox*>{pipeline_, triple_, cpu_}) {
     connect(box, &QComboBox::activated, this, &RunBar::apply);
     connect(box->lineEdit(), &QLineEdit::returnPressed, this, &RunBar::apply);
@@ -107,10 +126,10 @@ void RunBar::focusPipeline() {
 
 void RunBar::listRunLines(std::span<const lit::RunLine> runs) {
   runLine_->clear();
-  runLine_->addItem("No RUN line");
+  runLine_->addItem("No RUN:  only what is chosen here");
   const auto* items = qobject_cast<QStandardItemModel*>(runLine_->model());
   for (const lit::RunLine& run : runs) {
-    const QString what = run.invocation ? "opt " + qt(run.invocation->command({})).section(' ', 2)
+    const QString what = run.invocation ? qt(run.invocation->command({})).replace("opt -S", "opt")
                                         : qt(run.obstacle);
     runLine_->addItem(QString("RUN %1:  %2").arg(runLine_->count()).arg(what));
     QStandardItem* item = items->item(runLine_->count() - 1);
@@ -131,16 +150,36 @@ void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& req
   setText(pipeline_, qt(running_.passes.value_or("")));
   setText(triple_, qt(running_.triple.value_or("")));
   setText(cpu_, qt(running_.cpu.value_or("")));
+  // An MLIR module names its own target.
+  const bool mlir = running_.tool == lit::Tool::MlirOpt;
+  for (QComboBox* box : {triple_, cpu_})
+    box->setVisible(!mlir || running_.triple || running_.cpu);
+  lower_->setVisible(mlir);
+  lower_->setChecked(plan.lowering != lit::Plan::Lowering::None);
   const lit::Invocation further{.features = request.overrides.features,
                                 .flags = request.overrides.flags};
   flags_->setText(joined(further.arguments()));
 }
 
+void RunBar::setChunks(const std::vector<trace::Chunk>& chunks) {
+  chunk_->clear();
+  for (const trace::Chunk& chunk : chunks)
+    chunk_->addItem(QString("Chunk %1:  %2, line %3")
+                        .arg(QString::number(chunk_->count() + 1),
+                             chunk.title.empty() ? "no name" : oneLine(chunk.title),
+                             QString::number(chunk.line)));
+  chunk_->setCurrentIndex(std::min(std::max(request_.chunk, 1), chunk_->count()) - 1);
+  chunk_->setVisible(!chunks.empty());
+  chunk_->view()->setMinimumWidth(chunk_->view()->sizeHintForColumn(0) + 50);
+}
+
 void RunBar::setModuleTriple(const QString& triple) {
   triple_->lineEdit()->setPlaceholderText(triple.isEmpty() ? "triple" : triple);
-  catalog_.request(triple);
+  catalog_.request(running_.tool, triple);
   QStringList pipelines;
-  for (const std::string& pipeline : explain::suggestPipelines(triple.toStdString()))
+  for (const std::string& pipeline : running_.tool == lit::Tool::MlirOpt
+                                         ? explain::suggestMlirPipelines()
+                                         : explain::suggestPipelines(triple.toStdString()))
     pipelines << qt(pipeline);
   setChoices(pipeline_, pipelines);
 }
@@ -148,7 +187,8 @@ void RunBar::setModuleTriple(const QString& triple) {
 void RunBar::chooseRunLine(int index) {
   Q_EMIT requested({.runLine = index,
                     .overrides = {.flags = request_.overrides.flags},
-                    .trusted = request_.trusted});
+                    .trusted = request_.trusted,
+                    .lower = request_.lower});
 }
 
 void RunBar::apply() {

@@ -1,9 +1,13 @@
-// Says what is run, and lets the user change it: RUN line, pipeline, triple, CPU and further flags.
+// Says what is run, and lets the user change it: RUN line, chunk, pipeline, target and further
+// flags.
 #pragma once
 
 #include "core/lit/Plan.h"
 #include "core/runner/Catalog.h"
+#include "core/trace/Step.h"
 #include "views/runbar/PipelineBox.h"
+
+class QToolButton;
 
 namespace lanescope::views {
 
@@ -16,6 +20,7 @@ public:
                const lit::Plan& plan);
   /// The triple that the module turned out to have, which decides what is offered.
   void setModuleTriple(const QString& triple);
+  void setChunks(const std::vector<trace::Chunk>& chunks);
   void focusPipeline();
 
 Q_SIGNALS:
@@ -28,10 +33,12 @@ private:
   void apply();
 
   QComboBox* runLine_;
+  QComboBox* chunk_;
   PipelineBox* pipeline_;
   QComboBox* triple_;
   QComboBox* cpu_;
   QLineEdit* flags_;
+  QToolButton* lower_;
   runner::Catalog catalog_;
   lit::Request request_;
   lit::Invocation running_;

@@ -15,25 +15,30 @@ constexpr int margin = 8;
 } // namespace
 
 Banner::Banner(const QString& name)
-    : label_(new ElidedLabel(name + " text")), button_(new QPushButton) {
+    : label_(new ElidedLabel(name + " text")), buttons_{new QPushButton, new QPushButton} {
   setObjectName(name);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(iconSize + 2 * margin, 3, margin, 4);
-  label_->setMinimumHeight(button_->sizeHint().height());
+  label_->setMinimumHeight(buttons_[0]->sizeHint().height());
   row->addWidget(label_);
-  row->addWidget(button_);
+  for (std::size_t action = 0; action < buttons_.size(); ++action) {
+    row->addWidget(buttons_[action]);
+    buttons_[action]->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    connect(buttons_[action], &QPushButton::clicked, this,
+            [this, action] { Q_EMIT activated(action); });
+  }
   row->addStretch();
-  button_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-  connect(button_, &QPushButton::clicked, this, &Banner::activated);
   hide();
 }
 
-void Banner::say(Tone tone, const QString& text, const QString& action) {
+void Banner::say(Tone tone, const QString& text, const QString& action, const QString& other) {
   tone_ = tone;
   label_->setText(text);
-  button_->setText(asMenuText(action));
-  button_->setVisible(!action.isEmpty());
+  for (const auto& [button, title] : {std::pair(buttons_[0], action), {buttons_[1], other}}) {
+    button->setText(asMenuText(title));
+    button->setVisible(!title.isEmpty());
+  }
   show();
   update();
 }

@@ -1,4 +1,4 @@
-// A coloured strip with one sentence and at most one thing to do about it.
+// A coloured strip with one sentence, and what can be done about it.
 #pragma once
 
 #include "views/shared/ElidedLabel.h"
@@ -15,11 +15,11 @@ public:
   /// Hidden until it has something to say.
   explicit Banner(const QString& name);
 
-  /// No button if `action` is empty.
-  void say(Tone tone, const QString& text, const QString& action = {});
+  /// Each of up to two actions gets a button, unless it is empty.
+  void say(Tone tone, const QString& text, const QString& action = {}, const QString& other = {});
 
 Q_SIGNALS:
-  void activated();
+  void activated(std::size_t action);
 
 protected:
   void paintEvent(QPaintEvent* event) override;
@@ -27,7 +27,7 @@ protected:
 private:
   Tone tone_ = Tone::Note;
   ElidedLabel* label_;
-  QPushButton* button_;
+  std::array<QPushButton*, 2> buttons_;
 };
 
 } // namespace lanescope::views

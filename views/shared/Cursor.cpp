@@ -15,6 +15,19 @@ const explain::CallGraph& Cursor::graph() const {
   return *graph_;
 }
 
+const explain::DerivedFacts& Cursor::derivedFacts() const {
+  return derived_ ? *derived_ : derived_.emplace(*trace_, step_);
+}
+
+bool Cursor::isMlir() const {
+  return hasStep() && trace_->step(StepIndex(0)).language == Language::Mlir;
+}
+
+void Cursor::forgetStep() {
+  graph_.reset();
+  derived_.reset();
+}
+
 QString Cursor::nameOf(SymbolId symbol) const {
   const Version* version = text::nearestVersion(*trace_, symbol, step_);
   if (version && demangles_ && !version->demangled.empty())
@@ -27,11 +40,35 @@ std::size_t Cursor::indexOfFixed(const explain::ClusterDims& dims) const {
 }
 
 void Cursor::findFixedSizes() {
-  for (; setsSeen_ < trace_->attributeSetCount(); ++setsSeen_) {
-    const auto dims = explain::clusterDimsOf(trace_->attributes(AttributeSetId(setsSeen_)));
+  const auto add = [this](const explain::ClusterDims& dims) {
     if (dims.kind == explain::ClusterDims::Kind::Fixed && indexOfFixed(dims) == fixedSizes_.size())
       fixedSizes_.push_back(dims);
+  };
+  for (; setsSeen_ < trace_->attributeSetCount(); ++setsSeen_)
+    add(explain::clusterDimsOf(trace_->attributes(AttributeSetId(setsSeen_))));
+  for (; versionsSeen_ < trace_->versionCount(); ++versionsSeen_)
+    for (const Launch& launch : trace_->version(VersionId(versionsSeen_)).launches)
+      add(explain::clusterDimsOf(launch));
+}
+
+void Cursor::carrySelection(StepIndex from) {
+  const Step& old = trace_->step(from);
+  if (old.module == module() && old.language == trace_->step(step_).language)
+    return;
+  function_ = explain::counterpartOf(*trace_, function_, module());
+  pinned_ = pinned_ && function_.valid();
+  if (!pinned_ || !value_.instruction.valid()) {
+    value_ = {};
+    return;
   }
+  // What this step deleted is still shown, on the side before.
+  for (const StepIndex at : {step_, stepBefore(step_)})
+    if (const auto relatives =
+            explain::relativesOf(*trace_, value_.instruction, from, {at, function_});
+        !relatives.empty()) {
+      value_ = {trace_->identities(*trace_->stateAt(function_, at)).at(relatives.back())};
+      return;
+    }
 }
 
 SymbolId Cursor::functionToFollow() const {
@@ -77,12 +114,12 @@ void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
   const auto old =
       std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
   step_ = hasStep() ? std::min(step, trace_->lastStep()) : StepIndex(0);
-  graph_.reset();
+  forgetStep();
   textEvents_.reset();
   evidence_ = {};
   playback_.reset();
   fixedSizes_.clear();
-  setsSeen_ = 0;
+  setsSeen_ = versionsSeen_ = 0;
   changesSeen_ = trace_->changesAt(step_).size();
   findFixedSizes();
   function_ = {};
@@ -121,10 +158,12 @@ void Cursor::refresh() {
     textEvents_.reset();
   findFixedSizes();
   // A pass manager's clean-up may have been added to the step that is on show.
+  // And MLIR gets its facts from the steps at the end.
   const bool amended = std::exchange(changesSeen_, trace_->changesAt(step_).size()) !=
-                       trace_->changesAt(step_).size();
+                           trace_->changesAt(step_).size() ||
+                       (isMlir() && trace_->outcome() != Outcome::Running);
   if (amended)
-    graph_.reset();
+    forgetStep();
   Q_EMIT grew();
   if (amended)
     Q_EMIT moved();
@@ -134,13 +173,14 @@ void Cursor::moveTo(StepIndex step) {
   step = std::min(step, trace_->lastStep());
   if (!hasStep() || step == step_)
     return;
-  step_ = step;
+  const auto before = std::pair(function_, value_);
+  carrySelection(std::exchange(step_, step));
   changesSeen_ = trace_->changesAt(step_).size();
-  graph_.reset();
+  forgetStep();
   playback_.reset();
-  const SymbolId before = std::exchange(function_, functionToFollow());
+  function_ = functionToFollow();
   Q_EMIT moved();
-  if (before != function_)
+  if (before != std::pair(function_, value_))
     Q_EMIT selected();
 }
 
@@ -169,12 +209,12 @@ void Cursor::selectValue(explain::ValueRef value) {
 }
 
 void Cursor::follow(const explain::Link& link) {
-  if (link.function.valid() && (link.function != function_ || !link.value.valid()))
-    select(link.function);
   if (link.step.valid()) {
     pinned_ = true;
     moveTo(link.step);
   }
+  if (link.function.valid() && (link.function != function_ || !link.value.valid()))
+    select(link.function);
   if (link.value.valid())
     selectValue(link.value);
 }

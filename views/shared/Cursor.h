@@ -2,6 +2,7 @@
 // listens to it, and knows no other pane.
 #pragma once
 
+#include "core/explain/Lineage.h"
 #include "core/explain/Prose.h"
 #include "core/explain/Rule.h"
 
@@ -49,6 +50,13 @@ public:
   /// False before the input has been recorded, and if it never is.
   bool hasStep() const { return trace_->stepCount() > 0; }
   trace::StepIndex step() const { return step_; }
+  /// Not valid without a step.
+  trace::ModuleId module() const {
+    return hasStep() ? trace_->step(step_).module : trace::ModuleId();
+  }
+  /// Whether the run starts in MLIR.
+  bool isMlir() const;
+  explain::Snapshot snapshot() const { return {step_, function_}; }
   /// Not valid when the module's globals are shown in place of a function.
   trace::SymbolId function() const { return function_; }
   /// Until the user picks a function, the cursor goes to whichever one a step changed.
@@ -68,6 +76,7 @@ public:
 
   /// The functions at this step.
   const explain::CallGraph& graph() const;
+  const explain::DerivedFacts& derivedFacts() const;
   /// As panes show it: demangled if that is wanted, and on one line.
   QString nameOf(trace::SymbolId symbol) const;
   /// A place for a fixed cluster size among the trace's others, the same at every step.
@@ -105,12 +114,15 @@ Q_SIGNALS:
   void recoloured();
   /// The evidence or the playback has changed.
   void lit();
-  /// A pane asks that a place in the input be shown.
-  void placeRequested(trace::Place place);
+  /// A pane asks that what a diagnostic points at be shown.
+  void diagnosticRequested(const trace::Diagnostic& diagnostic);
 
 private:
   trace::SymbolId functionToFollow() const;
   void findFixedSizes();
+  /// Moves the selection to its counterpart, if the step lies in another language or module.
+  void carrySelection(trace::StepIndex from);
+  void forgetStep();
 
   std::shared_ptr<const trace::Trace> trace_ = std::make_shared<trace::Trace>();
   trace::StepIndex step_{0};
@@ -129,8 +141,10 @@ private:
   StepFilter filter_;
   std::vector<explain::ClusterDims> fixedSizes_;
   std::size_t setsSeen_ = 0;
+  std::size_t versionsSeen_ = 0;
   std::size_t changesSeen_ = 0;
   mutable std::optional<explain::CallGraph> graph_;
+  mutable std::optional<explain::DerivedFacts> derived_;
 };
 
 } // namespace lanescope::views

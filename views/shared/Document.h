@@ -20,6 +20,8 @@ public:
   const QString& readOnlyReason() const { return readOnlyReason_; }
   /// Whether the text differs from the file's.
   bool modified() const { return state_.text != saved_; }
+  trace::Language language() const { return language_; }
+  void setLanguage(trace::Language language) { language_ = language; }
   QUndoStack& undoStack() { return undo_; }
 
   /// Starts afresh, and says replaced() but not edited().
@@ -47,6 +49,7 @@ private:
   class Swap;
 
   State state_;
+  trace::Language language_ = trace::Language::Llvm;
   QString saved_;
   QString readOnlyReason_;
   QUndoStack undo_;

@@ -23,6 +23,9 @@ public:
   /// Refreshes when the cursor is replaced or moves, or the theme changes.
   Pane(Cursor& cursor, const QString& name);
 
+  /// Whether the pane has anything to do with the language of the file.
+  virtual bool applies() const { return true; }
+
 protected:
   virtual void refresh() = 0;
   /// Refreshes now, or when the pane is next shown.

@@ -22,10 +22,12 @@ public:
 
   void highlightBlock(const QString& line) override {
     // Latin-1 has one byte for each character, which keeps the offsets true.
-    for (const text::Token& token : text::tokenise(line.toLatin1().toStdString()))
+    for (const text::Token& token : text::tokenise(line.toLatin1().toStdString(), language))
       setFormat(static_cast<int>(token.start), static_cast<int>(token.length),
                 Theme::current().colourOf(token.kind));
   }
+
+  trace::Language language = trace::Language::Llvm;
 };
 
 } // namespace
@@ -49,7 +51,8 @@ public:
   QString text() const { return document()->toRawText().replace(QChar::ParagraphSeparator, '\n'); }
 
   /// Puts the caret where the new text first differs, as Undo does in any editor.
-  void load(const QString& now, bool recolour) {
+  void load(const QString& now, trace::Language language, bool recolour) {
+    highlighter_->language = language;
     const QString old = text();
     if (old == now)
       return recolour ? highlighter_->rehighlight() : void();
@@ -138,7 +141,7 @@ void SourcePane::refresh() {
   const QScopedValueRollback loading(loading_, true);
   view_->setReadOnly(!document_.readOnlyReason().isEmpty());
   view_->setPlaceholderText(document_.readOnlyReason());
-  view_->load(document_.text(),
+  view_->load(document_.text(), document_.language(),
               std::exchange(dark_, Theme::current().dark) != Theme::current().dark);
   shown_ = view_->text();
 }

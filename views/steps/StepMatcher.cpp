@@ -9,6 +9,13 @@ StepMatcher::StepMatcher(const Cursor& cursor)
     : cursor_(cursor),
       function_(cursor.filter().selectedFunctionOnly ? cursor.function() : SymbolId()) {}
 
+SymbolId StepMatcher::functionIn(const Step& step) {
+  const auto [entry, fresh] = byModule_.try_emplace(step.module);
+  if (fresh)
+    entry->second = explain::counterpartOf(cursor_.trace(), function_, step.module);
+  return entry->second;
+}
+
 bool StepMatcher::passMatches(const Step& step) {
   const QString& wanted = cursor_.filter().pass;
   if (wanted.isEmpty())
@@ -26,17 +33,18 @@ bool StepMatcher::isChange(StepIndex index) {
   if (const auto* events = cursor_.textEvents(); events && !events->contains(index))
     return false;
   return step.changed && passMatches(step) &&
-         (!function_.valid() || cursor_.trace().changedAt(function_, index));
+         (!function_.valid() || cursor_.trace().changedAt(functionIn(step), index));
 }
 
 bool StepMatcher::isListed(StepIndex index) {
-  if (index.value == 0 || cursor_.trace().step(index).skipped || isChange(index))
+  if (index.value == 0 || cursor_.trace().step(index).skipped ||
+      cursor_.trace().step(index).failed || isChange(index))
     return true;
   if (cursor_.textEvents())
     return false;
   const Step& step = cursor_.trace().step(index);
-  const bool ranOnFunction =
-      !function_.valid() || step.unit.function == function_ || step.unit.kind == UnitKind::Module;
+  const bool ranOnFunction = !function_.valid() || step.unit.function == functionIn(step) ||
+                             step.unit.kind == UnitKind::Module;
   return ranOnFunction &&
          (cursor_.filter().showUnchanged || cursor_.trace().noteCount(index).output) &&
          passMatches(step);

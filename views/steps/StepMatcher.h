@@ -18,11 +18,15 @@ public:
   /// The nearest change after (+1) or before (-1) the cursor; not valid if there is none.
   trace::StepIndex findChange(int direction);
 
+  /// The filter's function as the step's module has it.
+  trace::SymbolId functionIn(const trace::Step& step);
+
 private:
   bool passMatches(const trace::Step& step);
 
   const Cursor& cursor_;
   trace::SymbolId function_;
+  std::unordered_map<trace::ModuleId, trace::SymbolId> byModule_;
   std::unordered_map<trace::StringId, bool> matchByClass_;
 };
 

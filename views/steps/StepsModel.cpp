@@ -142,9 +142,10 @@ StepsModel::Figures StepsModel::figuresOf(const Node& node) const {
   figures.seconds = trace.step(node.step).seconds;
   if (!function_.valid())
     figures.effect = trace.effect(node.step);
-  if (const Version* after = trace.versionAt(function_, node.step))
+  const SymbolId function = StepMatcher(cursor_).functionIn(trace.step(node.step));
+  if (const Version* after = trace.versionAt(function, node.step))
     figures.effect += after->totals;
-  if (const Version* before = trace.versionBefore(function_, node.step);
+  if (const Version* before = trace.versionBefore(function, node.step);
       before && node.step.value > 0)
     figures.effect -= before->totals;
   return figures;
@@ -169,7 +170,9 @@ QString StepsModel::toolTip(const Node& node) const {
   return QString("%1 (%2)\non %3\n%4, %5")
       .arg(qt(trace.string(step.pass)), qt(trace.string(step.passClass)),
            oneLine(trace.string(step.unit.name)),
-           step.changed ? "changed the IR" : "changed nothing",
+           step.failed    ? "failed"
+           : step.changed ? "changed the IR"
+                          : "changed nothing",
            counted(trace.noteCount(node.step).remarks, "remark"));
 }
 
@@ -185,7 +188,9 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   case StepRole:
     return isGroup ? QVariant() : node.step.value;
   case ChangedRole:
-    return !isGroup && (function_.valid() ? trace.changedAt(function_, node.step) : step.changed);
+    return !isGroup &&
+           (function_.valid() ? trace.changedAt(StepMatcher(cursor_).functionIn(step), node.step)
+                              : step.changed);
   case SkippedRole:
     return !isGroup && step.skipped;
   case UnitRole: {
@@ -199,6 +204,8 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   case Qt::TextAlignmentRole:
     return index.column() == Pass ? QVariant() : QVariant(Qt::AlignRight | Qt::AlignVCenter);
   case Qt::ForegroundRole:
+    if (step.failed && !isGroup)
+      return Theme::current().removed;
     return index.column() == Time || isGroup || isInput ? Theme::current().dim : QVariant();
   case Qt::DisplayRole:
     break;
@@ -209,8 +216,12 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   if (const auto* events = cursor_.textEvents();
       events && index.column() == Time && !isGroup && events->contains(node.step))
     return events->at(node.step) ? "comes" : "goes";
-  if (index.column() == Time && !isGroup && step.skipped)
-    return "off";
+  if (index.column() == Time && !isGroup && (step.skipped || step.failed))
+    return step.failed ? "failed" : "off";
+  if ((index.column() == Cost || index.column() == Divergence) &&
+      (step.language != Language::Llvm ||
+       (isGroup && trace.group(node.group).unit.kind == UnitKind::Op)))
+    return {};
   if (index.column() == Pass)
     return isGroup ? unitText(trace.group(node.group).unit) : qt(trace.string(step.pass));
   const Figures figures = figuresOf(node);

@@ -66,7 +66,7 @@ std::vector<Example> examples() {
   std::vector<Example> all;
   for (const QFileInfo& info : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name))
     if (QFile file(info.filePath()); file.open(QIODevice::ReadOnly)) {
-      const QString heading = QString(file.readLine()).mid(1);
+      const QString heading = QString(file.readLine()).section(' ', 1);
       all.push_back({heading.section(':', 0, 0).trimmed(), heading.section(':', 1).trimmed(),
                      info.filePath()});
     }
@@ -77,8 +77,8 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
   setObjectName("Welcome");
   auto* files = new QVBoxLayout;
   files->addWidget(makeLabel("Your files", 1.1, true));
-  auto* open = new Card("Open a file…",
-                        "LLVM IR, bitcode or a lit test. You can also drop one here.", "open");
+  auto* open =
+      new Card("Open a file…", "LLVM IR, MLIR or a lit test. You can also drop one here.", "open");
   connect(open, &Card::clicked, this, &WelcomePage::browseRequested);
   files->addWidget(open);
   files->addLayout(recent_);

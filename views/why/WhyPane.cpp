@@ -19,7 +19,9 @@ using Style = explain::Paragraph::Style;
 constexpr std::size_t mostRoundsPlayed = 100;
 
 const explain::Rule* ruleOf(const Cursor& cursor) {
-  return explain::findRule(cursor.colouring().attribute);
+  const bool llvm =
+      cursor.hasStep() && cursor.trace().step(cursor.step()).language == Language::Llvm;
+  return llvm ? explain::findRule(cursor.colouring().attribute) : nullptr;
 }
 
 Playback pictureOf(const explain::Replay& replay, std::size_t round) {
@@ -125,7 +127,7 @@ void WhyPane::refresh() {
                        cursor_.trace().versionBefore(cursor_.function(), cursor_.step());
   replay_->setEnabled(present && ruleOf(cursor_));
   Prose prose;
-  if (present)
+  if (present || cursor_.value().valid())
     prose = explainSelection();
   else if (cursor_.hasStep())
     prose.add(Style::Aside) << "Select a function, an attribute or an instruction.";
@@ -138,7 +140,11 @@ Prose WhyPane::explainSelection() {
     return explainValue();
   if (cursor_.colouring().kind != Colouring::Kind::Attribute) {
     const Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
-    return version && version->analysed ? summarise(cursor_, *version) : Prose();
+    if (version && version->analysed)
+      return summarise(cursor_, *version);
+    Prose prose;
+    prose.add(Style::Aside) << "LLVM gives divergence and costs for functions defined in LLVM IR.";
+    return prose;
   }
   auto answer = explain::whyAttribute(cursor_.trace(), cursor_.step(), cursor_.function(),
                                       cursor_.colouring().attribute);

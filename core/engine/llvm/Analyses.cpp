@@ -4,7 +4,6 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
-#include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -106,17 +105,6 @@ void describe(const MCSubtargetInfo& subtarget, trace::Target& target) {
 
 } // namespace
 
-Analyses::Analyses(const Module& module, Transcript& transcript) : transcript_(transcript) {
-  if (module.getTargetTriple().getArch() == Triple::UnknownArch)
-    return;
-  auto machine =
-      codegen::createTargetMachineForTriple(module.getTargetTriple().str(), CodeGenOptLevel::None);
-  if (machine)
-    machine_ = std::move(*machine);
-  else
-    consumeError(machine.takeError()); // opt has warned of the same.
-}
-
 void Analyses::analyse(Function& function, trace::Body& body, trace::Version& version) {
   FunctionAnalysisManager analyses;
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
@@ -163,23 +151,28 @@ void Analyses::run(Function& function, trace::Body& body, trace::Version& versio
 }
 
 bool Analyses::guard(const std::string& subject, function_ref<void()> work) {
-  std::string reason = "they crashed";
+  transcript_.setObserving(true);
+  const auto failure = attempt(work);
+  transcript_.setObserving(false);
+  if (failure)
+    transcript_.warn("LLVM's analyses gave up on " + subject + " (" + *failure +
+                     "), so some facts are unknown");
+  return !failure;
+}
+
+std::optional<std::string> attempt(function_ref<void()> work) {
+  std::string reason = "a crash";
   const ScopedFatalErrorHandler onFatalError(
       [](void* into, const char* message, bool) {
         *static_cast<std::string*>(into) = message;
         CrashRecoveryContext::GetCurrent()->HandleExit(1);
       },
       &reason);
-  // Enabled only for now, since its handlers would otherwise stand in front of opt's.
+  // Enabled only for now, since its handlers would otherwise stand in front of the driver's.
   CrashRecoveryContext::Enable();
-  transcript_.setObserving(true);
   const bool finished = CrashRecoveryContext().RunSafely(work);
-  transcript_.setObserving(false);
   CrashRecoveryContext::Disable();
-  if (!finished)
-    transcript_.warn("LLVM's analyses gave up on " + subject + " (" + reason +
-                     "), so some facts are unknown");
-  return finished;
+  return finished ? std::nullopt : std::optional(reason);
 }
 
 } // namespace lanescope::engine

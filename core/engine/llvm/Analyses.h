@@ -9,9 +9,13 @@
 
 namespace lanescope::engine {
 
+/// Null without a triple that LLVM knows.
+using MakeMachine = std::function<std::unique_ptr<llvm::TargetMachine>(const llvm::Module&)>;
+
 class Analyses {
 public:
-  Analyses(const llvm::Module& module, Transcript& transcript);
+  Analyses(std::unique_ptr<llvm::TargetMachine> machine, Transcript& transcript)
+      : transcript_(transcript), machine_(std::move(machine)) {}
 
   /// Adds the target to `version`, and verdicts, costs and cycles to `body`. If an analysis
   /// crashes, as it may on IR that a pass broke, they stay unknown and a warning says so.
@@ -24,8 +28,10 @@ private:
   void analyse(llvm::Function& function, trace::Body& body, trace::Version& version);
 
   Transcript& transcript_;
-  /// Null without a triple that LLVM knows.
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
+
+/// Runs `work` and lives through its crash or fatal error. Returns what went wrong, if anything.
+std::optional<std::string> attempt(llvm::function_ref<void()> work);
 
 } // namespace lanescope::engine

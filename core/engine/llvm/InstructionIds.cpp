@@ -25,8 +25,8 @@ std::vector<trace::InstructionId> InstructionIds::of(const Function& function,
     }
     trace::InstructionId id = heirs_.lookup(&inst);
     if (!id.valid() || inUse_[id.value]) {
-      id = trace::InstructionId(inUse_.size());
-      inUse_.push_back(true);
+      id = writer_.newInstruction();
+      inUse_.resize(std::size_t{id.value} + 1);
     } else if (inherited) {
       inherited->push_back(id);
     }

@@ -2,7 +2,7 @@
 // took over all the uses of one that is now gone inherits its id.
 #pragma once
 
-#include "core/trace/Ids.h"
+#include "core/trace/Writer.h"
 
 #include <llvm/IR/Function.h>
 #include <llvm/IR/ValueMap.h>
@@ -13,6 +13,8 @@ namespace lanescope::engine {
 
 class InstructionIds {
 public:
+  explicit InstructionIds(trace::Writer& writer) : writer_(writer) {}
+
   /// In program order. Ids that are inherited just now are also added to `inherited`.
   std::vector<trace::InstructionId> of(const llvm::Function& function,
                                        std::vector<trace::InstructionId>* inherited = nullptr);
@@ -25,6 +27,7 @@ private:
     static void onDelete(InstructionIds* self, const llvm::Value* old);
   };
 
+  trace::Writer& writer_;
   llvm::ValueMap<const llvm::Value*, trace::InstructionId, Watch> ids_{this};
   llvm::ValueMap<const llvm::Value*, trace::InstructionId> heirs_;
   std::vector<bool> inUse_;

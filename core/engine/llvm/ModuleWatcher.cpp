@@ -46,9 +46,9 @@ void ModuleWatcher::Symbol::deleted() {
 }
 
 ModuleWatcher::ModuleWatcher(Module& module, trace::ModuleId id, trace::Writer& writer,
-                             Transcript& transcript)
+                             Transcript& transcript, std::unique_ptr<TargetMachine> machine)
     : module_(module), id_(id), writer_(writer),
-      snapshots_(module, writer, transcript,
+      snapshots_(module, writer, transcript, std::move(machine),
                  [this](const GlobalValue& global) { return symbolOf(global); }),
       header_(&addSymbol(SymbolKind::Header)) {}
 
@@ -60,6 +60,14 @@ ModuleWatcher::Symbol& ModuleWatcher::addSymbol(SymbolKind kind) {
 
 trace::SymbolId ModuleWatcher::symbolOf(const GlobalValue& global) {
   return watch(global).state.symbol;
+}
+
+std::vector<trace::Change> ModuleWatcher::states() const {
+  std::vector<trace::Change> present;
+  for (const Symbol& symbol : symbols_)
+    if (symbol.state.version.valid())
+      present.push_back(symbol.state);
+  return present;
 }
 
 ModuleWatcher::Symbol& ModuleWatcher::watch(const GlobalValue& global) {
@@ -167,7 +175,7 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
   if (!global)
     return update(symbol, {});
   // A user's text holds this symbol's name, and its facts hold this symbol's id.
-  if ((std::exchange(symbol.replaced, false) || renamed) && writer_.nextStep().value > 0)
+  if ((std::exchange(symbol.replaced, false) || renamed) && size_ > 0)
     enqueueUsers(*global);
 
   const Uses uses = usesOf(*global);
@@ -180,6 +188,7 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
 
   if (const auto* function = dyn_cast<Function>(global)) {
     std::vector<trace::InstructionId> ids = instructionIds_.of(*function, &symbol.state.replaced);
+    sources_.link(*function, ids);
     const std::uint64_t hash = xxh3_64bits(
         StringRef(reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(ids.front())));
     if (!symbol.state.replaced.empty())

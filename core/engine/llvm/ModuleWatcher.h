@@ -9,6 +9,7 @@
 
 #include "core/engine/llvm/InstructionIds.h"
 #include "core/engine/llvm/Snapshots.h"
+#include "core/engine/llvm/Sources.h"
 
 #include <deque>
 #include <map>
@@ -18,7 +19,7 @@ namespace lanescope::engine {
 class ModuleWatcher {
 public:
   ModuleWatcher(llvm::Module& module, trace::ModuleId id, trace::Writer& writer,
-                Transcript& transcript);
+                Transcript& transcript, std::unique_ptr<llvm::TargetMachine> machine);
 
   /// Both return whether the module reads differently than at the last check.
   bool checkAll(trace::StepIndex step);
@@ -34,6 +35,11 @@ public:
     return instructionIds_.of(function);
   }
   trace::SymbolId symbolOf(const llvm::GlobalValue& global);
+  trace::Version outline(const llvm::Function& function) { return snapshots_.outline(function); }
+  /// The last change of each symbol that exists.
+  std::vector<trace::Change> states() const;
+  /// What tells where new instructions came from.
+  Sources& sources() { return sources_; }
 
 private:
   /// A symbol as the trace last had it.
@@ -84,7 +90,8 @@ private:
   trace::ModuleId id_;
   trace::Writer& writer_;
   Snapshots snapshots_;
-  InstructionIds instructionIds_;
+  InstructionIds instructionIds_{writer_};
+  Sources sources_{writer_};
   std::deque<Symbol> symbols_;
   llvm::DenseMap<std::uint32_t, Symbol*> byId_;
   llvm::DenseMap<const llvm::Value*, Symbol*> byValue_;

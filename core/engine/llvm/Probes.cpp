@@ -1,5 +1,6 @@
 #include "core/engine/llvm/Probes.h"
 
+#include "core/engine/llvm/Managers.h"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -25,38 +26,11 @@ struct FixpointAccess {
 };
 template struct FixpointAccess<&Attributor::runTillFixpoint>;
 
-template <typename T>
-cl::opt<T>& option(StringRef name) {
-  return *static_cast<cl::opt<T>*>(cl::getRegisteredOptions()[name]);
-}
-
-/// Instrumentation is not told a pass's parameters.
-bool worldIsClosed() {
-  return StringRef(option<std::string>("passes")).contains("amdgpu-attributor<closed-world");
-}
-
 bool isQuestion(const Instruction& inst) {
   const auto* call = dyn_cast<CallBase>(&inst);
   return call &&
          (call->isIndirectCall() || call->getIntrinsicID() == Intrinsic::amdgcn_implicitarg_ptr);
 }
-
-struct Managers {
-  explicit Managers(TargetMachine* machine) : builder(machine, {}, std::nullopt, &callbacks) {
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(sccs);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, sccs, modules);
-  }
-
-  PassInstrumentationCallbacks callbacks;
-  PassBuilder builder;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager sccs;
-  ModuleAnalysisManager modules;
-};
 
 struct Question {
   trace::Resolution answer;
@@ -66,7 +40,7 @@ struct Question {
 };
 
 /// With the abstract attributes that amdgpu-attributor allows itself for the same questions.
-void ask(Module& copy, TargetMachine* machine, std::vector<Question>& questions,
+void ask(Module& copy, TargetMachine* machine, bool closedWorld, std::vector<Question>& questions,
          const DenseMap<const Value*, trace::SymbolId>& symbols) {
   Managers managers(machine);
   AnalysisGetter getter(managers.functions);
@@ -78,7 +52,7 @@ void ask(Module& copy, TargetMachine* machine, std::vector<Question>& questions,
       &AAPotentialValues::ID, &AAPotentialConstantValues::ID, &AAUnderlyingObjects::ID};
   AttributorConfig config(updater);
   config.Allowed = &allowed;
-  config.IsClosedWorldModule = worldIsClosed();
+  config.IsClosedWorldModule = closedWorld;
   config.DefaultInitializeLiveInternals = false;
   config.IPOAmendableCB = [](const Function& function) {
     return function.getCallingConv() == CallingConv::AMDGPU_KERNEL;
@@ -139,7 +113,7 @@ void Probes::resolve(trace::StepIndex step) {
           questions.push_back({{.step = step, .function = symbol, .instruction = id},
                                cast<CallBase>(copies[&inst])});
     }
-    ask(*copy, watcher_.analyses().machine(), questions, symbols);
+    ask(*copy, watcher_.analyses().machine(), closedWorld_, questions, symbols);
   });
   for (Question& question : questions)
     if (answered)
@@ -152,7 +126,8 @@ void Probes::recordStates(StringRef pass, StringRef scc, trace::StepIndex step) 
                               (pass.starts_with("openmp-opt") && module_.getModuleFlag("openmp"));
   if (!usesAttributor || watcher_.size() > largestWithStates)
     return;
-  cl::opt<bool>& printStates = option<bool>("attributor-print-dep");
+  cl::opt<bool>& printStates =
+      *static_cast<cl::opt<bool>*>(cl::getRegisteredOptions()["attributor-print-dep"]);
   const bool wanted = printStates;
   printStates = true;
   watcher_.analyses().guard("the Attributor's states", [&] {
@@ -164,7 +139,7 @@ void Probes::recordStates(StringRef pass, StringRef scc, trace::StepIndex step) 
     });
     ModulePassManager passes;
     if (!errorToBool(managers.builder.parsePassPipeline(
-            passes, (pass + (amdgpu && worldIsClosed() ? "<closed-world>" : "")).str())))
+            passes, (pass + (amdgpu && closedWorld_ ? "<closed-world>" : "")).str())))
       passes.run(*copy, managers.modules);
   });
   printStates = wanted;

@@ -9,8 +9,9 @@ namespace lanescope::engine {
 class Probes {
 public:
   Probes(const llvm::Module& module, ModuleWatcher& watcher, trace::Writer& writer,
-         Transcript& transcript)
-      : module_(module), watcher_(watcher), writer_(writer), transcript_(transcript) {}
+         Transcript& transcript, llvm::StringRef pipeline)
+      : module_(module), watcher_(watcher), writer_(writer), transcript_(transcript),
+        closedWorld_(pipeline.contains("amdgpu-attributor<closed-world")) {}
 
   /// Records where each indirect call can go, and which implicit arguments each pointer to them
   /// can reach, as things stand after `step`.
@@ -24,6 +25,8 @@ private:
   ModuleWatcher& watcher_;
   trace::Writer& writer_;
   Transcript& transcript_;
+  /// Read from the pipeline, since instrumentation is not told a pass's parameters.
+  bool closedWorld_;
   trace::StepIndex resolved_;
 };
 

@@ -9,9 +9,9 @@ namespace lanescope::engine {
 using namespace llvm;
 
 Snapshots::Snapshots(const Module& module, trace::Writer& writer, Transcript& transcript,
-                     const SymbolOf& symbolOf)
+                     std::unique_ptr<TargetMachine> machine, const SymbolOf& symbolOf)
     : writer_(writer), symbolOf_(symbolOf), printer_(module, writer, symbolOf),
-      definitions_(printer_, writer), analyses_(module, transcript) {}
+      definitions_(printer_, writer), analyses_(std::move(machine), transcript) {}
 
 Snapshot Snapshots::store(trace::Body body, ArrayRef<trace::SymbolId> used,
                           function_ref<trace::Version(trace::Body&)> describe) {
@@ -66,6 +66,14 @@ Snapshot Snapshots::of(GlobalValue& global, const Uses& uses) {
     }
     return version;
   });
+}
+
+trace::Version Snapshots::outline(const Function& function) {
+  trace::Version version = summarise(function, usesOf(function), printer_, symbolOf_);
+  trace::Body body;
+  describeBody(function, body, printer_, symbolOf_);
+  sumUp(function, body, version);
+  return version;
 }
 
 } // namespace lanescope::engine

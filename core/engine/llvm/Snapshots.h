@@ -15,13 +15,15 @@ struct Snapshot {
 class Snapshots {
 public:
   Snapshots(const llvm::Module& module, trace::Writer& writer, Transcript& transcript,
-            const SymbolOf& symbolOf);
+            std::unique_ptr<llvm::TargetMachine> machine, const SymbolOf& symbolOf);
 
   Definitions& definitions() { return definitions_; }
   Analyses& analyses() { return analyses_; }
   Snapshot ofHeader();
   Snapshot of(const llvm::NamedMDNode& list);
   Snapshot of(llvm::GlobalValue& global, const Uses& uses);
+  /// A function's name, attributes and calls, without its text and verdicts.
+  trace::Version outline(const llvm::Function& function);
 
 private:
   /// `describe` runs only if the body is new. `used` are the symbols that its text names.

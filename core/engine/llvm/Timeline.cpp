@@ -2,7 +2,6 @@
 
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Support/CommandLine.h>
 
 namespace lanescope::engine {
 namespace {
@@ -23,14 +22,13 @@ bool isManager(StringRef passClass) {
 
 /// LLVM's registry has the wrong class for a few passes, structurizecfg among them. Those are found
 /// among the words of the pipeline. A pass that no pipeline can name goes by its class.
-StringRef passName(PassBuilder& builder, StringRef passClass) {
+StringRef passName(PassBuilder& builder, StringRef pipeline, StringRef passClass) {
   if (const StringRef name =
           builder.getPassInstrumentationCallbacks()->getPassNameForClassName(passClass);
       !name.empty())
     return name;
   SmallVector<StringRef> words;
-  SplitString(static_cast<cl::opt<std::string>*>(cl::getRegisteredOptions()["passes"])->getValue(),
-              words, ",()");
+  SplitString(pipeline, words, ",()");
   for (const StringRef word : words) {
     ModulePassManager passes;
     SmallVector<StringRef> classes;
@@ -49,18 +47,14 @@ unsigned codeObjectVersion(const Module& module) {
   return flag ? static_cast<unsigned>(flag->getZExtValue() / 100) : llvmDefault;
 }
 
-bool verifierIsDisabled() {
-  const auto* option = static_cast<cl::opt<bool>*>(cl::getRegisteredOptions()["disable-verify"]);
-  return option->getValue();
-}
-
 } // namespace
 
-void Timeline::attach(PassBuilder& builder) {
+void Timeline::attach(PassBuilder& builder, std::string pipeline, std::size_t closingSteps) {
   builder_ = &builder;
+  pipeline_ = std::move(pipeline);
+  closingSteps_ = closingSteps;
   PassInstrumentationCallbacks& callbacks = *builder.getPassInstrumentationCallbacks();
-  closingSteps_ = verifierIsDisabled() ? 1 : 2;
-  if (!skips_.empty())
+  if (!request_.skips.empty())
     callbacks.registerShouldRunOptionalPassCallback(
         [this](StringRef passClass, const Any& unit) { return shouldRun(passClass, unit); });
   callbacks.registerBeforeNonSkippedPassCallback(
@@ -75,37 +69,59 @@ void Timeline::attach(PassBuilder& builder) {
       [this](StringRef, const PreservedAnalyses& preserved) { end(nullptr, preserved); }, true);
 }
 
+void Timeline::watch(Module& module, trace::Module described, trace::GroupId group) {
+  transcript_.listenTo(module.getContext());
+  described.triple = module.getTargetTriple().str();
+  described.codeObjectVersion = codeObjectVersion(module);
+  module_ = writer_.add(std::move(described));
+  group_ = group;
+  watcher_ = std::make_unique<ModuleWatcher>(
+      module, module_, writer_, transcript_,
+      module.getTargetTriple().getArch() == Triple::UnknownArch ? nullptr : makeMachine_(module));
+  probes_ = std::make_unique<Probes>(module, *watcher_, writer_, transcript_, pipeline_);
+}
+
+trace::Step Timeline::stepFor(StringRef pass, StringRef passClass, float seconds) {
+  return {.pass = writer_.intern(pass),
+          .passClass = writer_.intern(passClass),
+          .unit = {.name = writer_.intern("module")},
+          .parent = group_,
+          .module = module_,
+          .seconds = seconds};
+}
+
+void Timeline::record(trace::Step step) {
+  const trace::StepIndex index = writer_.nextStep();
+  if (watcher_->checkAll(index)) {
+    lastChanged_ = index;
+    step.changed = index.value > 0;
+  }
+  transcript_.collect(index);
+  probe();
+  writer_.add(step);
+}
+
 void Timeline::recordInput(Module& module) {
   if (module.getSourceFileName() == module.getModuleIdentifier())
-    module.setSourceFileName(inputName_);
-  module.setModuleIdentifier(inputName_);
-  transcript_.listenTo(module.getContext());
-
-  module_ = writer_.add(
-      trace::Module{inputName_, module.getTargetTriple().str(), codeObjectVersion(module)});
-  watcher_ = std::make_unique<ModuleWatcher>(module, module_, writer_, transcript_);
-  const trace::StepIndex input = writer_.nextStep();
-  watcher_->checkAll(input);
-  transcript_.collect(input);
-  probes_ = std::make_unique<Probes>(module, *watcher_, writer_, transcript_);
-  probes_->resolve(input);
-  writer_.add(trace::Step{.pass = writer_.intern("input"),
-                          .passClass = writer_.intern(""),
-                          .unit = {.name = writer_.intern("module")},
-                          .module = module_});
+    module.setSourceFileName(request_.inputName);
+  module.setModuleIdentifier(request_.inputName);
+  watch(module, {.name = request_.inputName});
+  record(stepFor("input", "", 0));
 }
 
 Timeline::PassNames Timeline::namesOf(StringRef passClass) {
   const auto [entry, fresh] = names_.try_emplace(passClass);
   if (fresh) {
     const StringRef name =
-        strings_.insert(isManager(passClass) ? passClass : passName(*builder_, passClass))
+        strings_
+            .insert(isManager(passClass) ? passClass : passName(*builder_, pipeline_, passClass))
             .first->first();
     entry->second = {.name = name,
                      .pass = writer_.intern(name),
                      .passClass = writer_.intern(passClass),
                      .manager = isManager(passClass),
-                     .closing = passClass == "VerifierPass" || passClass == "PrintModulePass"};
+                     .closing = closingSteps_ > 0 &&
+                                (passClass == "VerifierPass" || passClass == "PrintModulePass")};
   }
   return entry->second;
 }
@@ -113,7 +129,7 @@ Timeline::PassNames Timeline::namesOf(StringRef passClass) {
 void Timeline::describe(const Any& unit, Frame& frame) {
   const auto describeAs = [&](UnitKind kind, StringRef name) {
     frame.unit = {.kind = kind, .name = writer_.intern(name)};
-    if (!skips_.empty() || kind == UnitKind::Scc)
+    if (!request_.skips.empty() || kind == UnitKind::Scc)
       frame.unitName = name;
     if (frame.functions.size() == 1)
       frame.unit.function = frame.functions.front();
@@ -148,10 +164,7 @@ Timeline::Frame Timeline::frameFor(StringRef passClass, const Any& unit) {
 
 bool Timeline::shouldRun(StringRef passClass, const Any& unit) {
   const Frame frame = frameFor(passClass, unit);
-  bool skipped = false;
-  for (Skip& skip : skips_)
-    if (skip.pass == frame.names.name && skip.unit == frame.unitName && skip.earlierRuns-- == 0)
-      skipped = true;
+  const bool skipped = request_.skips.takes(frame.names.name, frame.unitName);
   if (skipped)
     writer_.add(trace::Step{.pass = frame.names.pass,
                             .passClass = frame.names.passClass,
@@ -167,17 +180,17 @@ void Timeline::begin(StringRef passClass, const Any& unit) {
   frame.firstStep = writer_.nextStep();
   // A replay reads the module as the pass finds it, or else as the run leaves it.
   if (frame.names.name == "amdgpu-attributor" || (frames_.empty() && frame.names.closing))
-    probes_->resolve(lastChanged_);
+    probe();
   if (frame.unit.kind == UnitKind::Module || frame.unit.kind == UnitKind::Scc)
     probes_->recordStates(frame.names.name, frame.unitName, frame.firstStep);
   if (!frame.names.manager)
     writer_.setRunning({frame.names.pass, frame.unit.name});
-  frame.start = std::chrono::steady_clock::now();
+  frame.clock = {};
   frames_.push_back(std::move(frame));
 }
 
 void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
-  const auto now = std::chrono::steady_clock::now();
+  const float seconds = frames_.back().clock.seconds();
   Frame frame = std::move(frames_.back());
   frames_.pop_back();
   if (frame.names.manager)
@@ -190,7 +203,7 @@ void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
                    .unit = frame.unit,
                    .parent = currentGroup(),
                    .module = module_,
-                   .seconds = std::chrono::duration<float>(now - frame.start).count()};
+                   .seconds = seconds};
   if (frame.unit.kind == UnitKind::Module ||
       (!preserved.areAllPreserved() && watcher_->moduleIsSmall())) {
     step.changed = !hold && watcher_->checkAll(index);
@@ -228,7 +241,7 @@ void Timeline::endManager(const Frame& frame) {
 }
 
 trace::GroupId Timeline::currentGroup() {
-  trace::GroupId group;
+  trace::GroupId group = group_;
   trace::Unit grouped;
   for (Frame& frame : frames_) {
     const trace::Unit& unit = frame.unit;
@@ -258,10 +271,8 @@ void Timeline::finish() {
     return;
   writer_.setResult(transcript_.takeOutput());
   transcript_.collectErrors(trace::StepIndex(writer_.nextStep().value - 1), true);
-  for (const Skip& skip : skips_)
-    if (skip.earlierRuns >= 0)
-      transcript_.warn(skip.pass + " on " + skip.unit +
-                       " was not switched off: LLVM requires it, or it no longer runs");
+  for (std::string& sentence : request_.skips.unmatched())
+    transcript_.warn(std::move(sentence));
 }
 
 } // namespace lanescope::engine

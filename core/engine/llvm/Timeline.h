@@ -3,25 +3,36 @@
 // opt appends to every pipeline.
 #pragma once
 
-#include "core/engine/llvm/OptRun.h"
+#include "core/engine/Stopwatch.h"
 #include "core/engine/llvm/Probes.h"
+#include "core/engine/llvm/Recording.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Passes/PassBuilder.h>
-
-#include <chrono>
 
 namespace lanescope::engine {
 
 class Timeline {
 public:
-  Timeline(trace::Writer& writer, Transcript& transcript, const OptRequest& request)
-      : writer_(writer), transcript_(transcript), inputName_(request.inputName),
-        skips_(request.skips) {}
+  Timeline(Recording& recording, MakeMachine makeMachine)
+      : writer_(recording.writer), transcript_(recording.transcript), request_(recording.request),
+        makeMachine_(std::move(makeMachine)) {}
 
-  void attach(llvm::PassBuilder& builder);
-  /// After a run that succeeded. The module is gone by then.
+  /// `closingSteps` counts the passes that the driver appends to `pipeline`. Unless watch() has
+  /// been called, the module that the first pass gets is recorded as the input.
+  void attach(llvm::PassBuilder& builder, std::string pipeline = {}, std::size_t closingSteps = 0);
+  /// After a run of opt that succeeded. The module is gone by then.
   void finish();
+
+  /// Starts on a module whose steps go in `group`.
+  void watch(llvm::Module& module, trace::Module described, trace::GroupId group = {});
+  ModuleWatcher& watcher() { return *watcher_; }
+  /// A step of the whole module that no pass manager ran.
+  trace::Step stepFor(llvm::StringRef pass, llvm::StringRef passClass, float seconds);
+  /// Looks at the module and adds the step.
+  void record(trace::Step step);
+  /// Asks the questions that a replay will have of the module as it is now.
+  void probe() { probes_->resolve(lastChanged_); }
 
 private:
   struct PassNames {
@@ -40,7 +51,7 @@ private:
     llvm::SmallVector<trace::SymbolId, 1> functions;
     trace::GroupId group;
     trace::StepIndex firstStep;
-    std::chrono::steady_clock::time_point start;
+    Stopwatch clock;
   };
 
   void recordInput(llvm::Module& module);
@@ -58,12 +69,14 @@ private:
 
   trace::Writer& writer_;
   Transcript& transcript_;
-  std::string inputName_;
-  std::vector<Skip> skips_;
+  Request& request_;
+  MakeMachine makeMachine_;
+  std::string pipeline_;
   llvm::PassBuilder* builder_ = nullptr;
   std::unique_ptr<ModuleWatcher> watcher_;
   std::unique_ptr<Probes> probes_;
   trace::ModuleId module_;
+  trace::GroupId group_;
   llvm::StringMap<PassNames> names_;
   llvm::StringSet<> strings_;
   std::vector<Frame> frames_;

@@ -57,8 +57,8 @@ void Transcript::collect(trace::StepIndex step) {
 
 void Transcript::collectErrors(trace::StepIndex step, bool thorough) {
   std::string printed;
-  if (std::exchange(errorsSeen_, errs().tell()) != errs().tell() || thorough) {
-    const std::string errors = errors_.take();
+  if (errorsSeen_ != errs().tell() || thorough) {
+    const std::string errors = takeErrors();
     for (StringRef rest = errors, line; !rest.empty();) {
       std::tie(line, rest) = rest.split('\n');
       if (isTargetWarning(line) || (step.value == 0 && !line.empty()))
@@ -75,6 +75,11 @@ std::string Transcript::takeOutput() {
   outputSeen_ = outs().tell();
   outs().flush();
   return output_.take();
+}
+
+std::string Transcript::takeErrors() {
+  errorsSeen_ = errs().tell();
+  return errors_.take();
 }
 
 void Transcript::warn(std::string text) {

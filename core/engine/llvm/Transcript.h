@@ -23,6 +23,7 @@ public:
   /// `thorough` also finds what was written past LLVM's streams, as its timing reports are.
   void collectErrors(trace::StepIndex step, bool thorough = false);
   std::string takeOutput();
+  std::string takeErrors();
   /// Hands what is left to the real standard error. Safe in a signal handler.
   void release() { errors_.release(); }
   /// The answer to a flag that runs nothing, such as -version, goes there too.

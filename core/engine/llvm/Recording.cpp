@@ -1,0 +1,29 @@
+#include "core/engine/llvm/Recording.h"
+
+#include "core/engine/Confinement.h"
+
+#include <llvm/Support/Signals.h>
+
+namespace lanescope::engine {
+
+Recording& Recording::start(Request& request) {
+  static auto* const recording = new Recording{request};
+  std::atexit([] {
+    if (recording->writer.nextStep().value == 0)
+      recording->transcript.redirectOutputToErrors();
+    recording->transcript.release();
+    recording->channel.close();
+  });
+  // Added before the driver adds its own, so that LLVM's backtrace goes to the real standard error.
+  llvm::sys::AddSignalHandler(
+      [](void*) {
+        recording->transcript.release();
+        recording->channel.closeAfterCrash();
+      },
+      nullptr);
+  if (request.confined)
+    confine();
+  return *recording;
+}
+
+} // namespace lanescope::engine
