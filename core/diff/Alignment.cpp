@@ -200,7 +200,12 @@ std::vector<Row> alignLanguages(const trace::Trace& trace, trace::StepIndex step
                                                         : identityKey(line));
     return result;
   };
-  return rowsOf(before, after, commonSubsequence(keys(before), keys(after)));
+  // What lies between two such pairs stands side by side, so that neither half is mostly blank.
+  return rowsOf(before, after,
+                fillGaps(before, after, commonSubsequence(keys(before), keys(after)),
+                         [](const Line& line) -> std::size_t {
+                           return line.instruction.valid() ? std::hash<const Line*>()(&line) : 0;
+                         }));
 }
 
 std::vector<AttributeEdit> compare(const trace::AttributeSet& before,

@@ -125,9 +125,12 @@ Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText) {
 std::vector<Diagnostic> locatedDiagnostics(const Trace& trace) {
   constexpr std::size_t mostLocated = 50; // Each is a search of the whole input.
   std::vector<Diagnostic> located;
-  for (const Severity severity : {Severity::Error, Severity::Warning})
+  const auto rankOf = [](const Diagnostic& each) {
+    return each.severity == Severity::Error ? 0 : each.function.valid() ? 1 : 2;
+  };
+  for (const int rank : {0, 1, 2})
     for (Diagnostic diagnostic : trace.diagnostics())
-      if (diagnostic.severity == severity) {
+      if (rankOf(diagnostic) == rank) {
         if (located.size() < mostLocated)
           diagnostic.place = locate(diagnostic, trace.origin().inputText);
         located.push_back(std::move(diagnostic));

@@ -9,7 +9,8 @@ namespace lanescope::runner {
 /// The diagnostic's own place if it has one. Not known where several places fit equally.
 trace::Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText);
 
-/// The trace's diagnostics with their places found, errors first.
+/// The trace's diagnostics with their places found, errors first, and then warnings about the
+/// user's code.
 std::vector<trace::Diagnostic> locatedDiagnostics(const trace::Trace& trace);
 
 } // namespace lanescope::runner

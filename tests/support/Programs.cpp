@@ -48,6 +48,15 @@ std::shared_ptr<trace::Trace> record(const QString& file, const lit::Invocation&
   return run.trace();
 }
 
+void hideVendorSdks() {
+  for (const char* variable :
+       {"CUDA_ROOT", "CUDA_HOME", "CUDA_PATH", "ROCM_PATH", "ROCM_ROOT", "ROCM_HOME"})
+    qunsetenv(variable);
+  QByteArrayList folders = qgetenv("PATH").split(':');
+  folders.removeIf([](const QByteArray& folder) { return QFileInfo::exists(folder + "/ptxas"); });
+  qputenv("PATH", folders.join(':'));
+}
+
 QString inputFile(const QString& name) {
   return LANESCOPE_SOURCE_DIR "/tests/inputs/" + name;
 }

@@ -29,6 +29,9 @@ Result llvmTool(const QString& name, const QStringList& arguments, const QByteAr
 QString lanescopePath();
 QString llvmToolsFolder();
 
+/// From now on, neither this process nor its children find CUDA or ROCm.
+void hideVendorSdks();
+
 /// Records in this process, as the window does.
 std::shared_ptr<trace::Trace> record(const QString& file, const lit::Invocation& invocation);
 

@@ -44,6 +44,7 @@ void ColourBox::list() {
                                                         : "Divergence");
     view()->setMinimumWidth(view()->sizeHintForColumn(0) + 30);
   }
+  setItemText(0, cursor_.isMlir() ? "Cluster size" : qt(explain::amdgpuClusterDims));
   setCurrentIndex(
       static_cast<int>(std::ranges::find(choices_, cursor_.colouring()) - choices_.begin()));
 }

@@ -41,7 +41,7 @@ Swatch ofState(const Cursor& cursor, const explain::Rule& rule, explain::State s
     return {qt(text),
             state.reached() ? Theme::current().divergent : Theme::current().hueOf(Kind::Fixed, 0)};
   if (state.level != explain::State::Level::Value)
-    return {qt(text), state.isLost() ? grey() : Theme::current().base, state.isLost()};
+    return {qt(text), state.isLost() ? grey() : Theme::current().rule, state.isLost()};
   if (rule.attribute != explain::amdgpuClusterDims)
     return ofValue(cursor, text);
   const auto& [x, y, z] = state.numbers;

@@ -180,14 +180,16 @@ void GraphScene::restyle(const Cursor& cursor, const QString& search) {
   }
   for (EdgeItem* edge : edges_) {
     const auto look = lookOfCall(cursor, edge->ends().first, edge->ends().second);
-    edge->setVisible(look.has_value());
+    const NodeItem* callee = nodeOf(edge->ends().second);
+    edge->setVisible(look && (!callee || callee->isVisible()));
     edge->setLook(look.value_or(EdgeLook()));
   }
 }
 
 NodeItem* GraphScene::nodeOf(SymbolId function) const {
-  const auto found = std::ranges::find(nodes_, function, &NodeItem::function);
-  return found == nodes_.end() || !function.valid() ? nullptr : *found;
+  const auto found = std::ranges::lower_bound(nodes_, function, {}, &NodeItem::function);
+  return found != nodes_.end() && function.valid() && (*found)->function() == function ? *found
+                                                                                       : nullptr;
 }
 
 } // namespace lanescope::views

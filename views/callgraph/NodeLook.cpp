@@ -104,7 +104,10 @@ NodeLook lookOf(const Cursor& cursor, SymbolId function) {
   const Version* packed = !now && cursor.graph().launchedWith(function)
                               ? text::nearestVersion(cursor.trace(), function, cursor.step())
                               : nullptr;
-  if (!now && !before && !packed)
+  const bool selected = before && before->role == Role::Intrinsic &&
+                        cursor.trace().step(cursor.step()).language == Language::Asm;
+  if (!now && !packed &&
+      (!before || selected)) // An intrinsic that became instructions is not lost.
     return {.fate = Fate::Absent};
 
   const Version& version = now ? *now->version : packed ? *packed : *before;

@@ -89,6 +89,10 @@ void IrView::load() {
     newTop = rowOf(anchor->first) - anchor->second;
   if (top == 0 && currentIndex().row() < verticalScrollBar()->pageStep())
     newTop = 0; // What a step adds above the first line must not land out of sight.
+  const trace::Language language =
+      cursor_.hasStep() ? cursor_.trace().step(cursor_.step()).language : language_;
+  if (std::exchange(language_, language) != language && selected >= 0)
+    newTop = selected - verticalScrollBar()->pageStep() / 3;
   // A function that the cursor came to by itself opens at its first difference.
   for (int row = 0; !same && !cursor_.pinned() && row < model_->rowCount(); ++row)
     if (model_->differs(row)) {

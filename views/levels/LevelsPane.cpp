@@ -114,10 +114,11 @@ LevelsPane::LevelsPane(Cursor& cursor)
   columns->setHandleWidth(1);
   for (Level* level : levels_) {
     columns->addWidget(level);
-    connect(level->view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            [this, level](const QModelIndex& row) {
-              if (row.isValid())
-                pick(*level, level->instructionAt(row));
+    // Not the current row, which a view sets by itself when it gets the focus.
+    connect(level->view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this, level](const QItemSelection& rows) {
+              if (!rows.isEmpty())
+                pick(*level, level->instructionAt(rows.first().topLeft()));
             });
     connect(level->view, &QTableView::activated, this, [this, level](const QModelIndex& row) {
       cursor_.follow({level->shown.step, level->shown.function, {level->instructionAt(row)}});

@@ -20,6 +20,8 @@ constexpr unsigned prefersDark = 1;
 QString styleSheet(const Theme& theme) {
   return QString(R"(
     QToolBar { border: none; border-bottom: 1px solid %1; padding: 3px 4px; spacing: 3px; background: %2; }
+    QMenu { border: 1px solid %1; background: %3; }
+    QMenu::item:selected { background: %1; }
     QStatusBar { border-top: 1px solid %1; }
     QStatusBar::item { border: none; }
     QSplitter::handle { background: %1; }
