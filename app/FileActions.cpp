@@ -4,7 +4,10 @@
 #include "views/shared/Text.h"
 #include "views/welcome/WelcomePage.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
+#include <QInputDialog>
 #include <QMessageBox>
 #include <QSettings>
 
@@ -30,6 +33,14 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
     : QObject(&window), session_(session), window_(window),
       open_(menu.addAction(views::icon("open"), "&Open…", QKeySequence::Open, this,
                            &FileActions::browse)) {
+  menu.addAction("Open &Folder of Tests…", QKeySequence("Ctrl+Shift+O"), this, [this] {
+    if (const QString folder =
+            QFileDialog::getExistingDirectory(&window_, "Open a folder of tests");
+        !folder.isEmpty())
+      open(folder);
+  });
+  menu.addAction("Open from &Clipboard", QKeySequence("Ctrl+Shift+V"), this,
+                 [this] { openText(QGuiApplication::clipboard()->text()); });
   QMenu* recent = menu.addMenu("Open &Recent");
   connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
@@ -68,14 +79,50 @@ void FileActions::remember() {
 void FileActions::browse() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, "Open a module", QFileInfo(recentFiles().value(0)).path(),
-      "LLVM IR and MLIR (*.ll *.bc *.mlir *.mlirbc);;All files (*)");
+      "All files (*);;LLVM IR and MLIR (*.ll *.bc *.mlir *.mlirbc)");
   if (!file.isEmpty())
     open(file);
 }
 
 void FileActions::open(const QString& file) {
-  if (mayLeave())
-    session_.open(file);
+  // Trust and a pipeline were for the file before. The tools are the user's choice for all.
+  open(file, {.toolchain = session_.request().toolchain, .patience = session_.request().patience});
+}
+
+void FileActions::open(const QString& file, const lit::Request& request, const Position& position,
+                       const QString& part) {
+  if (QFileInfo(file).isDir())
+    Q_EMIT folderOpened(file, request);
+  else if (mayLeave())
+    openOneOf(input::readAll(file), request, position, part);
+}
+
+void FileActions::openText(const QString& text) {
+  if (text.trimmed().isEmpty())
+    Q_EMIT session_.refused("There is no text to open");
+  else if (mayLeave())
+    openOneOf(input::decode({.name = "<pasted>", .bytes = text.toUtf8()}),
+              {.toolchain = session_.request().toolchain}, {}, {});
+}
+
+void FileActions::openOneOf(Parts parts, const lit::Request& request, const Position& position,
+                            QString part) {
+  if (const auto* all = std::get_if<std::vector<input::Input>>(&parts);
+      all && all->size() > 1 && part.isEmpty()) {
+    QStringList titles;
+    std::ranges::transform(*all, std::back_inserter(titles), input::titleOf);
+    bool chosen = false;
+    part = QInputDialog::getItem(&window_, "Open", "This holds several files. Which one?", titles,
+                                 0, false, &chosen)
+               .section(':', 0, 0);
+    if (!chosen)
+      return;
+  }
+  auto one = input::choose(std::move(parts), part);
+  if (const auto* error = std::get_if<input::ReadError>(&one))
+    Q_EMIT session_.refused(error->message);
+  else
+    session_.open(std::get<input::Input>(std::move(one)), request, position);
 }
 
 bool FileActions::mayLeave() {
@@ -94,7 +141,7 @@ bool FileActions::save(bool askForName) {
     const bool mlir = file.onDisk().isMlir();
     path = QFileDialog::getSaveFileName(
         &window_, "Save as",
-        QFileInfo(file.onDisk().name).completeBaseName() + (mlir ? ".mlir" : ".ll"),
+        QFileInfo(file.onDisk().fileName()).completeBaseName() + (mlir ? ".mlir" : ".ll"),
         QString(mlir ? "MLIR (*.mlir)" : "LLVM IR (*.ll)") + ";;All files (*)");
   } else {
     file.reload();

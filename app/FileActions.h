@@ -8,16 +8,28 @@
 namespace lanescope::app {
 
 class FileActions : public QObject {
+  Q_OBJECT
+
 public:
   FileActions(Session& session, QMenu& menu, QWidget& window);
 
   QAction* openAction() const { return open_; }
   void browse();
+  /// A file, or a folder of tests.
   void open(const QString& file);
+  void open(const QString& file, const lit::Request& request, const Position& position = {},
+            const QString& part = {});
+  void openText(const QString& text);
   /// Whether there are no unsaved edits, or the user has saved them or let them go.
   bool mayLeave();
 
+Q_SIGNALS:
+  void folderOpened(const QString& folder, const lit::Request& request);
+
 private:
+  using Parts = std::variant<std::vector<input::Input>, input::ReadError>;
+
+  void openOneOf(Parts parts, const lit::Request& request, const Position& position, QString part);
   bool save(bool askForName);
   void remember();
 

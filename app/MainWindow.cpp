@@ -3,7 +3,9 @@
 #include "app/Notices.h"
 #include "views/shared/Text.h"
 
+#include "app/Trust.h"
 #include <QActionGroup>
+#include <QClipboard>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMenuBar>
@@ -39,7 +41,8 @@ Appearance::Mode savedAppearance() {
 
 MainWindow::MainWindow(Appearance& appearance)
     : appearance_(appearance), transport_(new Transport(cursor_, this)), runBar_(new RunBar),
-      welcome_(new WelcomePage), workspace_(new Workspace(cursor_, session_.document())),
+      welcome_(new WelcomePage),
+      workspace_(new Workspace(cursor_, session_.document(), inspector_.inspection())),
       status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")),
       files_(new FileActions(session_, *menuBar()->addMenu("&File"), *this)) {
   setWindowTitle("Lanescope");
@@ -54,7 +57,9 @@ MainWindow::MainWindow(Appearance& appearance)
   auto* column = new QVBoxLayout(centralWidget());
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(new Notices(session_, cursor_));
+  auto* notices = new Notices(session_, cursor_, inspector_.inspection());
+  connect(notices, &Notices::checksRequested, workspace_, &Workspace::showChecks);
+  column->addWidget(notices);
   column->addWidget(pages_, 1);
 
   toolBar_->setMovable(false);
@@ -72,6 +77,7 @@ MainWindow::MainWindow(Appearance& appearance)
   addViewMenu();
   addHelpMenu();
   connectSession();
+  connectTests();
 
   const QSettings settings;
   welcome_->setRecentFiles(recentFiles());
@@ -91,11 +97,15 @@ MainWindow::~MainWindow() {
 
 void MainWindow::connectSession() {
   connect(welcome_, &WelcomePage::browseRequested, files_, &FileActions::browse);
-  connect(welcome_, &WelcomePage::fileChosen, files_, &FileActions::open);
+  connect(welcome_, &WelcomePage::fileChosen, files_,
+          qOverload<const QString&>(&FileActions::open));
+  welcome_->addAction("Paste", QKeySequence::Paste, this,
+                      [this] { files_->openText(QGuiApplication::clipboard()->text()); });
   connect(&session_.document(), &Document::edited, this, &MainWindow::updateTitle);
   connect(&session_.document(), &Document::savedChanged, this, &MainWindow::updateTitle);
   connect(runBar_, &RunBar::requested, this, [this](const lit::Request& request) {
     const bool samePipeline = request.runLine == session_.request().runLine &&
+                              request.stage == session_.request().stage &&
                               request.chunk == session_.request().chunk &&
                               request.overrides.passes == session_.request().overrides.passes;
     samePipeline ? session_.rerun(request) : session_.run(request);
@@ -133,6 +143,38 @@ void MainWindow::connectSession() {
   });
 }
 
+void MainWindow::connectTests() {
+  TestsPane& tests = workspace_->tests();
+  connect(files_, &FileActions::folderOpened, this,
+          [this](const QString& folder, const lit::Request& request) {
+            folderRequest_ = request;
+            folderRequest_.trusted = request.trusted || isTrusted(folder);
+            runFolder(QFileInfo(folder).absoluteFilePath());
+          });
+  connect(&tests, &TestsPane::testChosen, this,
+          [this](const QString& file) { files_->open(file, folderRequest_); });
+  connect(&tests, &TestsPane::rerunRequested, this, [this, &tests] {
+    if (!session_.input().name.isEmpty())
+      folderRequest_.toolchain = session_.request().toolchain;
+    runFolder(tests.folder());
+  });
+  connect(&tests, &TestsPane::trustRequested, this, [this, &tests] {
+    folderRequest_.trusted = askForTrust(
+        *this, tests.folder(),
+        {"Every RUN line of every test in " + tests.folder(), "lit, on the Python of their suite"});
+    if (folderRequest_.trusted)
+      runFolder(tests.folder());
+  });
+}
+
+void MainWindow::runFolder(const QString& folder) {
+  lit::Context context = runner::contextFor(folderRequest_);
+  context.settings.add(savedTestSettings());
+  workspace_->tests().run(folder, context);
+  pages_->setCurrentWidget(workspace_);
+  workspace_->reveal(workspace_->tests());
+}
+
 void MainWindow::updateTitle() {
   setWindowTitle(QFileInfo(session_.input().name).fileName() + "[*] — Lanescope");
   setWindowModified(session_.document().modified());
@@ -143,13 +185,15 @@ void MainWindow::showOpenedFile() {
   pages_->setCurrentWidget(workspace_);
   toolBar_->show();
   status_->show();
+  if (workspace_->tests().isVisible())
+    return; // The user is going through a folder.
   workspace_->reveal(workspace_->ir());
   workspace_->reveal(workspace_->graph());
   workspace_->graph().setFocus();
 }
 
 bool MainWindow::settled() const {
-  return session_.settled() && workspace_->settled();
+  return session_.settled() && inspector_.settled() && workspace_->settled();
 }
 
 void MainWindow::addEditMenu() {
@@ -171,6 +215,9 @@ void MainWindow::addRunMenu() {
   menu->addAction("Edit &Pipeline", QKeySequence("Ctrl+L"), runBar_, &RunBar::focusPipeline);
   menu->addAction("Copy &Command", status_, &RunStatus::copyCommand);
   menu->addAction("C&ancel Run", QKeySequence("Ctrl+."), &session_, &Session::cancel);
+  menu->addSeparator();
+  menu->addAction("Test &Settings…", &inspector_.inspection(), &Inspection::settingsRequested);
+  menu->addAction("&Forget Trusted Folders", this, forgetTrustedFolders);
 }
 
 void MainWindow::addViewMenu() {
@@ -181,8 +228,10 @@ void MainWindow::addViewMenu() {
       workspace_->reveal(*pane);
       pane->setFocus();
     });
-    connect(&cursor_, &Cursor::replaced, action, [=] { action->setVisible(pane->applies()); });
-    action->setVisible(pane->applies());
+    const auto offer = [=] { action->setVisible(pane->applies()); };
+    connect(&cursor_, &Cursor::replaced, action, offer);
+    connect(pane, &Pane::appliesChanged, action, offer);
+    offer();
   }
   menu->addSeparator();
   menu->addAction("&Find in IR", QKeySequence::Find, this, [this] {
@@ -239,12 +288,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!droppedFile(*event).isEmpty())
+  if (!droppedFile(*event).isEmpty() || (event->mimeData()->hasText() && !event->source()))
     event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  files_->open(droppedFile(*event));
+  const QString file = droppedFile(*event);
+  file.isEmpty() ? files_->openText(event->mimeData()->text()) : files_->open(file);
 }
 
 } // namespace lanescope::app

@@ -9,6 +9,7 @@
 #include "views/steps/Transport.h"
 #include "views/welcome/WelcomePage.h"
 
+#include "app/Inspector.h"
 #include <QMainWindow>
 #include <QStackedWidget>
 
@@ -20,6 +21,7 @@ public:
   ~MainWindow() override;
 
   Session& session() { return session_; }
+  FileActions& files() { return *files_; }
   views::Cursor& cursor() { return cursor_; }
   /// Whether the run has ended and all that it gave is on show.
   bool settled() const;
@@ -35,12 +37,17 @@ private:
   void addViewMenu();
   void addHelpMenu();
   void connectSession();
+  void connectTests();
+  void runFolder(const QString& folder);
   void updateTitle();
   void showOpenedFile();
 
   views::Appearance& appearance_;
   views::Cursor cursor_;
   Session session_{cursor_};
+  Inspector inspector_{session_, cursor_, *this};
+  /// How the open folder's tests are run.
+  lit::Request folderRequest_;
   views::Transport* transport_;
   views::RunBar* runBar_;
   views::WelcomePage* welcome_;

@@ -12,13 +12,14 @@ namespace lanescope::app {
 using namespace views;
 using trace::Severity;
 
-Notices::Notices(Session& session, Cursor& cursor)
+Notices::Notices(Session& session, Cursor& cursor, Inspection& inspection)
     : session_(session), cursor_(cursor), error_(new Banner("Error")),
-      warning_(new Banner("Warning")), offer_(new Banner("Offer")), disk_(new Banner("Disk")) {
+      warning_(new Banner("Warning")), offer_(new Banner("Offer")), disk_(new Banner("Disk")),
+      reading_(new Banner("Reading")), verdict_(new Banner("Test verdict")) {
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  for (Banner* banner : {disk_, error_, warning_, offer_})
+  for (Banner* banner : {disk_, reading_, error_, warning_, verdict_, offer_})
     column->addWidget(banner);
 
   for (const auto& [banner, severity] :
@@ -42,6 +43,19 @@ Notices::Notices(Session& session, Cursor& cursor)
                  "The file is gone from the disk, or cannot be read. You are seeing it as it was.");
     else
       disk_->hide();
+  });
+  connect(&session, &Session::opened, this, [this] {
+    const QString& note = session_.input().note;
+    note.isEmpty()
+        ? reading_->hide()
+        : reading_->say(Banner::Tone::Note,
+                        "To open this, Lanescope " + note + ". The file is unchanged.", "Dismiss");
+  });
+  connect(reading_, &Banner::activated, reading_, &QWidget::hide);
+  connect(&inspection, &Inspection::reported, this,
+          [this, &inspection] { tellVerdict(inspection); });
+  connect(verdict_, &Banner::activated, this, [this, &inspection](std::size_t action) {
+    action == 0 ? Q_EMIT checksRequested() : Q_EMIT inspection.trustRequested();
   });
   connect(&cursor, &Cursor::replaced, this, &Notices::update);
   connect(&cursor, &Cursor::grew, this, [this] {
@@ -74,6 +88,17 @@ void Notices::report(Banner& banner, Severity severity) {
     text += QString("  (and %1 more)").arg(more);
   banner.say(severity == Severity::Error ? Banner::Tone::Error : Banner::Tone::Warning, text,
              place.line > 0 || first->function.valid() ? "Show" : "Details");
+}
+
+void Notices::tellVerdict(const Inspection& inspection) {
+  const Report* report = inspection.report();
+  if (!report || !isFailure(report->result.verdict))
+    return verdict_->hide();
+  const bool untrusted = report->result.verdict == lit::Verdict::Untrusted;
+  verdict_->say(untrusted ? Banner::Tone::Warning : Banner::Tone::Error,
+                (untrusted ? "The test was not run whole: " : "The test fails: ") +
+                    report->summary(),
+                "Show", untrusted ? "Trust…" : "");
 }
 
 void Notices::offerPipeline() {
@@ -110,9 +135,8 @@ void Notices::offerPipeline() {
   offered.overrides.passes = pipeline;
 
   QString text = "There is no pipeline to step yet.";
-  if (!runs.empty() && std::ranges::none_of(runs, [](const lit::RunLine& run) {
-        return run.invocation.has_value();
-      }))
+  if (!runs.empty() &&
+      std::ranges::none_of(runs, [](const lit::RunLine& run) { return run.chief() != nullptr; }))
     text = "RUN line 1 cannot be stepped: " + oneLine(runs.front().obstacle) + '.';
   offer_->say(Banner::Tone::Note, text + " Choose a pipeline above, or:",
               "Run " + qt(pipeline) + (borrowsTarget ? " for " + oneLine(triple) : QString()));

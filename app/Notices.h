@@ -1,8 +1,9 @@
 // The strips under the toolbar: the run's first error, its first warning, what to try when
-// there is no pipeline yet, and news of the file.
+// there is no pipeline yet, a test that does not pass, and news of the file.
 #pragma once
 
 #include "app/Session.h"
+#include "views/checks/Inspection.h"
 #include "views/shared/Banner.h"
 
 namespace lanescope::app {
@@ -10,12 +11,16 @@ namespace lanescope::app {
 class Notices : public QWidget {
   Q_OBJECT
 public:
-  Notices(Session& session, views::Cursor& cursor);
+  Notices(Session& session, views::Cursor& cursor, views::Inspection& inspection);
+
+Q_SIGNALS:
+  void checksRequested();
 
 private:
   void update();
   void report(views::Banner& banner, trace::Severity severity);
   void offerPipeline();
+  void tellVerdict(const views::Inspection& inspection);
 
   Session& session_;
   views::Cursor& cursor_;
@@ -23,6 +28,8 @@ private:
   views::Banner* warning_;
   views::Banner* offer_;
   views::Banner* disk_;
+  views::Banner* reading_;
+  views::Banner* verdict_;
   std::vector<trace::Diagnostic> diagnostics_;
   std::vector<lit::Request> offered_;
 };

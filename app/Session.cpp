@@ -3,6 +3,7 @@
 #include "core/text/ModuleText.h"
 #include "views/shared/Text.h"
 
+#include "app/Trust.h"
 #include <QScopedValueRollback>
 
 namespace lanescope::app {
@@ -19,6 +20,7 @@ Session::Session(views::Cursor& cursor) : cursor_(cursor) {
   connect(&rerunSoon_, &QTimer::timeout, this, [this] { rerun(request_); });
   const auto rerunSoon = [this](bool byTyping) {
     settled_ = false;
+    ++revision_;
     rerunSoon_.start(byTyping ? 400ms : 0ms);
   };
   connect(&document_, &views::Document::edited, this, rerunSoon);
@@ -41,7 +43,11 @@ void Session::open(input::Input input, const lit::Request& request, const Positi
   file_.open(std::move(input));
   cursor_.clear();
   Q_EMIT opened();
-  start(request, position);
+  ++revision_;
+  lit::Request whole = request;
+  whole.trusted = whole.trusted || isTrusted(file_.onDisk().path);
+  whole.settings.add(savedTestSettings());
+  start(whole, position);
 }
 
 void Session::run(const lit::Request& request) {
@@ -54,49 +60,55 @@ void Session::rerun(const lit::Request& request) {
 
 void Session::reload() {
   file_.reload();
+  ++revision_;
   if (run_)
     rerun(request_);
 }
 
 void Session::cancel() {
-  if (running())
+  if (preparing_.busy()) { // The file by itself is shown.
+    lit::Request plain = request_;
+    plain.runLine = lit::Request::noRunLine;
+    plain.trusted = false;
+    rerun(plain);
+  } else if (running()) {
     run_->cancel();
+  }
 }
 
 void Session::start(lit::Request request, Position position) {
   rerunSoon_.stop();
-  const std::string path = input().path.toStdString();
-  const lit::Tool tool = runner::toolFor(input());
-  runLines_ = lit::findRunLines(file_.current().text());
-  auto planned = lit::makePlan(runLines_, request, path, tool);
-  QString refusal;
-  if (const auto* error = std::get_if<lit::PlanError>(&planned)) {
-    refusal = views::oneLine(error->message);
-    request.runLine = lit::Request::noRunLine;
-    request.chunk = 0;
-    request.lower.reset();
-    planned = lit::makePlan(runLines_, request, path, tool);
-  }
+  if (std::tie(request.trusted, request.settings, request.toolchain) !=
+      std::tie(request_.trusted, request_.settings, request_.toolchain))
+    ++revision_;
   request_ = std::move(request);
-  plan_ = std::get<lit::Plan>(std::move(planned));
+  wanted_ = std::move(position);
+  settled_ = false;
+  preparing_.run([file = file_.current(), request = request_](
+                     const std::stop_token& stop) { return runner::prepare(file, request, stop); },
+                 [this](const runner::Preparation& ready) { begin(ready); });
+}
+
+void Session::begin(const runner::Preparation& ready) {
+  runLines_ = ready.runLines;
+  compiled_ = ready.input;
+  plan_ = ready.plan;
   plan_.skips = document_.skips();
-  if (tool == lit::Tool::MlirOpt) {
+  if (plan_.invocation.tool == lit::Tool::MlirOpt) {
     plan_.chunk = std::max(plan_.chunk, 1);
     plan_.lowering =
         request_.lower.value_or(true) ? lit::Plan::Lowering::Try : lit::Plan::Lowering::None;
   }
-  wanted_ = std::move(position);
   failed_.reset();
-  settled_ = false;
   launch(plan_);
-  if (!refusal.isEmpty())
-    run_->trace()->append(Batch{.diagnostics = {{.text = refusal.toStdString()}}});
+  if (ready.error)
+    run_->trace()->append(Batch{.diagnostics = {{.text = ready.error->message}}});
   Q_EMIT started();
 }
 
 void Session::launch(const lit::Plan& plan) {
   sinceStart_.start();
-  run_ = std::make_unique<runner::EngineRun>(file_.current(), plan);
+  run_ = std::make_unique<runner::EngineRun>(compiled_, plan);
   connect(run_.get(), &runner::EngineRun::grew, this, [this] {
     if (!publishSoon_.isActive())
       publishSoon_.start();
@@ -130,6 +142,8 @@ void Session::finish() {
 }
 
 void Session::publish() {
+  if (preparing_.busy())
+    return;
   // A short run is shown whole, so that the view does not pass through the steps on the way.
   if (running() && cursor_.hasStep() && &cursor_.trace() != run_->trace().get() &&
       !sinceStart_.hasExpired(1000))

@@ -6,6 +6,8 @@
 #include "core/runner/EngineRun.h"
 #include "views/shared/Cursor.h"
 
+#include "core/runner/Preparation.h"
+#include "views/shared/Job.h"
 #include <QTimer>
 
 namespace lanescope::app {
@@ -25,6 +27,7 @@ public:
 
   /// On failure says refused() and keeps what was open.
   void open(const QString& file, const lit::Request& request = {}, const Position& position = {});
+  /// Adds the user's saved trust and test settings to the request.
   void open(input::Input input, const lit::Request& request, const Position& position);
   /// The same input, run another way, from its first step.
   void run(const lit::Request& request);
@@ -33,7 +36,7 @@ public:
   void reload();
   void cancel();
 
-  bool running() const { return run_ && run_->running(); }
+  bool running() const { return preparing_.busy() || (run_ && run_->running()); }
   /// Whether the run has ended and the cursor has all of it.
   bool settled() const { return settled_; }
   /// Null before the first run.
@@ -44,6 +47,8 @@ public:
   const std::vector<lit::RunLine>& runLines() const { return runLines_; }
   const lit::Request& request() const { return request_; }
   const lit::Plan& plan() const { return plan_; }
+  /// Counts the changes to the text, the tools, the trust and the test settings.
+  unsigned revision() const { return revision_; }
 
 Q_SIGNALS:
   void opened();
@@ -54,6 +59,7 @@ Q_SIGNALS:
 
 private:
   void start(lit::Request request, Position position);
+  void begin(const runner::Preparation& ready);
   void launch(const lit::Plan& plan);
   void publish();
   void finish();
@@ -64,6 +70,9 @@ private:
   std::vector<lit::RunLine> runLines_;
   lit::Request request_;
   lit::Plan plan_;
+  /// What the compiler reads, which may be the output of earlier stages.
+  input::Input compiled_;
+  unsigned revision_ = 0;
   std::unique_ptr<runner::EngineRun> run_;
   /// The failure of a pipeline that never started, while the input alone is being recorded.
   std::shared_ptr<trace::Trace> failed_;
@@ -73,6 +82,7 @@ private:
   QElapsedTimer sinceStart_;
   QTimer publishSoon_;
   QTimer rerunSoon_;
+  views::Job preparing_;
 };
 
 } // namespace lanescope::app

@@ -42,7 +42,8 @@ SourceFile::SourceFile(views::Document& document) : document_(document) {
 
 input::Input SourceFile::current() const {
   input::Input input = input_;
-  if (document_.modified())
+  input.edited = document_.modified();
+  if (input.edited)
     input.bytes = document_.text().toUtf8();
   return input;
 }
@@ -74,7 +75,7 @@ void SourceFile::adoptText(const QString& text) {
 void SourceFile::reload(bool overEdits) {
   if (input_.path.isEmpty() || (QFileInfo::exists(input_.path) && !QFileInfo(input_.path).isFile()))
     return;
-  auto read = input::read(input_.name);
+  auto read = input::read(input_.name, input_.unwrapped ? QString::number(input_.part) : "");
   auto* fresh = std::get_if<input::Input>(&read);
   if (!fresh)
     return setDisk(Disk::Gone);
@@ -96,6 +97,10 @@ void SourceFile::reload(bool overEdits) {
 }
 
 QString SourceFile::save(const QString& path) {
+  if (input_.unwrapped &&
+      QFileInfo(path).canonicalFilePath() == QFileInfo(input_.path).canonicalFilePath() &&
+      !input_.path.isEmpty())
+    return "This text was taken out of that file, which holds more. Save it under another name.";
   input::Input saved = input_;
   if (QFileInfo(path).absoluteFilePath() != input_.path)
     saved = {.name = path, .path = QFileInfo(path).absoluteFilePath()};

@@ -23,7 +23,9 @@ public:
   /// Changed means that the file has news which was not taken, because there are unsaved edits.
   Disk disk() const { return disk_; }
   /// Whether Save can do without asking for a name.
-  bool hasTextFile() const { return !input_.path.isEmpty() && !input_.isBitcode(); }
+  bool hasTextFile() const {
+    return !input_.path.isEmpty() && !input_.isBitcode() && !input_.unwrapped;
+  }
 
   void open(input::Input input);
   /// Gives bitcode a text to edit.

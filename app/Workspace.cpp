@@ -13,11 +13,13 @@ namespace lanescope::app {
 
 using namespace views;
 
-Workspace::Workspace(Cursor& cursor, Document& document)
+Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
     : cursor_(cursor), graph_(new CallGraphPane(cursor, document)), cfg_(new CfgPane(cursor)),
       launch_(new LaunchPane(cursor)), ir_(new IrPane(cursor)),
       source_(new SourcePane(cursor, document)), diagnostics_(new DiagnosticsPane(cursor)),
-      side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)) {
+      tests_(new TestsPane(cursor)), failures_(new FailuresPane(cursor, inspection)),
+      checks_(new ChecksPane(cursor, document, inspection)), side_(new QSplitter(Qt::Vertical)),
+      centre_(new QSplitter(Qt::Vertical)) {
   setObjectName("columns");
   side_->setObjectName("side");
   centre_->setObjectName("centre");
@@ -27,10 +29,12 @@ Workspace::Workspace(Cursor& cursor, Document& document)
   side_->addWidget(keyed(new StepsPane(cursor, document), "1"));
   side_->addWidget(keyed(new WhyPane(cursor), "2"));
   centre_->addWidget(makeTabs({keyed(graph_, "3"), keyed(cfg_, "4"), keyed(launch_, "Shift+L"),
-                               keyed(new DialectsPane(cursor), "Shift+D")}));
-  centre_->addWidget(makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"),
-                               keyed(source_, "6"), keyed(new RemarksPane(cursor), "7"),
-                               keyed(new OutputPane(cursor), "8"), keyed(diagnostics_, "9")}));
+                               keyed(new DialectsPane(cursor), "Shift+D"),
+                               keyed(failures_, "Shift+X"), keyed(tests_, "Shift+T")}));
+  centre_->addWidget(
+      makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"), keyed(source_, "6"),
+                keyed(checks_, "0"), keyed(new RemarksPane(cursor), "7"),
+                keyed(new OutputPane(cursor), "8"), keyed(diagnostics_, "9")}));
   side_->addWidget(makeTabs(
       {keyed(new FunctionsPane(cursor), "Shift+F"), keyed(new AttributesPane(cursor), "Shift+A")}));
   addWidget(side_);
@@ -41,6 +45,11 @@ Workspace::Workspace(Cursor& cursor, Document& document)
   resetLayout();
 
   connect(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
+  connect(&cursor, &Cursor::listingRequested, this, [this] { reveal(*ir_); });
+  connect(&inspection, &Inspection::reported, this, [this] {
+    if (tests_->isVisible() && checks_->applies())
+      reveal(*checks_);
+  });
   // It says nothing of a function, so picking one goes back to the IR.
   connect(&cursor, &Cursor::selected, this, [this] {
     if (cursor_.pinned() && diagnostics_->isVisible())
@@ -58,6 +67,7 @@ QTabWidget* Workspace::makeTabs(std::initializer_list<Pane*> panes) {
     };
     offer();
     connect(&cursor_, &Cursor::replaced, tabs, offer);
+    connect(pane, &Pane::appliesChanged, tabs, offer);
     connect(pane, &QWidget::windowTitleChanged, tabs,
             [tabs, tab](const QString& title) { tabs->setTabText(tab, title); });
   }
@@ -80,6 +90,12 @@ void Workspace::reveal(Pane& pane) {
 void Workspace::showFirstDiagnostic() {
   const auto diagnostics = runner::locatedDiagnostics(cursor_.trace());
   showDiagnostic(diagnostics.empty() ? trace::Diagnostic() : diagnostics.front());
+}
+
+void Workspace::showChecks() {
+  if (failures_->applies())
+    reveal(*failures_);
+  reveal(*checks_);
 }
 
 void Workspace::showDiagnostic(const trace::Diagnostic& diagnostic) {

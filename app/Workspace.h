@@ -8,6 +8,9 @@
 #include "views/messages/DiagnosticsPane.h"
 #include "views/source/SourcePane.h"
 
+#include "views/checks/ChecksPane.h"
+#include "views/checks/FailuresPane.h"
+#include "views/checks/TestsPane.h"
 #include <QApplication>
 #include <QSettings>
 #include <QSplitter>
@@ -17,10 +20,11 @@ namespace lanescope::app {
 
 class Workspace : public QSplitter {
 public:
-  Workspace(views::Cursor& cursor, views::Document& document);
+  Workspace(views::Cursor& cursor, views::Document& document, views::Inspection& inspection);
 
   views::CallGraphPane& graph() const { return *graph_; }
   bool settled() const { return graph_->settled() && cfg_->settled(); }
+  views::TestsPane& tests() const { return *tests_; }
   views::IrPane& ir() const { return *ir_; }
   /// Each pane, with the keys that go to it.
   const std::vector<std::pair<views::Pane*, QKeySequence>>& shortcuts() const { return shortcuts_; }
@@ -28,6 +32,7 @@ public:
   void reveal(views::Pane& pane);
   bool isEditing() const { return source_->isAncestorOf(QApplication::focusWidget()); }
   void showFirstDiagnostic();
+  void showChecks();
 
   void save(QSettings& settings) const;
   void restore(const QSettings& settings);
@@ -45,6 +50,9 @@ private:
   views::IrPane* ir_;
   views::SourcePane* source_;
   views::DiagnosticsPane* diagnostics_;
+  views::TestsPane* tests_;
+  views::FailuresPane* failures_;
+  views::ChecksPane* checks_;
   std::vector<std::pair<views::Pane*, QKeySequence>> shortcuts_;
   QSplitter* side_;
   QSplitter* centre_;

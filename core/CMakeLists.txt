@@ -11,15 +11,35 @@ lanescope_library(trace
   PUBLIC Threads::Threads
   PRIVATE cereal::cereal PkgConfig::Zstd SQLite::SQLite3)
 lanescope_library(text
-  SOURCES Assembly.cpp Members.cpp ModuleText.cpp Names.cpp References.cpp SourceEdits.cpp Tokens.cpp
+  SOURCES Assembly.cpp Attributes.cpp Members.cpp ModuleText.cpp Names.cpp References.cpp SourceEdits.cpp Tokens.cpp
   PUBLIC lanescope-trace)
 lanescope_library(input
-  SOURCES Input.cpp
+  SOURCES Input.cpp Unwrap.cpp
   PUBLIC Qt6::Core)
+lanescope_library(sandbox
+  SOURCES Child.cpp Confinement.cpp Descriptor.cpp Scratch.cpp
+  PRIVATE PkgConfig::Seccomp)
+add_library(lanescope-guard MODULE sandbox/Guard.cpp)
+target_link_libraries(lanescope-guard PRIVATE lanescope-sandbox)
+set_target_properties(lanescope-guard PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+lanescope_library(checks
+  SOURCES Checks.cpp Drift.cpp Findings.cpp Mismatch.cpp Provenance.cpp
+  PUBLIC lanescope-diff
+  PRIVATE Qt6::Core)
+
 lanescope_library(lit
-  SOURCES Invocation.cpp Plan.cpp RunLine.cpp Shell.cpp)
+  SOURCES Condition.cpp Interpreter.cpp Invocation.cpp Plan.cpp Programs.cpp RunLine.cpp Script.cpp
+    Settings.cpp Shell.cpp Test.cpp Toolchain.cpp Vetting.cpp
+  PUBLIC lanescope-checks lanescope-input lanescope-sandbox)
+set_source_files_properties(lit/Toolchain.cpp PROPERTIES
+  COMPILE_DEFINITIONS LANESCOPE_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+qt_add_resources(lanescope-lit lit PREFIX / BASE ../resources FILES ../resources/lit/ask_lit.py)
+add_dependencies(lanescope-lit lanescope-guard)
+
 lanescope_library(runner
-  SOURCES Catalog.cpp EngineRun.cpp Failure.cpp Locate.cpp
+  SOURCES Catalog.cpp EngineRun.cpp Failure.cpp Locate.cpp Preparation.cpp
   PUBLIC lanescope-explain lanescope-input lanescope-lit)
 set_target_properties(lanescope-runner PROPERTIES AUTOMOC ON)
 lanescope_library(explain

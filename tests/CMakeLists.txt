@@ -15,10 +15,10 @@ add_dependencies(lanescope-test-support lanescope-engine lanescope-engine-mlir)
 
 add_executable(lanescope-tests
   support/main.cpp
-  cli/BadInputTest.cpp cli/CasesTest.cpp cli/CommandsTest.cpp cli/MlirCommandsTest.cpp cli/WhyTest.cpp
+  cli/BadInputTest.cpp cli/CasesTest.cpp cli/CommandsTest.cpp cli/LitCommandTest.cpp cli/MlirCommandsTest.cpp cli/PastedTest.cpp cli/WhyTest.cpp
   unit/DiffTest.cpp unit/LayoutTest.cpp unit/RunLineTest.cpp unit/SourceEditsTest.cpp
   unit/TraceTest.cpp
-  differential/ChainTest.cpp differential/CorpusTest.cpp differential/MlirTest.cpp differential/Oracle.cpp
+  differential/ChainTest.cpp differential/CorpusTest.cpp differential/LitTest.cpp differential/MlirTest.cpp differential/Oracle.cpp
   differential/OwnInputsTest.cpp differential/ReplayTest.cpp)
 target_link_libraries(lanescope-tests PRIVATE
   lanescope-test-support lanescope-diff lanescope-layout GTest::gmock Qt6::Gui)
@@ -26,7 +26,7 @@ target_precompile_headers(lanescope-tests PRIVATE <QtCore> <gmock/gmock.h> <nloh
 add_dependencies(lanescope-tests lanescope)
 
 add_executable(lanescope-window-tests
-  window/GraphTest.cpp window/ListingTest.cpp window/MlirWindowTest.cpp window/SessionTest.cpp window/SteppingTest.cpp
+  window/ChecksTest.cpp window/GraphTest.cpp window/ListingTest.cpp window/MlirWindowTest.cpp window/SessionTest.cpp window/SteppingTest.cpp
   window/WhatIfTest.cpp window/WhyTest.cpp window/WindowFixture.cpp)
 target_link_libraries(lanescope-window-tests PRIVATE
   lanescope-test-support lanescope-window GTest::gmock Qt6::Test)

@@ -42,13 +42,10 @@ ExitStatus runCommand(const Options& options, char** argv) {
     return options.command == Command::Window ? runWindow(options) : runRender(options);
   }
   const QCoreApplication application(argc, argv);
-  if (options.command == Command::Steps)
-    return checkedOutput(runSteps(options));
-  if (options.command == Command::Launch)
-    return checkedOutput(runLaunch(options));
-  if (options.command == Command::Why)
-    return checkedOutput(runWhy(options));
-  return checkedOutput(options.command == Command::Ir ? runIr(options) : runShow(options));
+  static const std::map<Command, ExitStatus (*)(const Options&)> commands{
+      {Command::Steps, runSteps}, {Command::Ir, runIr},         {Command::Show, runShow},
+      {Command::Why, runWhy},     {Command::Launch, runLaunch}, {Command::Lit, runLit}};
+  return checkedOutput(commands.at(options.command)(options));
 }
 
 } // namespace lanescope::app

@@ -53,6 +53,53 @@ CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& 
   return app.add_option_function<std::string>(name, take, help)->type_name(type)->take_last();
 }
 
+/// Those that `lit` shares with the commands that record.
+void addTestOptions(CLI::App& app, lit::Request& request) {
+  app.add_flag("--trust", request.trusted,
+               "Let the file load code, start programs and write files");
+  addText(app, "--toolchain", "DIR",
+          "A bin folder whose tools to run, in place of the built-in LLVM",
+          [&](const std::string& text) { request.toolchain.named = text; });
+  app.add_option("--feature", request.settings.features, "A feature, for REQUIRES and its kin")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  app.add_option_function<std::vector<std::string>>(
+         "--substitute",
+         [&](const std::vector<std::string>& all) {
+           for (const std::string& each : all) {
+             const std::size_t equals = each.find('=');
+             if (equals == std::string::npos || equals == 0)
+               throw CLI::ValidationError("--substitute takes %NAME=TEXT, not '" + each + "'");
+             request.settings.substitutions.push_back(
+                 lit::Substitution::of(each.substr(0, equals), each.substr(equals + 1)));
+           }
+         },
+         "A substitution for RUN lines")
+      ->type_name("%NAME=TEXT")
+      ->allow_extra_args(false);
+  app.add_option_function<int>(
+         "--timeout", [&](int seconds) { request.patience = std::chrono::seconds(seconds); },
+         "How long one pass, or one program of a test, may take")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""));
+}
+
+void addLitCommand(CLI::App& app, Options& options) {
+  CLI::App& sub = *app.add_subcommand("lit", "Run lit tests, and say why they fail");
+  sub.preparse_callback([&options](std::size_t) { options.command = Command::Lit; });
+  sub.add_option("PATH", options.paths, "Tests, or folders of them; or - for standard input")
+      ->type_name("")
+      ->required();
+  addTestOptions(sub, options.request);
+  sub.add_option("-j,--jobs", options.jobs,
+                 "How many tests run at once. Default: one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  sub.add_flag("-v,--verbose", options.verbose, "Print all that a failing line said");
+  sub.add_flag("--json", options.json, "Print JSON, for programs");
+}
+
 void addRunOptions(CLI::App& app, Options& options) {
   app.add_option("FILE", options.file,
                  "LLVM IR or MLIR, as text or binary; or - for standard input")
@@ -84,7 +131,13 @@ void addRunOptions(CLI::App& app, Options& options) {
   app.add_option("--chunk", request.chunk, "Only this part of a split MLIR input, from 1")
       ->type_name("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
-  app.add_flag("--trust", request.trusted, "Let the run load code, start programs and write files");
+  app.add_option("--stage", request.stage, "Which compiler in that RUN line, from 1")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--part", options.part,
+                 "Which of the files in a patch or page: its number or name")
+      ->type_name("N|NAME");
+  addTestOptions(app, request);
   app.footer(
       "Flags after -- go to opt or mlir-opt as they are.\nExit status: 0 done, 1 the input or the "
       "pipeline failed, 2 wrong usage.");
@@ -187,6 +240,7 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   addBlockOption(add(Command::Launch, "launch", "Print the launch geometry of an MLIR module"),
                  options);
   addRenderOptions(add(Command::Render, "render", "Draw a view into a file"), options);
+  addLitCommand(app, options);
   addRunOptions(app, options);
   addPositionOptions(app, options.position);
 

@@ -19,11 +19,17 @@ public:
 };
 
 struct Options {
-  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Why, Launch, Render };
+  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Why, Launch, Render, Lit };
   enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window };
 
   Command command = Command::Window;
   std::string file;
+  /// Which of the files in a patch or page.
+  std::string part;
+  /// For `lit`.
+  std::vector<std::string> paths;
+  unsigned jobs = 0;
+  bool verbose = false;
   lit::Request request;
   Position position;
   bool json = false;

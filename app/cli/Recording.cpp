@@ -8,14 +8,14 @@
 
 #include <QEventLoop>
 
+#include "core/runner/Failure.h"
+#include "core/runner/Preparation.h"
 #include <csignal>
 
 namespace lanescope::app {
 namespace {
 
 using namespace trace;
-
-volatile std::sig_atomic_t interrupted = 0;
 
 SymbolId findFunction(const Trace& trace, StepIndex step, const std::string& name,
                       bool removedToo) {
@@ -83,30 +83,38 @@ ExitStatus Recording::status() const {
   return trace->outcome() == Outcome::Finished ? ExitStatus::Done : ExitStatus::Failed;
 }
 
-std::pair<input::Input, lit::Plan> prepare(const Options& options) {
-  auto read = input::read(QString::fromStdString(options.file));
+input::Input readInput(const Options& options) {
+  auto read =
+      input::read(QString::fromStdString(options.file), QString::fromStdString(options.part));
   if (const auto* error = std::get_if<input::ReadError>(&read))
     throw CommandError(ExitStatus::Failed, error->message.toStdString());
-  auto& input = std::get<input::Input>(read);
-  auto plan = lit::makePlan(lit::findRunLines(input.text()), options.request,
-                            input.path.toStdString(), runner::toolFor(input));
-  if (const auto* error = std::get_if<lit::PlanError>(&plan))
-    throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
-                       error->message);
-  return {std::move(input), std::get<lit::Plan>(std::move(plan))};
+  if (const QString note = std::get<input::Input>(read).note; !note.isEmpty())
+    printNote(options.file + ": " + note.toStdString());
+  return std::get<input::Input>(std::move(read));
+}
+
+std::stop_token stopOnInterrupt() {
+  static std::stop_source source; // It has no callbacks, so asking it to stop only sets a flag.
+  for (const int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int) { source.request_stop(); }); // NOLINT(bugprone-signal-handler)
+  return source.get_token();
 }
 
 Recording record(const Options& options) {
-  const auto [input, plan] = prepare(options);
-  for (const int signal : {SIGINT, SIGTERM})
-    std::signal(signal, [](int) { interrupted = 1; });
-  runner::EngineRun run(input, plan);
+  const input::Input file = readInput(options);
+  const std::stop_token interrupted = stopOnInterrupt();
+  const runner::Preparation ready = runner::prepare(file, options.request, interrupted);
+  if (ready.error)
+    throw CommandError(ready.error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
+                       ready.error->message);
+  const lit::Plan& plan = ready.plan;
+  runner::EngineRun run(ready.input, plan);
   QEventLoop loop;
   QObject::connect(&run, &runner::EngineRun::ended, &loop, &QEventLoop::quit);
   QTimer tick;
   const bool showsProgress = isTerminal(stderr);
   QObject::connect(&tick, &QTimer::timeout, &loop, [&] {
-    if (interrupted)
+    if (interrupted.stop_requested())
       run.cancel();
     else if (showsProgress)
       std::fprintf(stderr, "\rrecording: %zu steps", run.trace()->stepCount());
@@ -117,8 +125,7 @@ Recording record(const Options& options) {
     std::fputs("\r\x1b[K", stderr);
 
   if (!plan.invocation.passes && !options.request.runLine && options.position.step.value > 0)
-    if (const auto runs = lit::findRunLines(input.text());
-        !runs.empty() && !runs.front().invocation)
+    if (const auto& runs = ready.runLines; !runs.empty() && !runs.front().chief())
       printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle +
                 ". Give a pipeline with --passes.");
   const Trace& trace = *run.trace();
@@ -131,6 +138,8 @@ Recording record(const Options& options) {
       (options.command == Options::Command::Why && options.value.empty()) ||
           options.command == Options::Command::Launch || options.view == Options::View::Launch);
   printMlirNotes(trace, options);
+  if (runner::failedToParse(trace) && options.request.toolchain.isOwn())
+    printNote("if this was written for another version of LLVM, name that with --toolchain DIR");
   if (plan.chunk == 0 && chunks > 1 && recording.step.valid() && !recording.function.valid() &&
       (options.command == Options::Command::Show || options.command == Options::Command::Render))
     printNote("this is chunk " +

@@ -3,6 +3,7 @@
 
 #include "app/cli/Options.h"
 #include "core/explain/Launches.h"
+#include <stop_token>
 
 namespace lanescope::app {
 
@@ -31,7 +32,10 @@ std::vector<explain::LaunchSite> launchesIn(const Recording& recording, const Op
 /// Says so if the target leaves nothing to colour, and how to ask for one that does not.
 void printTargetAdvice(const Recording& recording, const explain::CallGraph& graph);
 
-/// Throws what record() would for a file that cannot be read or a RUN line that cannot be stepped.
-std::pair<input::Input, lit::Plan> prepare(const Options& options);
+/// Says what was done to read it, and throws if it cannot be read.
+input::Input readInput(const Options& options);
+
+/// From now on, Ctrl+C and SIGTERM ask for a stop.
+std::stop_token stopOnInterrupt();
 
 } // namespace lanescope::app

@@ -6,6 +6,7 @@
 #include "views/ir/IrExport.h"
 #include "views/launch/LaunchLook.h"
 
+#include "core/runner/Preparation.h"
 #include <QTemporaryDir>
 
 namespace lanescope::app {
@@ -26,7 +27,11 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   window.show();
   if (!options.attribute.empty())
     window.cursor().setColouring({.attribute = options.attribute});
-  window.session().open(prepare(options).first, options.request, options.position);
+  const input::Input file = readInput(options);
+  if (const auto error = runner::prepare(file, options.request).error)
+    throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
+                       error->message);
+  window.session().open(file, options.request, options.position);
   while (!window.settled())
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   QCoreApplication::processEvents();

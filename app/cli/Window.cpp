@@ -8,9 +8,10 @@ namespace lanescope::app {
 ExitStatus runWindow(const Options& options) {
   views::Appearance appearance(savedAppearance());
   MainWindow window(appearance);
-  if (!options.file.empty())
-    window.session().open(QString::fromStdString(options.file), options.request, options.position);
   window.show();
+  if (!options.file.empty())
+    window.files().open(QString::fromStdString(options.file), options.request, options.position,
+                        QString::fromStdString(options.part));
   QApplication::exec();
   return ExitStatus::Done;
 }

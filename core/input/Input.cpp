@@ -4,6 +4,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <QStringDecoder>
+#include <algorithm>
 
 namespace lanescope::input {
 
@@ -17,13 +18,15 @@ bool Input::isBitcode() const {
 bool Input::isMlir() const {
   if (isBitcode())
     return bytes.startsWith(bytecodeMagic);
-  if (name.endsWith(".mlir") || name.endsWith(".ll"))
-    return name.endsWith(".mlir");
+  for (const QString& known : {innerName, unwrapped ? QString() : name})
+    if (known.endsWith(".mlir") || known.endsWith(".ll") || known.endsWith(".mir"))
+      return known.endsWith(".mlir");
   // A comment, an alias, a module, or an op with its dialect.
   static const QRegularExpression opening(
       R"(\A\s*(//|[#!][A-Za-z_]\w*\s*=\s*[^!\s]|module\s*([{@]|attributes)|(%\w+ = )?"?[a-z_]\w*\.\w))");
   constexpr qsizetype sample = 4096;
-  return QString(bytes.left(sample)).contains(opening);
+  const auto start = std::ranges::find_if(bytes, [](char c) { return c != '\n'; }) - bytes.begin();
+  return QString(bytes.mid(start, sample)).contains(opening);
 }
 
 std::string_view Input::text() const {
@@ -36,7 +39,68 @@ QByteArray asStored(const Input& input) {
   return QStringEncoder(*input.marked, QStringEncoder::Flag::WriteBom)(QString(input.bytes));
 }
 
-std::variant<Input, ReadError> read(const QString& file) {
+QString Input::fileName() const {
+  const QFileInfo info(!innerName.isEmpty() ? innerName : name.startsWith('<') ? "pasted" : name);
+  const QString suffix = info.suffix();
+  if (isBitcode() || suffix == "ll" || suffix == "mlir" || suffix == "mir")
+    return info.fileName();
+  return info.fileName() + (isMlir() ? ".mlir" : ".ll");
+}
+
+QString titleOf(const Input& part) {
+  return QString("%1: %2").arg(QString::number(part.part),
+                               part.innerName.isEmpty() ? part.note : part.innerName);
+}
+
+std::variant<std::vector<Input>, ReadError> decode(Input raw) {
+  /// Nobody pastes more, and a compiler's own output needs no look.
+  constexpr qsizetype largestWrapped = qsizetype{8} << 20;
+  QStringList deeds;
+  raw.marked = QStringConverter::encodingForData(raw.bytes);
+  if (raw.marked) {
+    raw.bytes = QString(QStringDecoder(*raw.marked)(raw.bytes)).toUtf8();
+    deeds << (raw.marked == QStringConverter::Utf8
+                  ? QString("skipped the byte-order mark")
+                  : QString("read it as %1").arg(QStringConverter::nameForEncoding(*raw.marked)));
+    raw.note = deeds.first();
+  }
+  if (raw.isBitcode() || raw.bytes.size() > largestWrapped || raw.bytes.contains('\0'))
+    return std::vector{std::move(raw)};
+  const auto unwrapped = unwrap(QString::fromUtf8(raw.bytes));
+  if (const auto* error = std::get_if<ReadError>(&unwrapped))
+    return ReadError{raw.name + ": " + error->message};
+  std::vector<Input> parts;
+  for (const Part& part : std::get<std::vector<Part>>(unwrapped))
+    parts.push_back({.name = raw.name,
+                     .path = raw.path,
+                     .bytes = part.text.toUtf8(),
+                     .unwrapped = true,
+                     .innerName = part.name,
+                     .part = static_cast<int>(parts.size()) + 1,
+                     .note = (deeds + part.deeds).join(", ")});
+  return parts.empty() ? std::vector{std::move(raw)} : parts;
+}
+
+std::variant<Input, ReadError> choose(std::variant<std::vector<Input>, ReadError> parts,
+                                      const QString& part) {
+  if (const auto* error = std::get_if<ReadError>(&parts))
+    return *error;
+  auto& all = std::get<std::vector<Input>>(parts);
+  QStringList titles;
+  for (Input& each : all) {
+    if (part.isEmpty()
+            ? all.size() == 1
+            : part.toInt() == std::max(each.part, 1) || ('/' + each.innerName).endsWith('/' + part))
+      return std::move(each);
+    titles << titleOf(each);
+  }
+  return ReadError{all.front().name +
+                   (all.size() == 1
+                        ? " has no part " + part
+                        : " holds several files. Choose one with --part:\n" + titles.join('\n'))};
+}
+
+std::variant<std::vector<Input>, ReadError> readAll(const QString& file) {
   const bool standardInput = file == "-";
   const QFileInfo info(file);
   if (info.isDir())
@@ -50,10 +114,7 @@ std::variant<Input, ReadError> read(const QString& file) {
     input.name = info.fileName();
   else if (!standardInput)
     input.path = info.absoluteFilePath();
-  input.marked = QStringConverter::encodingForData(input.bytes);
-  if (input.marked)
-    input.bytes = QString(QStringDecoder(*input.marked)(input.bytes)).toUtf8();
-  return input;
+  return decode(std::move(input));
 }
 
 } // namespace lanescope::input

@@ -2,11 +2,13 @@
 // diagnostics all speak of the same bytes even if the file changes meanwhile.
 #pragma once
 
+#include "core/input/Unwrap.h"
+
 #include <QByteArray>
-#include <QString>
 #include <QStringConverter>
 
-#include <variant>
+#include <optional>
+#include <string_view>
 
 namespace lanescope::input {
 
@@ -17,6 +19,10 @@ struct Input {
   bool isMlir() const;
   /// The text, or nothing for bitcode.
   std::string_view text() const;
+  /// Whether a tool can be given its path.
+  bool isAsOnDisk() const { return !path.isEmpty() && !marked && !unwrapped && !edited; }
+  /// For a copy of it: no folder, and a suffix that says what it is.
+  QString fileName() const;
 
   /// As the user gave it; `<stdin>` for standard input. The module is given this name.
   QString name;
@@ -25,14 +31,29 @@ struct Input {
   QByteArray bytes;
   /// The encoding that the file's byte-order mark named.
   std::optional<QStringConverter::Encoding> marked;
+  /// It was taken out of a patch, a listing or the like, and so must not be saved over that.
+  bool unwrapped = false;
+  bool edited = false;
+  /// What the patch or the title called it, and which of the file's parts it is, from 1.
+  QString innerName;
+  int part = 0;
+  /// What was done to read it, in one line; or nothing.
+  QString note;
 };
 
-struct ReadError {
-  QString message;
-};
+/// Each module or test in a file. `-` is standard input.
+std::variant<std::vector<Input>, ReadError> readAll(const QString& file);
+/// As readAll(), for bytes that have been read.
+std::variant<std::vector<Input>, ReadError> decode(Input raw);
+/// One of them: `part` is a number from 1 or a name, and may be empty if there is only one.
+std::variant<Input, ReadError> choose(std::variant<std::vector<Input>, ReadError> parts,
+                                      const QString& part);
+inline std::variant<Input, ReadError> read(const QString& file, const QString& part = {}) {
+  return choose(readAll(file), part);
+}
 
-/// `-` is standard input. Text that starts with a byte-order mark becomes plain UTF-8.
-std::variant<Input, ReadError> read(const QString& file);
+/// Such as "2: test/a.ll".
+QString titleOf(const Input& part);
 
 /// The bytes as they go back into the file, mark and all.
 QByteArray asStored(const Input& input);

@@ -120,6 +120,15 @@ Invocation Invocation::parseMlirOpt(std::span<const std::string> words) {
   return parsed;
 }
 
+std::optional<Invocation> Invocation::parseCall(std::string_view program,
+                                                std::span<const std::string> words) {
+  if (program == "opt")
+    return parse(words);
+  if (program == "mlir-opt")
+    return parseMlirOpt(words);
+  return std::nullopt;
+}
+
 bool Invocation::hasFlag(std::string_view name) const {
   return std::ranges::find(flags, name, flagName) != flags.end();
 }

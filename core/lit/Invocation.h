@@ -19,6 +19,13 @@ struct Invocation {
   /// As parse(), for mlir-opt. The flags that name passes become the pipeline.
   static Invocation parseMlirOpt(std::span<const std::string> words);
 
+  /// Nothing unless the program is a compiler that can be stepped.
+  static std::optional<Invocation> parseCall(std::string_view program,
+                                             std::span<const std::string> words);
+
+  /// Whether it does more than read and write the module.
+  bool doesWork() const { return passes.has_value(); }
+
   /// Takes whatever `other` sets, and adds its flags after these.
   void overrideWith(const Invocation& other);
   bool hasFlag(std::string_view name) const;

@@ -1,5 +1,7 @@
 #include "core/lit/Plan.h"
 
+#include "core/lit/Programs.h"
+#include "core/lit/Script.h"
 #include <algorithm>
 #include <array>
 
@@ -7,63 +9,24 @@ namespace lanescope::lit {
 namespace {
 
 bool reachesOutside(std::string_view flag) {
-  constexpr std::array<std::string_view, 25> names{"load",
-                                                   "load-dialect-plugin",
-                                                   "log-actions-to",
-                                                   "profile-actions-to",
-                                                   "remarks-output-file",
-                                                   "mlir-print-ir-tree-dir",
-                                                   "mlir-generate-reproducer",
-                                                   "mlir-pass-pipeline-crash-reproducer",
-                                                   "load-pass-plugin",
-                                                   "exec-on-ir-change",
-                                                   "print-changed-diff-path",
-                                                   "print-changed-dot-path",
-                                                   "dot-cfg-dir",
-                                                   "pass-remarks-output",
-                                                   "info-output-file",
-                                                   "time-trace",
-                                                   "time-trace-file",
-                                                   "ir-dump-directory",
-                                                   "thin-link-bitcode-file",
-                                                   "debugify-export",
-                                                   "verify-di-preserve-export",
-                                                   "opt-bisect-print-ir-path",
-                                                   "print-on-crash-path",
-                                                   "lowertypetests-write-summary",
-                                                   "wholeprogramdevirt-write-summary"};
-  const std::string_view name = flagName(flag);
-  const bool startsDiff =
-      name == "print-changed" && (flag.find("diff") != std::string_view::npos ||
-                                  flag.find("dot-cfg") != std::string_view::npos);
-  // `@file` reads more flags, and any other word without a dash names a second input.
-  return !flag.starts_with('-') || startsDiff || std::ranges::find(names, name) != names.end();
+  // A word without a dash names a second input.
+  return !flag.starts_with('-') || bringsCode(flag) || writesFile(flag);
 }
 
 /// Nothing if the word names a scratch file, of which there is none.
 std::optional<std::string> substitute(std::string_view word, const std::filesystem::path& file) {
-  std::string result;
-  for (std::size_t at = 0; at < word.size(); ++at) {
-    const char letter = word[at] == '%' && at + 1 < word.size() ? word[++at] : '\0';
-    if (letter == 't' || letter == 'T')
-      return std::nullopt;
-    if (letter == 's')
-      result += file.string();
-    else if (letter == 'S' || letter == 'p')
-      result += file.parent_path().string();
-    else
-      result += word[at];
-  }
-  return result;
+  if (namesScratch(word))
+    return std::nullopt;
+  return Paths{file, file.parent_path()}.expand(word);
 }
 
 /// A line with a pipeline is worth more than one that only reads and writes the module.
 int firstSteppable(std::span<const RunLine> runs) {
   auto found = std::ranges::find_if(
-      runs, [](const RunLine& run) { return run.invocation && run.invocation->passes; });
+      runs, [](const RunLine& run) { return run.chief() && run.chief()->invocation.doesWork(); });
   if (found == runs.end())
-    found =
-        std::ranges::find_if(runs, [](const RunLine& run) { return run.invocation.has_value(); });
+    found = std::ranges::find_if(
+        runs, [](const RunLine& run) { return run.chief() && run.chief()->readsFile; });
   return found == runs.end() ? Request::noRunLine : static_cast<int>(found - runs.begin()) + 1;
 }
 
@@ -113,13 +76,24 @@ std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Requ
 
   if (plan.runLine != Request::noRunLine) {
     const RunLine& run = runs[static_cast<std::size_t>(plan.runLine) - 1];
-    if (!run.invocation)
+    if (!run.chief())
       return PlanError{which + " cannot be stepped: " + run.obstacle};
-    plan.invocation = *run.invocation;
+    if (request.stage > std::ssize(run.compiles))
+      return PlanError{"there is no stage " + std::to_string(request.stage) + ": " + which +
+                           " has " + std::to_string(run.compiles.size()) + " that can be stepped",
+                       true};
+    const Compile& compile = request.stage > 0
+                                 ? run.compiles[static_cast<std::size_t>(request.stage) - 1]
+                                 : *run.chief();
+    plan.stage = static_cast<int>(&compile - run.compiles.data()) + 1;
+    if (!compile.readsFile)
+      plan.fed = compile;
+    tool = compile.invocation.tool;
+    plan.invocation = compile.invocation;
     plan.invocation.flags.clear();
     if (auto& passes = plan.invocation.passes; passes && tool == Tool::MlirOpt)
       passes = substitute(*passes, file).value_or(*passes);
-    for (const std::string& flag : run.invocation->flags) {
+    for (const std::string& flag : compile.invocation.flags) {
       const auto omit = [&](std::string_view why) {
         plan.omissions.push_back(
             {"left out '" + flag + "' of " + which + ": " + std::string(why), run.line});

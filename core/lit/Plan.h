@@ -1,7 +1,7 @@
 // Decides what to run, from a file's RUN lines and what the user asked for.
 //
 // A RUN line is somebody else's command. Unless the user trusts the file, a run that takes its
-// pipeline or flags from one is confined by the kernel (core/engine/Confinement.h). That is the
+// pipeline or flags from one is confined by the kernel (core/sandbox/Confinement.h). That is the
 // guarantee. Flags known to load code or write files are also left out, but only so that such a
 // test still steps where it would otherwise stop at the refusal.
 //
@@ -21,12 +21,19 @@ struct Request {
 
   /// Which RUN line, from 1. Unset takes the first that can be stepped.
   std::optional<int> runLine;
+  /// Which compiler in that line, from 1; 0 for its chief one.
+  int stage = 0;
   Invocation overrides;
   bool trusted = false;
   /// Which part of a split input, from 1; 0 for all.
   int chunk = 0;
   /// Whether to go on past MLIR. Unset, the window does and the command line does not.
   std::optional<bool> lower;
+  Toolchain toolchain;
+  /// The features and substitutions that the user added.
+  Settings settings;
+  /// How long one pass, or one program of a test, may take. Unset for the default.
+  std::optional<std::chrono::seconds> patience;
 };
 
 struct Omission {
@@ -50,6 +57,10 @@ struct Plan {
 
   Invocation invocation;
   int runLine = Request::noRunLine;
+  /// Which compiler in that line, from 1.
+  int stage = 0;
+  /// Set if the compiler reads what earlier stages made, and not the file.
+  std::optional<Compile> fed;
   bool confined = false;
   /// What was left out of the RUN line, and why.
   std::vector<Omission> omissions;

@@ -1,24 +1,41 @@
-// A test's RUN lines, and the opt invocation in each where there is one.
+// A test's RUN lines, and the stages in each that can be stepped.
 #pragma once
 
 #include "core/lit/Invocation.h"
+#include "core/lit/Settings.h"
+
+#include <string_view>
 
 namespace lanescope::lit {
 
+/// A stage that runs a compiler.
+struct Compile {
+  /// Among all the stages of its line, from 0.
+  std::size_t stage = 0;
+  /// Its flags are as written: see Plan.h for what may be run.
+  Invocation invocation;
+  /// Otherwise it reads what earlier stages or lines made.
+  bool readsFile = false;
+  /// The argument that names its input. Empty for standard input.
+  std::string inputWord;
+};
+
 struct RunLine {
+  /// The first that does more than read and write the module, or else the first; or null.
+  const Compile* chief() const;
+
   /// Where it starts in the file, from 1.
   int line = 0;
   /// With its continuation lines joined on.
   std::string command;
-  /// Set if the line runs mlir-opt, or opt's new pass manager, on the file itself. Its flags are as
-  /// written: see Plan.h for what may be run.
-  std::optional<Invocation> invocation;
-  /// Otherwise, why not.
+  std::vector<Compile> compiles;
+  /// Why there are none.
   std::string obstacle;
-  /// The triple and CPU that the line gives to any tool, llc included.
+  /// The triple and CPU that the line gives to any tool.
   Invocation target;
 };
 
-std::vector<RunLine> findRunLines(std::string_view text);
+std::vector<RunLine> findRunLines(std::string_view text,
+                                  const Settings& settings = builtInSettings());
 
 } // namespace lanescope::lit

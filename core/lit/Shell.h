@@ -1,26 +1,45 @@
-// The little shell language of RUN lines, as far as is needed to see which programs a line starts
-// and with what. Nothing is expanded and nothing is run.
+// The little shell language of RUN lines. Nothing is expanded and nothing is run.
 #pragma once
 
+#include "core/sandbox/Child.h"
+
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace lanescope::lit {
 
-/// One program with its arguments.
-struct Stage {
-  std::vector<std::string> words;
-  /// What follows `<`. Other redirections are dropped.
-  std::string input;
-  /// Whether `|` joins it to the stage before.
-  bool piped = false;
+struct Redirection {
+  enum class Kind : std::uint8_t { Read, Write, Append, Duplicate };
+
+  int descriptor = 1;
+  Kind kind = Kind::Write;
+  /// A file or, to duplicate, a descriptor's number.
+  std::string target;
 };
 
-/// The stages between `|`, `&&`, `||` and `;`, or nothing if a quote is left open.
+/// One program with its arguments.
+struct Stage {
+  /// How it follows the stage before: after `;`, `|`, `&&` or `||`.
+  enum class Link : std::uint8_t { Always, Pipe, IfPassed, IfFailed };
+
+  /// What follows `<`, or nothing.
+  std::string input() const;
+
+  std::vector<std::string> words;
+  /// The words that have a `*` or `?` outside quotes.
+  std::set<std::string> globs;
+  std::vector<Redirection> redirections;
+  Link link = Link::Always;
+  /// It has a subshell, `$(...)` or a background job, which only a real shell knows.
+  bool needsShell = false;
+};
+
+/// Nothing if a quote is left open.
 std::optional<std::vector<Stage>> splitStages(std::string_view command);
 
-/// The word as a POSIX shell must be given it.
-std::string quote(std::string_view word);
+using sandbox::quote;
 
 } // namespace lanescope::lit

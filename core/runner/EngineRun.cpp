@@ -20,7 +20,8 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
   Batch opening{.origin = Origin{name, std::string(input.text()),
                                  plan.invocation.command(name == "<stdin>" ? "" : name)}};
   for (const lit::Omission& omission : plan.omissions)
-    opening.diagnostics.push_back({Severity::Warning, omission.text, {omission.line, 1}});
+    opening.diagnostics.push_back(
+        {Severity::Warning, omission.text, {omission.line, omission.line > 0 ? 1 : 0}});
   trace_->append(opening);
 
   QStringList arguments{plan.confined ? "record-confined" : "record", input.name};

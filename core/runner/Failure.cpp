@@ -63,6 +63,13 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
   return diagnostics;
 }
 
+bool failedToParse(const Trace& trace) {
+  return trace.stepCount() == 0 &&
+         std::ranges::any_of(trace.diagnostics(), [](const Diagnostic& each) {
+           return each.severity == Severity::Error && each.place.line > 0;
+         });
+}
+
 bool isVerifierFailure(const std::string& said) {
   return said.find("LLVM ERROR: Broken ") != std::string::npos;
 }

@@ -10,6 +10,9 @@ namespace lanescope::runner {
 std::vector<trace::Diagnostic> explainFailure(const trace::Trace& trace, const std::string& said,
                                               bool confined);
 
+/// Whether the run ended at an error in the input's text.
+bool failedToParse(const trace::Trace& trace);
+
 /// LLVM aborts on IR that a pass broke, but that is a verdict and not a crash.
 bool isVerifierFailure(const std::string& said);
 

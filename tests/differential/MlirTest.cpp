@@ -41,7 +41,7 @@ int expectEveryRunLine(const QString& file) {
   for (int number = 1; number <= std::ssize(runs); ++number) {
     const auto plan =
         lit::makePlan(runs, {.runLine = number}, file.toStdString(), lit::Tool::MlirOpt);
-    if (const auto* steppable = std::get_if<lit::Plan>(&plan))
+    if (const auto* steppable = std::get_if<lit::Plan>(&plan); steppable && !steppable->fed)
       accepted += expectSameAsMlirOpt(file, steppable->invocation) ? 1 : 0;
   }
   return accepted;

@@ -189,11 +189,12 @@ TEST(Replay, EqualsThePassOnTheCorpus) {
     const QString file = each.next();
     const std::string text = contentsOf(file).toStdString();
     for (const lit::RunLine& run : lit::findRunLines(text)) {
-      if (!run.invocation || (run.command.find("amdgpu-attributor") == std::string::npos &&
-                              run.command.find("function-attrs") == std::string::npos))
+      if (!run.chief() || !run.chief()->readsFile ||
+          (run.command.find("amdgpu-attributor") == std::string::npos &&
+           run.command.find("function-attrs") == std::string::npos))
         continue;
-      SCOPED_TRACE(run.invocation->command(file.toStdString()));
-      expectReplaysAgree(*record(file, *run.invocation), tally);
+      SCOPED_TRACE(run.chief()->invocation.command(file.toStdString()));
+      expectReplaysAgree(*record(file, run.chief()->invocation), tally);
       files.insert(file);
       ++runs;
     }

@@ -45,22 +45,33 @@ TEST(RunLine, KeepsFurtherFlagsAndJoinsTheirValues) {
 TEST(RunLine, SaysWhyALineCannotBeStepped) {
   const auto runs = findRunLines("; RUN: llc -mtriple=amdgcn -mcpu=gfx900 < %s\n"
                                  "; RUN: opt -S -structurizecfg %s\n"
-                                 "; RUN: sed s/a/b/ %s | opt -passes=dce\n"
+                                 "; RUN: sed s/a/b/ %s | FileCheck %s\n"
                                  "\n"
                                  "; RUN: opt %{flags} -passes=dce %s\n"
                                  "; RUN: opt -passes='dce %s\n"
                                  "; RUN: opt -passes=dce %s\n");
   ASSERT_EQ(runs.size(), 6U);
-  EXPECT_THAT(runs[0].obstacle, HasSubstr("does not run opt"));
+  EXPECT_THAT(runs[0].obstacle, HasSubstr("no compiler"));
   EXPECT_EQ(runs[0].target.cpu, "gfx900");
   EXPECT_THAT(runs[1].obstacle, HasSubstr("legacy"));
-  EXPECT_THAT(runs[2].obstacle, HasSubstr("another command"));
+  EXPECT_THAT(runs[2].obstacle, HasSubstr("no compiler"));
   EXPECT_THAT(runs[3].obstacle, HasSubstr("%{flags}"));
   EXPECT_EQ(runs[3].line, 5);
   EXPECT_THAT(runs[4].obstacle, HasSubstr("quote"));
   EXPECT_EQ(std::get<Plan>(makePlan(runs, {}, "")).runLine, 6);
   EXPECT_FALSE(std::get<PlanError>(makePlan(runs, {.runLine = 1}, "")).wrongUsage);
   EXPECT_TRUE(std::get<PlanError>(makePlan(runs, {.runLine = 7}, "")).wrongUsage);
+}
+
+TEST(RunLine, KnowsWhichStagesReadTheFile) {
+  const auto runs =
+      findRunLines("; DEFINE: %{run} = opt -passes=dce\n"
+                   "; RUN: sed s/a/b/ %s | %{run} -o %t && opt %if true %{-O1%} %t\n");
+  ASSERT_EQ(runs.at(0).compiles.size(), 2U);
+  EXPECT_EQ(runs[0].compiles[0].invocation.passes, "dce");
+  EXPECT_FALSE(runs[0].compiles[0].readsFile);
+  EXPECT_EQ(runs[0].compiles[1].invocation.passes, "default<O1>");
+  EXPECT_EQ(runs[0].compiles[1].inputWord, "%t");
 }
 
 TEST(Plan, OptionsOverrideOnlyWhatTheyName) {

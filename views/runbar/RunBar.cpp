@@ -128,13 +128,22 @@ void RunBar::listRunLines(std::span<const lit::RunLine> runs) {
   runLine_->clear();
   runLine_->addItem("No RUN:  only what is chosen here");
   const auto* items = qobject_cast<QStandardItemModel*>(runLine_->model());
-  for (const lit::RunLine& run : runs) {
-    const QString what = run.invocation ? qt(run.invocation->command({})).replace("opt -S", "opt")
-                                        : qt(run.obstacle);
-    runLine_->addItem(QString("RUN %1:  %2").arg(runLine_->count()).arg(what));
-    QStandardItem* item = items->item(runLine_->count() - 1);
-    item->setEnabled(run.invocation.has_value());
-    item->setToolTip(asToolTip(QString("line %1: %2").arg(run.line).arg(qt(run.command))));
+  runLine_->setItemData(0, QPoint());
+  for (int number = 1; const lit::RunLine& run : runs) {
+    for (std::size_t stage = 0; stage < std::max<std::size_t>(run.compiles.size(), 1); ++stage) {
+      const QString what =
+          run.compiles.empty()
+              ? oneLine(run.obstacle)
+              : oneLine(run.compiles[stage].invocation.command({})).replace("opt -S", "opt");
+      runLine_->addItem("RUN " + QString::number(number) +
+                            (run.compiles.size() > 1 ? QString(".%1").arg(stage + 1) : "") + ":  " +
+                            what,
+                        QPoint(number, static_cast<int>(stage) + 1));
+      QStandardItem* item = items->item(runLine_->count() - 1);
+      item->setEnabled(!run.compiles.empty());
+      item->setToolTip(asToolTip(QString("line %1: %2").arg(run.line).arg(qt(run.command))));
+    }
+    ++number;
   }
   runLine_->setVisible(!runs.empty());
   runLine_->view()->setMinimumWidth(
@@ -146,7 +155,7 @@ void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& req
   request_ = request;
   running_ = plan.invocation;
   listRunLines(runs);
-  runLine_->setCurrentIndex(plan.runLine);
+  runLine_->setCurrentIndex(runLine_->findData(QPoint(plan.runLine, plan.stage)));
   setText(pipeline_, qt(running_.passes.value_or("")));
   setText(triple_, qt(running_.triple.value_or("")));
   setText(cpu_, qt(running_.cpu.value_or("")));
@@ -185,10 +194,13 @@ void RunBar::setModuleTriple(const QString& triple) {
 }
 
 void RunBar::chooseRunLine(int index) {
-  Q_EMIT requested({.runLine = index,
-                    .overrides = {.flags = request_.overrides.flags},
-                    .trusted = request_.trusted,
-                    .lower = request_.lower});
+  lit::Request request = request_;
+  const QPoint choice = runLine_->itemData(index).toPoint();
+  request.runLine = choice.x();
+  request.stage = choice.y();
+  request.overrides = {.flags = request_.overrides.flags};
+  request.chunk = 0;
+  Q_EMIT requested(request);
 }
 
 void RunBar::apply() {

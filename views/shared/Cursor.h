@@ -114,6 +114,8 @@ Q_SIGNALS:
   void recoloured();
   /// The evidence or the playback has changed.
   void lit();
+  /// Asks that the selection be shown in the IR.
+  void listingRequested();
   /// A pane asks that what a diagnostic points at be shown.
   void diagnosticRequested(const trace::Diagnostic& diagnostic);
 

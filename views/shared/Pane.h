@@ -23,8 +23,12 @@ public:
   /// Refreshes when the cursor is replaced or moves, or the theme changes.
   Pane(Cursor& cursor, const QString& name);
 
-  /// Whether the pane has anything to do with the language of the file.
+  /// Whether the pane has anything to do with the file.
   virtual bool applies() const { return true; }
+
+Q_SIGNALS:
+  /// For a cause other than a new trace.
+  void appliesChanged();
 
 protected:
   virtual void refresh() = 0;

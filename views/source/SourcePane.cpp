@@ -3,70 +3,29 @@
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
+#include "views/shared/CodeView.h"
 #include <QMimeData>
-#include <QPainter>
-#include <QPlainTextEdit>
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QSyntaxHighlighter>
 
 namespace lanescope::views {
-namespace {
 
-/// Colouring is done for the whole text at once, so a longer one stays plain.
-constexpr qsizetype longestColoured = qsizetype{1} << 20;
-
-class Highlighter : public QSyntaxHighlighter {
+class SourceView : public CodeView {
 public:
-  using QSyntaxHighlighter::QSyntaxHighlighter;
-
-  void highlightBlock(const QString& line) override {
-    // Latin-1 has one byte for each character, which keeps the offsets true.
-    for (const text::Token& token : text::tokenise(line.toLatin1().toStdString(), language))
-      setFormat(static_cast<int>(token.start), static_cast<int>(token.length),
-                Theme::current().colourOf(token.kind));
-  }
-
-  trace::Language language = trace::Language::Llvm;
-};
-
-} // namespace
-
-class SourceView : public QPlainTextEdit {
-public:
-  SourceView() : gutter_(new QWidget(this)), highlighter_(new Highlighter(this)) {
-    setObjectName("Source text");
-    setAccessibleName("Source text");
-    setUndoRedoEnabled(false); // The document has the one undo stack.
-    setTabChangesFocus(true);
-    setFrameShape(QFrame::NoFrame);
-    setLineWrapMode(NoWrap);
-    setFont(codeFont());
-    connect(this, &QPlainTextEdit::blockCountChanged, this, &SourceView::fitGutter);
-    gutter_->installEventFilter(this);
-    connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
-  }
-
-  /// Unlike toPlainText(), it keeps no-break spaces.
-  QString text() const { return document()->toRawText().replace(QChar::ParagraphSeparator, '\n'); }
+  SourceView() : CodeView("Source text") {}
 
   /// Puts the caret where the new text first differs, as Undo does in any editor.
-  void load(const QString& now, trace::Language language, bool recolour) {
-    highlighter_->language = language;
+  void follow(const QString& now, trace::Language language) {
     const QString old = text();
-    if (old == now)
-      return recolour ? highlighter_->rehighlight() : void();
     const int scrolled = verticalScrollBar()->value();
-    highlighter_->setDocument(now.size() <= longestColoured ? document() : nullptr);
-    setExtraSelections({});
-    setPlainText(now);
+    if (!load(now, language))
+      return;
     QTextCursor caret = textCursor();
     caret.setPosition(std::min(static_cast<int>(std::ranges::mismatch(old, now).in2 - now.begin()),
                                document()->characterCount() - 1));
     setTextCursor(caret);
     verticalScrollBar()->setValue(scrolled);
     ensureCursorVisible();
-    fitGutter();
   }
 
 protected:
@@ -89,36 +48,6 @@ protected:
   bool canInsertFromMimeData(const QMimeData* data) const override {
     return data->hasText() && !data->hasUrls();
   }
-
-  void resizeEvent(QResizeEvent* event) override {
-    QPlainTextEdit::resizeEvent(event);
-    gutter_->setFixedHeight(viewport()->height());
-  }
-
-  bool eventFilter(QObject* watched, QEvent* event) override {
-    if (watched != gutter_ || event->type() != QEvent::Paint)
-      return QPlainTextEdit::eventFilter(watched, event);
-    QPainter painter(gutter_);
-    painter.fillRect(gutter_->rect(), Theme::current().window);
-    painter.setPen(Theme::current().dim);
-    for (QTextBlock line = firstVisibleBlock(); line.isValid(); line = line.next()) {
-      const QRectF box = blockBoundingGeometry(line).translated(contentOffset());
-      if (box.top() > gutter_->height())
-        break;
-      painter.drawText(QRectF(0, box.top(), gutter_->width() - 8, box.height()), Qt::AlignRight,
-                       QString::number(line.blockNumber() + 1));
-    }
-    return true;
-  }
-
-private:
-  void fitGutter() {
-    gutter_->setFixedWidth(fontMetrics().horizontalAdvance(QString::number(blockCount()) + "000"));
-    setViewportMargins(gutter_->width(), 0, 0, 0);
-  }
-
-  QWidget* gutter_;
-  Highlighter* highlighter_;
 };
 
 SourcePane::SourcePane(Cursor& cursor, Document& document)
@@ -141,8 +70,9 @@ void SourcePane::refresh() {
   const QScopedValueRollback loading(loading_, true);
   view_->setReadOnly(!document_.readOnlyReason().isEmpty());
   view_->setPlaceholderText(document_.readOnlyReason());
-  view_->load(document_.text(), document_.language(),
-              std::exchange(dark_, Theme::current().dark) != Theme::current().dark);
+  view_->follow(document_.text(), document_.language());
+  if (std::exchange(dark_, Theme::current().dark) != Theme::current().dark)
+    view_->recolour();
   shown_ = view_->text();
 }
 
@@ -155,14 +85,11 @@ void SourcePane::showPlace(trace::Place place) {
   view_->setTextCursor(at);
   view_->centerCursor();
 
-  QTextEdit::ExtraSelection wholeLine{at, {}};
-  wholeLine.format.setBackground(theme.tint(theme.removed, 0.12));
-  wholeLine.format.setProperty(QTextFormat::FullWidthSelection, true);
-  QTextEdit::ExtraSelection word{at, {}};
-  const qsizetype end = (line.text() + ' ').indexOf(' ', at.positionInBlock());
-  word.cursor.setPosition(line.position() + static_cast<int>(end), QTextCursor::KeepAnchor);
-  word.format.setBackground(theme.tint(theme.removed, 0.35));
-  view_->setExtraSelections({wholeLine, word});
+  const int number = line.blockNumber() + 1;
+  const auto end = static_cast<int>((line.text() + ' ').indexOf(' ', at.positionInBlock()));
+  view_->setExtraSelections(
+      {view_->wholeLine(number, theme.tint(theme.removed, 0.12)),
+       view_->span(number, at.positionInBlock(), number, end, theme.tint(theme.removed, 0.35))});
 }
 
 } // namespace lanescope::views

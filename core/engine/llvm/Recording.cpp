@@ -1,6 +1,6 @@
 #include "core/engine/llvm/Recording.h"
 
-#include "core/engine/Confinement.h"
+#include "core/sandbox/Confinement.h"
 
 #include <llvm/Support/Signals.h>
 
@@ -22,7 +22,7 @@ Recording& Recording::start(Request& request) {
       },
       nullptr);
   if (request.confined)
-    confine();
+    sandbox::confine(sandbox::Plugins::Refused);
   return *recording;
 }
 

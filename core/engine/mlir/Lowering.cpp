@@ -166,7 +166,7 @@ void Lowering::addWhatIsLeft(Operation* root, const OpWatcher& watcher) {
       root->walk([](gpu::GPUModuleOp) { return WalkResult::interrupt(); }).wasInterrupted();
   root->walk([&](Operation* op) {
     auto device = dyn_cast<gpu::GPUModuleOp>(op);
-    if (!(device || (!hasDeviceCode && isa<ModuleOp>(op))) || !isInLlvmDialect(op))
+    if ((!device && (hasDeviceCode || !isa<ModuleOp>(op))) || !isInLlvmDialect(op))
       return;
     if (device && device.getTargetsAttr())
       add(op, device.getTargetsAttr().getValue(), watcher);

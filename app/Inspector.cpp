@@ -1,0 +1,108 @@
+#include "app/Inspector.h"
+
+#include "app/Trust.h"
+#include "views/shared/Text.h"
+
+#include <QFileInfo>
+
+namespace lanescope::app {
+
+using views::Inspection;
+
+Inspector::Inspector(Session& session, views::Cursor& cursor, QWidget& window)
+    : session_(session), cursor_(cursor), window_(window) {
+  connect(&session, &Session::opened, this, [this] {
+    job_.cancel();
+    arrival_ = nullptr;
+    inspection_.setReport(nullptr);
+  });
+  connect(&session, &Session::started, this, &Inspector::judge);
+  connect(&session, &Session::progressed, this, [this] {
+    if (session_.settled() && arrival_)
+      std::exchange(arrival_, nullptr)();
+  });
+  connect(&inspection_, &Inspection::placeRequested, this, &Inspector::visit);
+  connect(&inspection_, &Inspection::trustRequested, this, &Inspector::trust);
+  connect(&inspection_, &Inspection::settingsRequested, this, [this] {
+    lit::Request request = session_.request();
+    if (!editTestSettings(window_) || session_.input().name.isEmpty())
+      return;
+    request.settings = savedTestSettings();
+    session_.rerun(request);
+  });
+}
+
+void Inspector::judge() {
+  const auto stepped = static_cast<std::size_t>(session_.plan().runLine) - 1;
+  if (std::exchange(judged_, session_.revision()) == session_.revision()) {
+    if (inspection_.report() && stepped < inspection_.report()->findings.size() &&
+        stepped != inspection_.runIndex())
+      inspection_.select(stepped);
+    return;
+  }
+  if (session_.runLines().empty()) {
+    job_.cancel();
+    return inspection_.setReport(nullptr);
+  }
+  inspection_.trusted = session_.request().trusted;
+  job_.run(
+      [test = session_.file().current(),
+       request = session_.request()](const std::stop_token& stop) {
+        lit::Context context = runner::contextFor(request, stop);
+        context.detailed = true;
+        try {
+          context.settings = lit::settingsFor(test, context);
+        } catch (const lit::ScriptError& error) {
+          return std::make_shared<views::Report>(lit::TestResult{.reason = error.what()});
+        }
+        return std::make_shared<views::Report>(lit::runTest(test, context));
+      },
+      [this](const std::shared_ptr<views::Report>& report) { inspection_.setReport(report); });
+}
+
+void Inspector::visit(std::size_t run, const Inspection::Locate& locate,
+                      const std::string& attribute) {
+  const std::vector<lit::RunLine>& lines = session_.runLines();
+  if (run >= lines.size() || lines[run].compiles.empty()) {
+    Q_EMIT session_.refused(
+        QString("RUN line %1 cannot be stepped: %2")
+            .arg(run + 1)
+            .arg(run < lines.size() ? views::oneLine(lines[run].obstacle) : ""));
+    return;
+  }
+  arrival_ = [this, locate, attribute] {
+    if (!attribute.empty())
+      cursor_.setColouring({.attribute = attribute});
+    cursor_.follow(locate(cursor_.trace()));
+    if (attribute.empty())
+      Q_EMIT cursor_.listingRequested();
+  };
+  // FileCheck reads what the line's last compiler wrote, and of a split input all the chunks.
+  lit::Request request = session_.request();
+  const int line = static_cast<int>(run) + 1;
+  const auto stage = static_cast<int>(lines[run].compiles.size());
+  const bool there = session_.plan().runLine == line && session_.plan().stage == stage &&
+                     request.overrides == lit::Invocation();
+  request.runLine = line;
+  request.stage = stage;
+  request.overrides = {};
+  if (!there)
+    session_.run(request);
+  else if (session_.settled())
+    std::exchange(arrival_, nullptr)();
+}
+
+void Inspector::trust() {
+  const QString path = session_.input().path;
+  QStringList commands;
+  if (const auto suite = lit::findSuite(path.toStdString()); !path.isEmpty() && !suite.empty())
+    commands << "lit, on the Python in " + views::oneLine(suite.string());
+  for (const lit::LineResult& run : inspection_.report()->result.runs)
+    commands << views::oneLine(run.command);
+  lit::Request request = session_.request();
+  request.trusted = askForTrust(window_, path.isEmpty() ? "" : QFileInfo(path).path(), commands);
+  if (request.trusted)
+    session_.rerun(request);
+}
+
+} // namespace lanescope::app

@@ -1,0 +1,34 @@
+// Runs the open file as a test whenever it, or how it is to be run, changes; and takes the session
+// to the places that the panes about tests ask for.
+#pragma once
+
+#include "app/Session.h"
+#include "views/checks/Inspection.h"
+
+namespace lanescope::app {
+
+class Inspector : public QObject {
+public:
+  Inspector(Session& session, views::Cursor& cursor, QWidget& window);
+
+  views::Inspection& inspection() { return inspection_; }
+  bool settled() const { return !job_.busy() && !arrival_; }
+
+private:
+  void judge();
+  void visit(std::size_t run, const views::Inspection::Locate& locate,
+             const std::string& attribute);
+  void trust();
+
+  Session& session_;
+  views::Cursor& cursor_;
+  QWidget& window_;
+  views::Inspection inspection_;
+  /// The session's revision that the report is of.
+  unsigned judged_ = 0;
+  /// What to do once the session has recorded the RUN line.
+  std::function<void()> arrival_;
+  views::Job job_;
+};
+
+} // namespace lanescope::app

@@ -1,0 +1,165 @@
+#include "core/lit/Test.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace lanescope::lit {
+namespace {
+
+namespace fs = std::filesystem;
+
+Settings complete(std::optional<Settings> suite, const input::Input& test, const Context& context) {
+  Settings settings = suite                          ? std::move(*suite)
+                      : asksForFeatures(test.text()) ? defaultSettings(context.toolchain)
+                                                     : builtInSettings();
+  settings.add(context.settings);
+  return settings;
+}
+
+void runFound(const FoundTest& found, const Context& context,
+              const std::function<void(const input::Input&, TestResult)>& done) {
+  const QString file = QString::fromStdString(found.file);
+  auto read = input::readAll(file);
+  if (const auto* error = std::get_if<input::ReadError>(&read))
+    return done({.name = file}, {.reason = error->message.toStdString()});
+  for (const input::Input& test : std::get<std::vector<input::Input>>(read)) {
+    Context own = context;
+    own.settings = complete(found.settings, test, context);
+    done(test, runTest(test, own));
+  }
+}
+
+} // namespace
+
+std::string_view nameOf(Verdict verdict) {
+  constexpr std::array names{"PASS",       "XFAIL", "UNSUPPORTED", "UNTRUSTED",
+                             "UNRESOLVED", "XPASS", "FAIL"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+const LineResult* TestResult::decisive() const {
+  const auto found = std::ranges::find_if(
+      runs, [](const LineResult& run) { return run.verdict != Verdict::Pass; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+TestResult runTest(const input::Input& test, const Context& context) try {
+  const Script script = readScript(test.text(), context.settings);
+  const std::string unsupported =
+      context.settings.unsupported ? "its suite marks it so" : script.unsupported;
+  if (!context.settings.unsupported && (!script.error.empty() || script.lines.empty()))
+    return {.reason = script.error.empty() ? "it has no RUN line" : script.error};
+
+  TestResult result{Verdict::Pass};
+  Interpreter interpreter(test, context);
+  int broken = 0;
+  for (const ScriptLine& line : script.lines) {
+    // A trusted line may rely on an earlier one in any way, and do harm without it.
+    if (!unsupported.empty())
+      result.runs.push_back(
+          {line.line, interpreter.spell(line), Verdict::Unsupported, unsupported});
+    else if (context.stop.stop_requested() ||
+             (broken > 0 && (!context.goesOn || context.trusted || namesScratch(line.command))))
+      result.runs.push_back(
+          {line.line, interpreter.spell(line), Verdict::Unresolved,
+           broken > 0 ? "not run, because of line " + std::to_string(broken) : "cancelled"});
+    else if (const LineResult& run = result.runs.emplace_back(interpreter.run(line));
+             broken == 0 && (context.goesOn ? !run.sound : run.verdict != Verdict::Pass))
+      broken = line.line;
+  }
+  if (!unsupported.empty())
+    std::tie(result.verdict, result.reason) = std::pair(Verdict::Unsupported, unsupported);
+  else if (const LineResult* decisive = result.decisive())
+    std::tie(result.verdict, result.reason) = std::pair(decisive->verdict, decisive->reason);
+  if (script.expectedToFail && result.verdict == Verdict::Pass)
+    std::tie(result.verdict, result.reason) =
+        std::pair(Verdict::UnexpectedPass, "it passes, although XFAIL says that it fails");
+  else if (script.expectedToFail && result.verdict == Verdict::Fail)
+    result.verdict = Verdict::ExpectedFail;
+  return result;
+} catch (const std::system_error& error) {
+  return {.reason = error.what()};
+}
+
+std::string inputOfStage(const input::Input& test, const Context& context, std::size_t line,
+                         std::size_t stage, const std::string& word) try {
+  const Script script = readScript(test.text(), context.settings);
+  Interpreter interpreter(test, context);
+  // Only through the scratch folder does one line feed another.
+  const auto feeds = [](const std::string& command) {
+    return namesScratch(command) || command.starts_with("cd ");
+  };
+  std::string trouble;
+  for (const ScriptLine& earlier : std::span(script.lines).first(line))
+    if (feeds(earlier.command))
+      if (const LineResult result = interpreter.run(earlier); !result.sound && trouble.empty())
+        trouble = "line " + std::to_string(result.line) + ": " + result.reason +
+                  (result.verdict == Verdict::Untrusted ? ", which needs --trust\n" : "\n") +
+                  result.log;
+  try {
+    return interpreter.inputOf(script.lines.at(line), stage, word);
+  } catch (const ScriptError& error) {
+    throw ScriptError(trouble + error.what());
+  }
+} catch (const std::system_error& error) {
+  throw ScriptError(error.what());
+}
+
+Settings settingsFor(const input::Input& test, const Context& context) {
+  const auto found =
+      test.path.isEmpty() ? std::vector<FoundTest>() : findTests(test.path.toStdString(), context);
+  return complete(found.empty() ? std::nullopt : found.front().settings, test, context);
+}
+
+std::vector<FoundTest> findTests(const fs::path& path, const Context& context) try {
+  std::vector<FoundTest> tests;
+  const bool folder = fs::is_directory(path);
+  if (context.trusted && fs::exists(path) && !findSuite(path).empty()) {
+    for (Discovered& test : askLit(path, context.toolchain, context.stop))
+      tests.push_back({folder ? (path / fs::relative(test.file, path)).lexically_normal() : path,
+                       std::move(test.settings)});
+  } else if (folder) {
+    for (fs::recursive_directory_iterator
+             entry(path, fs::directory_options::skip_permission_denied),
+         end;
+         entry != end && !context.stop.stop_requested(); ++entry) {
+      const std::string name = entry->path().filename();
+      const std::string suffix = entry->path().extension();
+      const bool hasSuite = context.trusted && entry->is_directory() && !findSuite(*entry).empty();
+      if (hasSuite)
+        std::ranges::move(findTests(*entry, context), std::back_inserter(tests));
+      if (hasSuite || name == "Inputs" || name == "Output" || name.starts_with('.'))
+        entry.disable_recursion_pending();
+      else if (entry->is_regular_file() &&
+               (suffix == ".ll" || suffix == ".mlir" || suffix == ".mir" || suffix == ".test"))
+        tests.push_back({*entry});
+    }
+  }
+  if (!folder && tests.empty())
+    tests.push_back({path});
+  std::ranges::sort(tests, {}, &FoundTest::file);
+  return tests;
+} catch (const std::system_error& error) {
+  throw ScriptError(error.what());
+}
+
+void runTests(const std::vector<FoundTest>& tests, const Context& context, unsigned jobs,
+              const std::function<void(std::size_t, const input::Input&, TestResult)>& done) {
+  std::atomic<std::size_t> next;
+  std::mutex reporting;
+  const auto work = [&] {
+    for (std::size_t index = 0; !context.stop.stop_requested() && (index = next++) < tests.size();)
+      runFound(tests[index], context, [&](const input::Input& test, TestResult result) {
+        const std::scoped_lock lock(reporting);
+        if (!context.stop.stop_requested())
+          done(index, test, std::move(result));
+      });
+  };
+  std::vector<std::jthread> workers;
+  while (workers.size() < std::min<std::size_t>(std::max(jobs, 1U), tests.size()))
+    workers.emplace_back(work);
+}
+
+} // namespace lanescope::lit

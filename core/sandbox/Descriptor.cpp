@@ -1,0 +1,49 @@
+#include "core/sandbox/Descriptor.h"
+
+#include <cerrno>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace lanescope::sandbox {
+
+Descriptor::Descriptor(int opened, const std::string& what) {
+  if (opened < 0)
+    throw std::system_error(errno, std::generic_category(), what);
+  number_.reset(new int(opened), [](const int* number) {
+    close(*number);
+    delete number;
+  });
+}
+
+Descriptor Descriptor::open(const std::filesystem::path& file, int flags) {
+  return {::open(file.c_str(), flags | O_CLOEXEC, 0666), "cannot open " + file.string()};
+}
+
+Descriptor Descriptor::inMemory(std::string_view contents) {
+  Descriptor file(memfd_create("lanescope", MFD_CLOEXEC), "cannot make a file in memory");
+  for (std::size_t done = 0; done < contents.size();) {
+    const ssize_t written = pwrite(file.get(), contents.data() + done, contents.size() - done,
+                                   static_cast<off_t>(done));
+    if (written < 0)
+      throw std::system_error(errno, std::generic_category(), "cannot fill a file in memory");
+    done += static_cast<std::size_t>(written);
+  }
+  return file;
+}
+
+std::string Descriptor::contents() const {
+  struct stat status{};
+  fstat(get(), &status);
+  std::string text(static_cast<std::size_t>(status.st_size), '\0');
+  std::size_t done = 0;
+  for (ssize_t got = 0; done < text.size(); done += static_cast<std::size_t>(got))
+    if ((got = pread(get(), text.data() + done, text.size() - done, static_cast<off_t>(done))) <= 0)
+      break;
+  text.resize(done);
+  return text;
+}
+
+} // namespace lanescope::sandbox

@@ -1,0 +1,111 @@
+#include "tests/window/WindowFixture.h"
+
+#include <QCheckBox>
+#include <QClipboard>
+#include <QDialog>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTreeWidget>
+
+namespace lanescope::tests {
+namespace {
+
+using namespace testing;
+using namespace views;
+
+class Checks : public Window {
+protected:
+  std::string detail() const {
+    return widget<QTextEdit>("Check detail").toPlainText().toStdString();
+  }
+
+  void clickTestLine(int line) const {
+    auto& test = widget<CodeView>("Test text");
+    const QTextCursor at(test.document()->findBlockByNumber(line - 1));
+    test.verticalScrollBar()->setValue(line - 1);
+    QTest::mouseClick(test.viewport(), Qt::LeftButton, {}, test.cursorRect(at).center());
+  }
+};
+
+TEST_F(Checks, AFailingTestSaysWhyAndEachCheckWhatItMatched) {
+  open(inputFile("drift.ll"));
+  EXPECT_EQ(label("Test verdict text"), "The test fails: first gains cold");
+  press("Test verdict");
+  const auto& pane = static_cast<ChecksPane&>(widget<Pane>("Checks"));
+  EXPECT_THAT((QStringList{pane.statusAt(9), pane.statusAt(11), pane.statusAt(13),
+                           pane.statusAt(19), pane.statusAt(20)}),
+              ElementsAre("matched", "inactive", "", "failed", "not-reached"));
+  EXPECT_THAT(detail(), AllOf(HasSubstr("#0 {\ngot"), HasSubstr("#1 {"),
+                              HasSubstr("#[[ATTR0]] = { nounwind")));
+  clickTestLine(8);
+  EXPECT_THAT(detail(), AllOf(StartsWith("Matched line"), HasSubstr("X = %x")));
+  EXPECT_EQ(widget<CodeView>("Test output").extraSelections().value(0).cursor.selectedText(),
+            "i32 %x) #0 {");
+}
+
+TEST_F(Checks, ARowOfDriftLeadsToWhyAndACostCheckToItsInstruction) {
+  open(inputFile("drift.ll"));
+  press("Test verdict");
+  auto& failures = widget<QTreeWidget>("Failure list");
+  clickRow(failures, failures.model()->index(0, 0));
+  settle();
+  EXPECT_THAT(widget<QTextBrowser>("Explanation").toPlainText().toStdString(),
+              AllOf(HasSubstr("first has cold"), HasSubstr("forceattrs")));
+  clickRow(failures, failures.model()->index(failures.topLevelItemCount() - 1, 0));
+  press("Next failure");
+  press("Go to step");
+  settle();
+  EXPECT_EQ(label("Function name"), "second");
+  EXPECT_EQ(listing().currentIndex().data().toString().trimmed(), "%y = sub i32 %x, 1");
+}
+
+TEST_F(Checks, AnUntrustedTestRunsAfterAConfirmationThatIsRemembered) {
+  const QString file = scratch_.write("a.ll", "; RUN: touch %S/ran\n");
+  open(file);
+  shortcut("Ctrl+0");
+  EXPECT_THAT(detail(), AllOf(StartsWith("UNTRUSTED"),
+                              HasSubstr("touch " + scratch_.path("ran").toStdString())));
+  EXPECT_FALSE(QFile::exists(scratch_.path("ran")));
+  whenModal([](QWidget& dialog) {
+    dialog.findChild<QCheckBox*>()->click();
+    static_cast<QDialog&>(dialog).accept();
+  });
+  press("Trust…");
+  settle();
+  EXPECT_TRUE(QFile::remove(scratch_.path("ran")));
+  restart();
+  open(file);
+  EXPECT_TRUE(QFile::exists(scratch_.path("ran")));
+}
+
+TEST_F(Checks, AFolderIsRunFilteredAndOpened) {
+  scratch_.write("drift.ll", contentsOf(inputFile("drift.ll")));
+  scratch_.write("good.ll", "; RUN: opt -passes=sroa %s\n");
+  window_->files().open(scratch_.path());
+  waitUntil([this] { return !widget<TestsPane>("Tests").running(); });
+  EXPECT_THAT(rows("Test list", {0, 1, 2}),
+              ElementsAre("FAIL|drift.ll|first gains cold", "PASS|good.ll|"));
+  auto& list = widget<QTreeWidget>("Test list");
+  type("Name or pass", "forceattrs");
+  EXPECT_TRUE(list.topLevelItem(1)->isHidden());
+  clickRow(list, list.model()->index(0, 1));
+  settle();
+  EXPECT_THAT(detail(), StartsWith("Failed"));
+}
+
+TEST_F(Checks, PastedTextOpensAndIsNeverSavedOverItsSource) {
+  const QByteArray page = "See:\n```\ndeclare void @f()\n```\n";
+  QGuiApplication::clipboard()->setText(page);
+  shortcut("Ctrl+Shift+V");
+  settle();
+  EXPECT_EQ(rows("Function table"), QStringList{"f"});
+  EXPECT_THAT(label("Reading text").toStdString(), HasSubstr("Markdown fence"));
+  const QString file = scratch_.write("page.md", page);
+  open(file);
+  EXPECT_THAT(window_->session().file().save(file).toStdString(), HasSubstr("another name"));
+  EXPECT_EQ(contentsOf(file), page);
+}
+
+} // namespace
+} // namespace lanescope::tests

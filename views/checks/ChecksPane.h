@@ -1,0 +1,51 @@
+// The test beside the output of one of its RUN lines, with what each directive matched.
+#pragma once
+
+#include "views/checks/CheckDetail.h"
+#include "views/checks/Inspection.h"
+#include "views/shared/CodeView.h"
+#include "views/shared/Document.h"
+#include "views/shared/ElidedLabel.h"
+#include "views/shared/Pane.h"
+
+class QComboBox;
+
+namespace lanescope::views {
+
+class ChecksPane : public Pane {
+public:
+  ChecksPane(Cursor& cursor, const Document& document, Inspection& inspection);
+
+  bool applies() const override { return inspection_.report() != nullptr; }
+  /// "matched", "failed", "not-reached" or "inactive"; empty for a line that is no directive.
+  QString statusAt(int line) const;
+
+private:
+  void refresh() override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+  void addControls();
+  void load();
+  void showCheck();
+  void showOutputLine();
+  void goToStep();
+  void goToFailure(int direction);
+  const checks::Check* checkAt(int line) const;
+  /// What the attribute groups on a line stand for.
+  std::vector<std::pair<QString, QString>> groupsAt(const CodeView& view, int line) const;
+
+  const Document& document_;
+  Inspection& inspection_;
+  QComboBox* runs_;
+  ElidedLabel* counts_;
+  QToolButton* trust_;
+  CodeView* test_;
+  CodeView* output_;
+  CheckDetail* detail_;
+  /// Points into the report. Null if the RUN line got to no FileCheck.
+  const checks::CheckRun* shown_ = nullptr;
+  const lit::LineResult* loaded_ = nullptr;
+  std::set<int> inactive_;
+  bool syncing_ = false;
+};
+
+} // namespace lanescope::views

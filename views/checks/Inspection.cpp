@@ -1,0 +1,55 @@
+#include "views/checks/Inspection.h"
+
+#include "views/shared/Text.h"
+#include "views/shared/Theme.h"
+
+namespace lanescope::views {
+
+Report::Report(lit::TestResult judged) : result(std::move(judged)) {
+  for (const lit::LineResult& run : result.runs) {
+    std::vector<checks::Finding>& ofRun = findings.emplace_back();
+    for (const checks::CheckRun& checked : run.checkRuns)
+      if (run.verdict != lit::Verdict::Pass) // `not FileCheck` passes by failing.
+        std::ranges::move(checks::findings(checked), std::back_inserter(ofRun));
+  }
+}
+
+QString Report::summary() const {
+  const lit::LineResult* run = result.decisive();
+  if (!run || !run->sound ||
+      findings.at(static_cast<std::size_t>(run - result.runs.data())).empty())
+    return oneLine(result.reason);
+  return oneLine(findings[static_cast<std::size_t>(run - result.runs.data())].front().title);
+}
+
+const lit::LineResult* Inspection::run() const {
+  return report_ && run_ < report_->result.runs.size() ? &report_->result.runs[run_] : nullptr;
+}
+
+void Inspection::setReport(std::shared_ptr<const Report> report) {
+  const bool first = !std::exchange(report_, std::move(report));
+  Q_EMIT reported();
+  if (const lit::LineResult* failed = report_ ? report_->result.decisive() : nullptr;
+      first || !run())
+    select(failed ? static_cast<std::size_t>(failed - report_->result.runs.data()) : 0);
+}
+
+void Inspection::select(std::size_t index, int checkLine) {
+  run_ = index;
+  checkLine_ = checkLine;
+  for (std::size_t i = 0; run() && i < run()->checkRuns.size(); ++i)
+    for (const checks::Check& check : run()->checkRuns[i].checks)
+      if (checkLine_ == 0 && check.status == checks::Status::Failed)
+        checkLine_ = check.line;
+  Q_EMIT selected();
+}
+
+QColor colourOf(lit::Verdict verdict) {
+  const Theme& theme = Theme::current();
+  return verdict <= lit::Verdict::ExpectedFail  ? theme.added
+         : verdict == lit::Verdict::Unsupported ? theme.dim
+         : verdict == lit::Verdict::Untrusted   ? theme.changed
+                                                : theme.removed;
+}
+
+} // namespace lanescope::views

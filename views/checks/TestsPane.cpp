@@ -1,0 +1,143 @@
+#include "views/checks/TestsPane.h"
+
+#include "views/checks/Inspection.h"
+#include "views/shared/Text.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QToolButton>
+#include <QTreeWidget>
+
+namespace lanescope::views {
+namespace {
+
+enum Column : std::uint8_t { VerdictColumn, Name, Why };
+constexpr int commandsRole = Qt::UserRole;
+
+} // namespace
+
+TestsPane::TestsPane(Cursor& cursor)
+    : Pane(cursor, "Tests"), verdicts_(new QComboBox), search_(makeSearchField("Name or pass")),
+      counts_(new ElidedLabel("Test counts", QPalette::PlaceholderText)),
+      progress_(new QProgressBar),
+      cancel_(makeButton("Cancel tests", "Stop, and keep the verdicts so far")),
+      trust_(makeButton("Trust folder…",
+                        "Let these tests run as they are written, with their suite's settings")),
+      list_(new QTreeWidget) {
+  verdicts_->setObjectName("Verdict");
+  verdicts_->setAccessibleName("Verdict");
+  verdicts_->addItem("All verdicts");
+  for (int verdict = static_cast<int>(lit::Verdict::Fail); verdict >= 0; --verdict)
+    verdicts_->addItem(qt(nameOf(static_cast<lit::Verdict>(verdict))));
+  progress_->setFixedSize(110, 8);
+  progress_->setTextVisible(false);
+  QToolButton* again = makeButton("Run again", "Run all these tests again");
+  QHBoxLayout* header = addHeader();
+  header->addWidget(verdicts_);
+  header->addWidget(search_);
+  header->addWidget(counts_, 1);
+  for (QWidget* control : std::initializer_list<QWidget*>{progress_, cancel_, again, trust_})
+    header->addWidget(control);
+  styleAsList(list_, "Test list");
+  list_->setHeaderLabels({"Verdict", "Test", "Why"});
+  list_->setColumnWidth(VerdictColumn, fontMetrics().horizontalAdvance("UNSUPPORTED") + 20);
+  list_->setColumnWidth(Name, fontMetrics().averageCharWidth() * 56);
+  addBody(list_);
+
+  const auto filterAll = [this] {
+    for (QTreeWidgetItem* row : rows_)
+      filter(*row);
+  };
+  connect(verdicts_, &QComboBox::currentIndexChanged, this, filterAll);
+  connect(search_, &QLineEdit::textChanged, this, filterAll);
+  connect(again, &QToolButton::clicked, this, &TestsPane::rerunRequested);
+  connect(trust_, &QToolButton::clicked, this, &TestsPane::trustRequested);
+  connect(cancel_, &QToolButton::clicked, this, [this] {
+    job_.cancel();
+    count("cancelled");
+  });
+  connect(list_, &QTreeWidget::itemSelectionChanged, this, [this] {
+    if (const QTreeWidgetItem* row = list_->selectedItems().value(0))
+      Q_EMIT testChosen(QDir(folder_).filePath(row->text(Name)));
+  });
+}
+
+void TestsPane::run(const QString& folder, const lit::Context& given) {
+  folder_ = folder;
+  list({});
+  trust_->setVisible(!given.trusted);
+  job_.start([this, folder, given](const std::stop_token& stop, const Job::Post& post) {
+    lit::Context context = given;
+    context.stop = stop;
+    context.goesOn = false;
+    QString ending;
+    try {
+      const std::vector<lit::FoundTest> tests = lit::findTests(folder.toStdString(), context);
+      post([this, tests] { list(tests); });
+      ending = tests.empty() ? "there are no tests in this folder" : "";
+      lit::runTests(
+          tests, context, std::thread::hardware_concurrency(),
+          [&](std::size_t index, const input::Input&, lit::TestResult result) {
+            QString commands;
+            for (const lit::LineResult& run : result.runs)
+              commands += qt(run.command) + '\n';
+            const lit::Verdict verdict = result.verdict;
+            post([this, index, verdict, commands, why = Report(std::move(result)).summary()] {
+              QTreeWidgetItem& row = *rows_.at(index);
+              row.setText(VerdictColumn, qt(nameOf(verdict)));
+              row.setForeground(VerdictColumn, colourOf(verdict));
+              row.setData(Name, commandsRole, commands);
+              row.setText(Why, why);
+              row.setToolTip(Why, asToolTip(why));
+              filter(row);
+              ++tally_[verdict];
+              progress_->setValue(progress_->value() + 1);
+              count();
+            });
+          });
+    } catch (const lit::ScriptError& error) {
+      ending = qt(error.what()).simplified();
+    }
+    post([this, ending] {
+      job_.finish();
+      count(ending);
+    });
+  });
+  count();
+  Q_EMIT appliesChanged();
+}
+
+void TestsPane::list(const std::vector<lit::FoundTest>& tests) {
+  const QSignalBlocker quiet(list_);
+  list_->clear();
+  rows_.clear();
+  tally_.clear();
+  for (const lit::FoundTest& test : tests) {
+    rows_.push_back(
+        new QTreeWidgetItem(list_, {"", QDir(folder_).relativeFilePath(qt(test.file.string()))}));
+    filter(*rows_.back());
+  }
+  progress_->setRange(0, static_cast<int>(tests.size()));
+  progress_->setValue(0);
+}
+
+void TestsPane::filter(QTreeWidgetItem& row) const {
+  row.setHidden(
+      (verdicts_->currentIndex() > 0 && row.text(VerdictColumn) != verdicts_->currentText()) ||
+      !(row.text(Name) + '\n' + row.data(Name, commandsRole).toString())
+           .contains(search_->text(), Qt::CaseInsensitive));
+}
+
+void TestsPane::count(const QString& ending) {
+  QStringList parts;
+  for (const auto& [verdict, number] : tally_)
+    parts.prepend(QString("%1 %2").arg(number).arg(qt(nameOf(verdict))));
+  counts_->setText((ending.isEmpty() ? parts : parts << ending).join(" · "));
+  progress_->setVisible(running());
+  cancel_->setVisible(running());
+}
+
+} // namespace lanescope::views

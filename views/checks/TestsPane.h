@@ -1,0 +1,51 @@
+// A folder of tests with their verdicts, run in parallel.
+#pragma once
+
+#include "core/lit/Test.h"
+#include "views/shared/ElidedLabel.h"
+#include "views/shared/Job.h"
+#include "views/shared/Pane.h"
+
+class QComboBox;
+class QProgressBar;
+class QTreeWidget;
+class QTreeWidgetItem;
+
+namespace lanescope::views {
+
+class TestsPane : public Pane {
+  Q_OBJECT
+
+public:
+  explicit TestsPane(Cursor& cursor);
+
+  bool applies() const override { return !folder_.isEmpty(); }
+  const QString& folder() const { return folder_; }
+  bool running() const { return job_.busy(); }
+  void run(const QString& folder, const lit::Context& context);
+
+Q_SIGNALS:
+  void testChosen(const QString& file);
+  void rerunRequested();
+  void trustRequested();
+
+private:
+  void refresh() override {}
+  void list(const std::vector<lit::FoundTest>& tests);
+  void filter(QTreeWidgetItem& row) const;
+  void count(const QString& ending = {});
+
+  QString folder_;
+  QComboBox* verdicts_;
+  QLineEdit* search_;
+  ElidedLabel* counts_;
+  QProgressBar* progress_;
+  QToolButton* cancel_;
+  QToolButton* trust_;
+  QTreeWidget* list_;
+  std::vector<QTreeWidgetItem*> rows_;
+  std::map<lit::Verdict, int> tally_;
+  Job job_;
+};
+
+} // namespace lanescope::views
