@@ -4,11 +4,13 @@
 #include "views/shared/Text.h"
 #include "views/welcome/WelcomePage.h"
 
+#include "views/shared/Picture.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QInputDialog>
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QSettings>
 
 namespace lanescope::app {
@@ -63,9 +65,54 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
   };
   enable();
   connect(&session.document(), &views::Document::replaced, this, enable);
+  menu.addAction("Save &Trace…", this, &FileActions::saveTrace);
   menu.addSeparator();
   menu.addAction("&Quit", QKeySequence("Ctrl+Q"), &window, &QWidget::close);
   connect(&session, &Session::opened, this, &FileActions::remember);
+}
+
+void FileActions::saveTrace() {
+  if (!session_.settled() || session_.engineRun()->trace()->stepCount() == 0) {
+    ask(window_, "There is no finished run to save.", QMessageBox::Ok);
+    return;
+  }
+  const QString path = QFileDialog::getSaveFileName(
+      &window_, "Save the trace",
+      QFileInfo(session_.input().fileName()).completeBaseName() + ".lanescope",
+      "Traces (*.lanescope)");
+  if (path.isEmpty())
+    return;
+  // A trace must open without its toolchain, so it is saved with all its facts.
+  QProgressDialog waiting("Asking the toolchain for the remaining facts…", "Save Without Them", 0,
+                          0, &window_);
+  waiting.setWindowModality(Qt::WindowModal);
+  waiting.setValue(0);
+  const std::shared_ptr<const trace::Trace> trace = session_.engineRun()->trace();
+  while (session_.isLearning() && !waiting.wasCanceled())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  waiting.reset();
+  if (const QString failure = views::save(QByteArray::fromStdString(trace->store().bytes()), path);
+      !failure.isEmpty())
+    ask(window_, failure, QMessageBox::Ok);
+}
+
+std::shared_ptr<const trace::Trace> FileActions::openBaseline() {
+  const QString path =
+      QFileDialog::getOpenFileName(&window_, "Open a baseline", {}, "Traces (*.lanescope)");
+  if (path.isEmpty())
+    return nullptr;
+  const auto read = input::read(path);
+  const auto* file = std::get_if<input::Input>(&read);
+  const auto baseline = file && file->isTrace() ? runner::EngineRun(*file, {}).trace() : nullptr;
+  if (baseline && baseline->stepCount() > 0)
+    return baseline;
+  ask(window_,
+      !file ? std::get<input::ReadError>(read).message
+      : baseline && !baseline->diagnostics().empty()
+          ? views::qt(baseline->diagnostics().front().text)
+          : "That is not a saved trace. File > Save Trace makes one.",
+      QMessageBox::Ok);
+  return nullptr;
 }
 
 void FileActions::remember() {
@@ -79,7 +126,7 @@ void FileActions::remember() {
 void FileActions::browse() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, "Open a module", QFileInfo(recentFiles().value(0)).path(),
-      "All files (*);;LLVM IR and MLIR (*.ll *.bc *.mlir *.mlirbc)");
+      "All files (*);;Modules and traces (*.ll *.bc *.mlir *.mlirbc *.mir *.lanescope)");
   if (!file.isEmpty())
     open(file);
 }

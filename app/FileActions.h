@@ -20,6 +20,8 @@ public:
   void open(const QString& file, const lit::Request& request, const Position& position = {},
             const QString& part = {});
   void openText(const QString& text);
+  /// Asks for a saved trace. Null if there is none.
+  std::shared_ptr<const trace::Trace> openBaseline();
   /// Whether there are no unsaved edits, or the user has saved them or let them go.
   bool mayLeave();
 
@@ -31,6 +33,7 @@ private:
 
   void openOneOf(Parts parts, const lit::Request& request, const Position& position, QString part);
   bool save(bool askForName);
+  void saveTrace();
   void remember();
 
   Session& session_;

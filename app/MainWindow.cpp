@@ -124,6 +124,10 @@ void MainWindow::connectSession() {
                   features ? *features + ',' + target.features : target.features;
             session_.rerun(request);
           });
+  connect(&workspace_->compare(), &ComparePane::baselineRequested, files_, [this] {
+    if (auto baseline = files_->openBaseline())
+      cursor_.setBaseline(std::move(baseline));
+  });
   connect(&session_, &Session::opened, this, &MainWindow::showOpenedFile);
   connect(&session_, &Session::started, this,
           [this] { runBar_->present(session_.runLines(), session_.request(), session_.plan()); });
@@ -132,6 +136,8 @@ void MainWindow::connectSession() {
     if (workspace_->isEditing())
       showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
     runBar_->setChunks(trace.chunks());
+    runBar_->setCompiler(oneLine(trace.compiler()));
+    runBar_->setRecorded(session_.input().isTrace() || session_.input().isLog);
     if (cursor_.hasStep()) {
       runBar_->setModuleTriple(qt(trace.module(trace::ModuleId(0)).triple));
       if (std::exchange(showingFailure_, false))
@@ -193,7 +199,8 @@ void MainWindow::showOpenedFile() {
 }
 
 bool MainWindow::settled() const {
-  return session_.settled() && inspector_.settled() && workspace_->settled();
+  return session_.settled() && session_.hasAllFacts() && inspector_.settled() &&
+         workspace_->settled();
 }
 
 void MainWindow::addEditMenu() {

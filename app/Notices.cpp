@@ -4,6 +4,7 @@
 #include "core/runner/Locate.h"
 #include "views/shared/Text.h"
 
+#include "core/runner/Failure.h"
 #include <QBoxLayout>
 #include <QFileInfo>
 
@@ -71,6 +72,28 @@ void Notices::update() {
   report(*error_, Severity::Error);
   report(*warning_, Severity::Warning);
   offerPipeline();
+  search_.cancel();
+  if (runner::failedToParse(cursor_.trace()) && session_.request().toolchain.isOwn() &&
+      !session_.document().modified() && !session_.input().isLog)
+    offerToolchain();
+}
+
+void Notices::offerToolchain() {
+  search_.run(
+      [input = session_.compiled()](const std::stop_token& stop) {
+        return runner::findToolchainThatReads(input, stop);
+      },
+      [this](const std::filesystem::path& bin) {
+        offered_.front().toolchain = {bin};
+        if (bin.empty())
+          offer_->say(
+              Banner::Tone::Note,
+              "If this was written for another version of LLVM, choose that toolchain above.");
+        else
+          offer_->say(Banner::Tone::Note,
+                      "Another version of LLVM on this machine can read this file.",
+                      "Use " + oneLine(bin.string()));
+      });
 }
 
 void Notices::report(Banner& banner, Severity severity) {
@@ -104,7 +127,8 @@ void Notices::tellVerdict(const Inspection& inspection) {
 void Notices::offerPipeline() {
   const trace::Trace& trace = cursor_.trace();
   offered_.assign(2, session_.request());
-  if (trace.outcome() == trace::Outcome::Finished && explain::awaitsLowering(trace)) {
+  if (trace.outcome() == trace::Outcome::Finished && !session_.input().isTrace() &&
+      !session_.input().isLog && explain::awaitsLowering(trace)) {
     const auto offers = explain::loweringOffers();
     for (std::size_t i = 0; i < offered_.size(); ++i) {
       offered_[i].overrides.passes = offers[i].pipeline;
@@ -115,10 +139,10 @@ void Notices::offerPipeline() {
                        "Lower to " + qt(offers[0].language), "Lower to " + qt(offers[1].language));
   }
   if (trace.outcome() != trace::Outcome::Finished || trace.stepCount() != 1 ||
-      !session_.plan().invocation.passes.value_or("").empty())
+      session_.input().isTrace() || !session_.plan().invocation.passes.value_or("").empty())
     return offer_->hide();
 
-  // A test of llc cannot be stepped, but its RUN line still knows the target.
+  // A RUN line that cannot be stepped may still know the target.
   lit::Request& offered = offered_.front();
   std::string triple = trace.module(trace.step(cursor_.step()).module).triple;
   const auto& runs = session_.runLines();

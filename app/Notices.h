@@ -20,6 +20,7 @@ private:
   void update();
   void report(views::Banner& banner, trace::Severity severity);
   void offerPipeline();
+  void offerToolchain();
   void tellVerdict(const views::Inspection& inspection);
 
   Session& session_;
@@ -32,6 +33,7 @@ private:
   views::Banner* verdict_;
   std::vector<trace::Diagnostic> diagnostics_;
   std::vector<lit::Request> offered_;
+  views::Job search_;
 };
 
 } // namespace lanescope::app

@@ -4,6 +4,7 @@
 #include "views/shared/Text.h"
 
 #include "app/Trust.h"
+#include <QDir>
 #include <QScopedValueRollback>
 
 namespace lanescope::app {
@@ -25,6 +26,15 @@ Session::Session(views::Cursor& cursor) : cursor_(cursor) {
   };
   connect(&document_, &views::Document::edited, this, rerunSoon);
   connect(&file_, &SourceFile::reloaded, this, [=] { rerunSoon(false); });
+  // A linker removes the tool and writes it anew, so it is run once it has been left alone.
+  toolsSettle_.setSingleShot(true);
+  toolsSettle_.setInterval(700ms);
+  connect(&tools_, &QFileSystemWatcher::fileChanged, &toolsSettle_, qOverload<>(&QTimer::start));
+  connect(&toolsSettle_, &QTimer::timeout, this, [=, this] {
+    const bool whole = std::ranges::all_of(
+        watched_, [](const QString& file) { return QFileInfo(file).size() > 0; });
+    whole ? rerunSoon(false) : toolsSettle_.start();
+  });
   connect(&cursor, &views::Cursor::moved, this, [this] {
     if (!publishing_)
       wanted_.reset();
@@ -55,7 +65,10 @@ void Session::run(const lit::Request& request) {
 }
 
 void Session::rerun(const lit::Request& request) {
-  start(request, wanted_.value_or(Position{cursor_.step()}));
+  // The last step stays the last, however many the new run has.
+  const bool atEnd = cursor_.step().value > 0 && cursor_.step() == cursor_.trace().lastStep() &&
+                     cursor_.trace().outcome() == Outcome::Finished;
+  start(request, wanted_.value_or(Position{atEnd ? Position::last : cursor_.step()}));
 }
 
 void Session::reload() {
@@ -100,10 +113,37 @@ void Session::begin(const runner::Preparation& ready) {
         request_.lower.value_or(true) ? lit::Plan::Lowering::Try : lit::Plan::Lowering::None;
   }
   failed_.reset();
+  cursor_.toolchain = request_.toolchain;
+  watchTools();
   launch(plan_);
   if (ready.error)
     run_->trace()->append(Batch{.diagnostics = {{.text = ready.error->message}}});
   Q_EMIT started();
+}
+
+void Session::watchTools() {
+  toolsSettle_.stop();
+  watched_.clear();
+  if (!plan_.toolchain.isOwn() && !compiled_.isTrace()) {
+    const std::string& program = plan_.invocation.program;
+    const auto tool = plan_.toolchain.find(
+        program.empty() ? std::string(nameOf(plan_.invocation.tool)) : program);
+    watched_ << views::qt(tool.string());
+    // With shared libraries, a rebuild leaves the tool itself as it was.
+    for (const QFileInfo& library :
+         QDir(views::qt(tool.parent_path().string()) + "/../lib")
+             .entryInfoList({"libLLVM*.so*", "libMLIR*.so*"}, QDir::Files))
+      watched_ << library.canonicalFilePath();
+  }
+  for (const std::string& flag : plan_.invocation.flags)
+    if (lit::flagName(flag).starts_with("load"))
+      watched_ << views::qt(flag).section('=', 1);
+  watched_.removeIf([](const QString& file) { return QFileInfo(file).size() <= 0; });
+  watched_.removeDuplicates();
+  if (!tools_.files().isEmpty())
+    tools_.removePaths(tools_.files());
+  if (!watched_.isEmpty())
+    tools_.addPaths(watched_);
 }
 
 void Session::launch(const lit::Plan& plan) {
@@ -128,7 +168,8 @@ void Session::finish() {
       if (std::ranges::find(trace->diagnostics(), diagnostic.text, &Diagnostic::text) ==
           trace->diagnostics().end())
         trace->append(Batch{.diagnostics = {diagnostic}, .outcome = Outcome::Failed});
-  } else if (neverStarted && (plan_.invocation.passes || !plan_.invocation.flags.empty())) {
+  } else if (neverStarted && !compiled_.isMir() &&
+             (plan_.invocation.passes || !plan_.invocation.flags.empty())) {
     // A slip in the pipeline should not take the module off the screen.
     failed_ = trace;
     return launch(lit::inputAlone(plan_));
@@ -138,7 +179,10 @@ void Session::finish() {
   if (input().isBitcode() && !document_.readOnlyReason().isEmpty() && document_.skips().empty() &&
       trace->stepCount() > 0 && trace->effect(StepIndex(0)).instructions <= mostInstructionsAsText)
     file_.adoptText(views::qt(text::ModuleText(*trace, StepIndex(0)).whole()));
+  if (input().isTrace())
+    file_.showText(views::qt(trace->origin().inputText));
   publish();
+  learner_.adopt(trace, plan_, compiled_);
 }
 
 void Session::publish() {

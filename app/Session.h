@@ -6,8 +6,10 @@
 #include "core/runner/EngineRun.h"
 #include "views/shared/Cursor.h"
 
+#include "app/Learner.h"
 #include "core/runner/Preparation.h"
 #include "views/shared/Job.h"
+#include <QFileSystemWatcher>
 #include <QTimer>
 
 namespace lanescope::app {
@@ -39,6 +41,11 @@ public:
   bool running() const { return preparing_.busy() || (run_ && run_->running()); }
   /// Whether the run has ended and the cursor has all of it.
   bool settled() const { return settled_; }
+  bool isLearning() const { return learner_.busy(); }
+  /// For the step on show.
+  bool hasAllFacts() const { return learner_.settled(); }
+  /// What the compiler reads, which may be the output of earlier stages.
+  const input::Input& compiled() const { return compiled_; }
   /// Null before the first run.
   const runner::EngineRun* engineRun() const { return run_.get(); }
   const input::Input& input() const { return file_.onDisk(); }
@@ -61,6 +68,7 @@ private:
   void start(lit::Request request, Position position);
   void begin(const runner::Preparation& ready);
   void launch(const lit::Plan& plan);
+  void watchTools();
   void publish();
   void finish();
 
@@ -70,7 +78,6 @@ private:
   std::vector<lit::RunLine> runLines_;
   lit::Request request_;
   lit::Plan plan_;
-  /// What the compiler reads, which may be the output of earlier stages.
   input::Input compiled_;
   unsigned revision_ = 0;
   std::unique_ptr<runner::EngineRun> run_;
@@ -82,6 +89,10 @@ private:
   QElapsedTimer sinceStart_;
   QTimer publishSoon_;
   QTimer rerunSoon_;
+  QFileSystemWatcher tools_;
+  QStringList watched_;
+  QTimer toolsSettle_;
+  Learner learner_{cursor_};
   views::Job preparing_;
 };
 

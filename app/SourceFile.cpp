@@ -11,10 +11,13 @@ namespace {
 constexpr qsizetype largestEditable = qsizetype{8} << 20;
 
 QString textOf(const input::Input& input) {
-  return input.isBitcode() ? QString() : QString(input.bytes).replace("\r\n", "\n");
+  return input.isBitcode() || input.isTrace() ? QString()
+                                              : QString(input.bytes).replace("\r\n", "\n");
 }
 
 QString obstacleToEditing(const input::Input& input) {
+  if (input.isTrace() || input.isLog)
+    return "This is the record of a run, and cannot be edited";
   if (input.isBitcode())
     return "Bitcode can be edited only if it is small, and as text";
   if (input.bytes.size() > largestEditable)
@@ -80,7 +83,7 @@ void SourceFile::reload(bool overEdits) {
   if (!fresh)
     return setDisk(Disk::Gone);
   watch();
-  if (fresh->bytes == input_.bytes && !overEdits)
+  if (fresh->bytes == input_.bytes && !overEdits && !fresh->isLog)
     return setDisk(Disk::InStep);
   if (document_.modified() && !overEdits)
     return setDisk(Disk::Changed);

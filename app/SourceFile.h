@@ -30,6 +30,8 @@ public:
   void open(input::Input input);
   /// Gives bitcode a text to edit.
   void adoptText(const QString& text);
+  /// Shows the text that a saved trace was recorded from.
+  void showText(const QString& text) { document_.reset(text, document_.readOnlyReason()); }
   /// Looks at the file now. With `overEdits`, its text replaces unsaved edits, which Undo brings
   /// back.
   void reload(bool overEdits = false);

@@ -18,8 +18,8 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
       launch_(new LaunchPane(cursor)), ir_(new IrPane(cursor)),
       source_(new SourcePane(cursor, document)), diagnostics_(new DiagnosticsPane(cursor)),
       tests_(new TestsPane(cursor)), failures_(new FailuresPane(cursor, inspection)),
-      checks_(new ChecksPane(cursor, document, inspection)), side_(new QSplitter(Qt::Vertical)),
-      centre_(new QSplitter(Qt::Vertical)) {
+      checks_(new ChecksPane(cursor, document, inspection)), compare_(new ComparePane(cursor)),
+      side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)) {
   setObjectName("columns");
   side_->setObjectName("side");
   centre_->setObjectName("centre");
@@ -31,10 +31,10 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
   centre_->addWidget(makeTabs({keyed(graph_, "3"), keyed(cfg_, "4"), keyed(launch_, "Shift+L"),
                                keyed(new DialectsPane(cursor), "Shift+D"),
                                keyed(failures_, "Shift+X"), keyed(tests_, "Shift+T")}));
-  centre_->addWidget(
-      makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"), keyed(source_, "6"),
-                keyed(checks_, "0"), keyed(new RemarksPane(cursor), "7"),
-                keyed(new OutputPane(cursor), "8"), keyed(diagnostics_, "9")}));
+  centre_->addWidget(makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"),
+                               keyed(source_, "6"), keyed(checks_, "0"), keyed(compare_, "Shift+R"),
+                               keyed(new RemarksPane(cursor), "7"),
+                               keyed(new OutputPane(cursor), "8"), keyed(diagnostics_, "9")}));
   side_->addWidget(makeTabs(
       {keyed(new FunctionsPane(cursor), "Shift+F"), keyed(new AttributesPane(cursor), "Shift+A")}));
   addWidget(side_);

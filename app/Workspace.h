@@ -11,6 +11,7 @@
 #include "views/checks/ChecksPane.h"
 #include "views/checks/FailuresPane.h"
 #include "views/checks/TestsPane.h"
+#include "views/compare/ComparePane.h"
 #include <QApplication>
 #include <QSettings>
 #include <QSplitter>
@@ -24,6 +25,7 @@ public:
 
   views::CallGraphPane& graph() const { return *graph_; }
   bool settled() const { return graph_->settled() && cfg_->settled(); }
+  views::ComparePane& compare() const { return *compare_; }
   views::TestsPane& tests() const { return *tests_; }
   views::IrPane& ir() const { return *ir_; }
   /// Each pane, with the keys that go to it.
@@ -53,6 +55,7 @@ private:
   views::TestsPane* tests_;
   views::FailuresPane* failures_;
   views::ChecksPane* checks_;
+  views::ComparePane* compare_;
   std::vector<std::pair<views::Pane*, QKeySequence>> shortcuts_;
   QSplitter* side_;
   QSplitter* centre_;

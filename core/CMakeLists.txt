@@ -24,6 +24,16 @@ target_link_libraries(lanescope-guard PRIVATE lanescope-sandbox)
 set_target_properties(lanescope-guard PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+lanescope_library(toolchain
+  SOURCES Toolchain.cpp
+  PUBLIC lanescope-sandbox)
+target_compile_definitions(lanescope-toolchain PRIVATE LANESCOPE_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+
+lanescope_library(dump
+  SOURCES Facts.cpp LlvmFunction.cpp LlvmModule.cpp Machine.cpp MlirModule.cpp Reader.cpp
+    Recorder.cpp Symbols.cpp
+  PUBLIC lanescope-diff)
+
 lanescope_library(checks
   SOURCES Checks.cpp Drift.cpp Findings.cpp Mismatch.cpp Provenance.cpp
   PUBLIC lanescope-diff
@@ -31,16 +41,14 @@ lanescope_library(checks
 
 lanescope_library(lit
   SOURCES Condition.cpp Interpreter.cpp Invocation.cpp Plan.cpp Programs.cpp RunLine.cpp Script.cpp
-    Settings.cpp Shell.cpp Test.cpp Toolchain.cpp Vetting.cpp
-  PUBLIC lanescope-checks lanescope-input lanescope-sandbox)
-set_source_files_properties(lit/Toolchain.cpp PROPERTIES
-  COMPILE_DEFINITIONS LANESCOPE_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+    Settings.cpp Shell.cpp Test.cpp Vetting.cpp
+  PUBLIC lanescope-checks lanescope-input lanescope-toolchain)
 qt_add_resources(lanescope-lit lit PREFIX / BASE ../resources FILES ../resources/lit/ask_lit.py)
 add_dependencies(lanescope-lit lanescope-guard)
 
 lanescope_library(runner
-  SOURCES Catalog.cpp EngineRun.cpp Failure.cpp Locate.cpp Preparation.cpp
-  PUBLIC lanescope-explain lanescope-input lanescope-lit)
+  SOURCES Catalog.cpp EngineRun.cpp FactFinder.cpp Failure.cpp Locate.cpp Preparation.cpp
+  PUBLIC lanescope-dump lanescope-lit)
 set_target_properties(lanescope-runner PROPERTIES AUTOMOC ON)
 lanescope_library(explain
   SOURCES Advice.cpp CalleeToCallerRules.cpp CallerToCalleeRules.cpp CallGraph.cpp ClusterDims.cpp
@@ -48,7 +56,7 @@ lanescope_library(explain
     Needs.cpp Program.cpp Prose.cpp Replay.cpp Rule.cpp WhyAttribute.cpp WhyLowered.cpp WhyValue.cpp
   PUBLIC lanescope-text)
 lanescope_library(diff
-  SOURCES Alignment.cpp History.cpp Listing.cpp ListingParts.cpp PlainListing.cpp
+  SOURCES Alignment.cpp Comparison.cpp History.cpp Listing.cpp ListingParts.cpp PlainListing.cpp
     Subsequence.cpp
   PUBLIC lanescope-explain)
 lanescope_library(layout

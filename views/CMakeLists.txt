@@ -5,13 +5,14 @@ add_library(lanescope-views STATIC
   callgraph/GraphScene.cpp callgraph/GraphView.cpp callgraph/Legend.cpp callgraph/NodeLook.cpp
   cfg/BlockLook.cpp cfg/CfgPane.cpp cfg/CfgScene.cpp
   checks/CheckDetail.cpp checks/ChecksPane.cpp checks/FailuresPane.cpp checks/Inspection.cpp checks/TestsPane.cpp
+  compare/ComparePane.cpp
   dialects/DialectsPane.cpp
   functions/FunctionsModel.cpp functions/FunctionsPane.cpp
-  ir/IrDelegate.cpp ir/IrExport.cpp ir/IrModel.cpp ir/IrPane.cpp ir/IrView.cpp
+  ir/CpuBox.cpp ir/IrDelegate.cpp ir/IrExport.cpp ir/IrModel.cpp ir/IrPane.cpp ir/IrView.cpp
   launch/LaunchLook.cpp launch/LaunchPane.cpp
   levels/LevelsPane.cpp
   messages/DiagnosticsPane.cpp messages/NotesPanes.cpp
-  runbar/PipelineBox.cpp runbar/RunBar.cpp
+  runbar/PipelineBox.cpp runbar/RunBar.cpp runbar/ToolchainBox.cpp
   shared/Appearance.cpp shared/Banner.cpp shared/Canvas.cpp shared/CodeView.cpp shared/Cursor.cpp shared/Document.cpp
   shared/ElidedLabel.cpp shared/Icons.cpp
   shared/Pane.cpp shared/Picture.cpp shared/Text.cpp shared/Theme.cpp

@@ -43,8 +43,9 @@ ExitStatus runCommand(const Options& options, char** argv) {
   }
   const QCoreApplication application(argc, argv);
   static const std::map<Command, ExitStatus (*)(const Options&)> commands{
-      {Command::Steps, runSteps}, {Command::Ir, runIr},         {Command::Show, runShow},
-      {Command::Why, runWhy},     {Command::Launch, runLaunch}, {Command::Lit, runLit}};
+      {Command::Steps, runSteps},   {Command::Ir, runIr},          {Command::Show, runShow},
+      {Command::Why, runWhy},       {Command::Launch, runLaunch},  {Command::Lit, runLit},
+      {Command::Record, runRecord}, {Command::Compare, runCompare}};
   return checkedOutput(commands.at(options.command)(options));
 }
 

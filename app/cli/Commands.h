@@ -13,6 +13,8 @@ ExitStatus runIr(const Options& options);
 ExitStatus runShow(const Options& options);
 ExitStatus runWhy(const Options& options);
 ExitStatus runLaunch(const Options& options);
+ExitStatus runRecord(const Options& options);
+ExitStatus runCompare(const Options& options);
 ExitStatus runLit(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);

@@ -38,6 +38,7 @@ Json jsonHead(const Trace& trace) {
   return {{"schema", 1},
           {"outcome", outcomes.at(static_cast<std::size_t>(trace.outcome()))},
           {"command", trace.origin().command},
+          {"compiler", trace.compiler()},
           {"diagnostics", std::move(diagnostics)}};
 }
 

@@ -102,7 +102,7 @@ void addLitCommand(CLI::App& app, Options& options) {
 
 void addRunOptions(CLI::App& app, Options& options) {
   app.add_option("FILE", options.file,
-                 "LLVM IR or MLIR, as text or binary; or - for standard input")
+                 "LLVM IR, MLIR, MIR, a log of dumps or a trace; or - for standard input")
       ->type_name("")
       ->required(app.get_parent() != nullptr);
   lit::Request& request = options.request;
@@ -126,8 +126,7 @@ void addRunOptions(CLI::App& app, Options& options) {
          "The target's features")
       ->type_name("A")
       ->allow_extra_args(false);
-  app.add_flag_callback(
-      "--lower", [&] { request.lower = true; }, "Go on from MLIR through LLVM IR to assembly");
+  app.add_flag_callback("--lower", [&] { request.lower = true; }, "Go on to assembly");
   app.add_option("--chunk", request.chunk, "Only this part of a split MLIR input, from 1")
       ->type_name("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
@@ -204,6 +203,15 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
     printError("give either -O or --passes. To run both, write --passes 'default<O3>,other-pass'");
     return ExitStatus::WrongUsage;
   }
+  // A flag for a plugin means the same before the dashes as after.
+  for (auto word = words.begin(); word != words.end();) {
+    const bool loads = word->starts_with('-') && lit::flagName(*word).starts_with("load-");
+    const auto end =
+        std::min(word + (loads && word->find('=') == std::string::npos ? 2 : 1), words.end());
+    if (loads)
+      forOpt.insert(forOpt.end(), word, end);
+    word = loads ? words.erase(word, end) : end;
+  }
   respell(words);
 
   Options options;
@@ -219,9 +227,9 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       options.position.step = Position::last;
     });
     addRunOptions(sub, options);
-    if (command != Command::Steps)
+    if (command != Command::Steps && command != Command::Record)
       addPositionOptions(sub, options.position);
-    if (command != Command::Render)
+    if (command != Command::Render && command != Command::Record)
       sub.add_flag("--json", options.json, "Print JSON, for programs");
     return sub;
   };
@@ -240,6 +248,20 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   addBlockOption(add(Command::Launch, "launch", "Print the launch geometry of an MLIR module"),
                  options);
   addRenderOptions(add(Command::Render, "render", "Draw a view into a file"), options);
+  add(Command::Record, "record", "Save a run as a trace, which every command can open")
+      .add_option("-o,--output", options.output, "The trace")
+      ->type_name("OUT.lanescope")
+      ->required();
+  CLI::App& compare = *app.add_subcommand("compare", "Compare the last steps of two runs");
+  compare.preparse_callback([&options](std::size_t) {
+    options.command = Command::Compare;
+    options.position.step = Position::last;
+  });
+  compare.add_option("TRACE", options.paths, "Two traces, or files to run by their RUN lines")
+      ->type_name("")
+      ->expected(2)
+      ->required();
+  compare.add_flag("--json", options.json, "Print JSON, for programs");
   addLitCommand(app, options);
   addRunOptions(app, options);
   addPositionOptions(app, options.position);

@@ -19,14 +19,25 @@ public:
 };
 
 struct Options {
-  enum class Command : std::uint8_t { Window, Steps, Ir, Show, Why, Launch, Render, Lit };
+  enum class Command : std::uint8_t {
+    Window,
+    Steps,
+    Ir,
+    Show,
+    Why,
+    Launch,
+    Render,
+    Lit,
+    Record,
+    Compare
+  };
   enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window };
 
   Command command = Command::Window;
   std::string file;
   /// Which of the files in a patch or page.
   std::string part;
-  /// For `lit`.
+  /// For `lit` and `compare`.
   std::vector<std::string> paths;
   unsigned jobs = 0;
   bool verbose = false;

@@ -8,6 +8,7 @@
 
 #include <QEventLoop>
 
+#include "core/runner/FactFinder.h"
 #include "core/runner/Failure.h"
 #include "core/runner/Preparation.h"
 #include <csignal>
@@ -66,7 +67,7 @@ void printMlirNotes(const Trace& trace, const Options& options) {
       !options.request.lower.value_or(false))
     return;
   const Language reached = trace.step(trace.lastStep()).language;
-  if (reached == Language::Llvm)
+  if (reached == Language::Llvm && trace.step(StepIndex(0)).language == Language::Mlir)
     printNote("the module names no GPU target, so lowering ends at LLVM IR. For assembly, give "
               "--mtriple or --mcpu.");
   if (reached != Language::Mlir)
@@ -124,7 +125,7 @@ Recording record(const Options& options) {
   if (showsProgress)
     std::fputs("\r\x1b[K", stderr);
 
-  if (!plan.invocation.passes && !options.request.runLine && options.position.step.value > 0)
+  if (!plan.invocation.doesWork() && !options.request.runLine && options.position.step.value > 0)
     if (const auto& runs = ready.runLines; !runs.empty() && !runs.front().chief())
       printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle +
                 ". Give a pipeline with --passes.");
@@ -138,8 +139,24 @@ Recording record(const Options& options) {
       (options.command == Options::Command::Why && options.value.empty()) ||
           options.command == Options::Command::Launch || options.view == Options::View::Launch);
   printMlirNotes(trace, options);
-  if (runner::failedToParse(trace) && options.request.toolchain.isOwn())
-    printNote("if this was written for another version of LLVM, name that with --toolchain DIR");
+  if (runner::failedToParse(trace) && options.request.toolchain.isOwn() && !file.isLog) {
+    const std::string other = runner::findToolchainThatReads(ready.input, interrupted);
+    printNote(
+        other.empty()
+            ? "if this was written for another version of LLVM, name that with --toolchain DIR"
+            : "another version of LLVM can read this. Try --toolchain " + lit::quote(other));
+  }
+  runner::FactFinder facts(run.trace(), plan, ready.input);
+  const std::size_t told = trace.diagnostics().size();
+  using enum Options::Command;
+  if (options.command == Record)
+    facts.findAll(interrupted);
+  if (options.command == Render && recording.step.valid())
+    facts.find(stepBefore(recording.step), interrupted);
+  if (options.command == Show || options.command == Why || options.command == Render ||
+      options.command == Compare)
+    facts.find(recording.step, interrupted);
+  printDiagnostics(trace, told);
   if (plan.chunk == 0 && chunks > 1 && recording.step.valid() && !recording.function.valid() &&
       (options.command == Options::Command::Show || options.command == Options::Command::Render))
     printNote("this is chunk " +

@@ -23,6 +23,8 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
                                       {function.addressTaken, "address taken"},
                                       {function.recursive, "recursive"}})
     facts += applies ? std::string(", ") + word : "";
+  if (!version.resources.empty())
+    facts += ", " + views::describeResources(version).toStdString();
   print('\n' + inked(Ink::Bold, '@' + text::printable(function.name)) + "  " + facts + '\n');
 
   // The same cells as the window shows.
@@ -31,22 +33,23 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
   const int last = IrModel::column(views::Side::After, IrModel::Text);
   const int first =
       model.hasFacts(views::Side::After) ? IrModel::column(views::Side::After, 0) : last;
+  const int endOfFacts = model.shows(last - 1) ? last : std::min(first + 1, last);
   constexpr int width = 5;
-  for (int column = first; column < last && !version.declaration; ++column)
+  for (int column = first; column < endOfFacts && !version.declaration; ++column)
     print(
         inked(
             Ink::Dim,
             padded(
                 model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().toStdString(),
                 width)) +
-        (column + 1 < last                    ? ""
+        (column + 1 < endOfFacts              ? ""
          : version.language == Language::Mlir ? inked(Ink::Dim, "  derived from LLVM IR") + '\n'
                                               : "\n"));
   for (int row = 0; row < model.rowCount(); ++row) {
     const diff::Line* line = model.line(row, views::Side::After);
     if (!line || line->text.empty())
       continue;
-    for (int column = first; column < last; ++column) {
+    for (int column = first; column < endOfFacts; ++column) {
       const std::string cell = model.index(row, column).data().toString().toStdString();
       const Ink ink = column > first                              ? Ink::Plain
                       : line->uniformity == Uniformity::Divergent ? Ink::Red

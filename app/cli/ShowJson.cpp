@@ -26,6 +26,15 @@ Json toJson(const AttributeSet& set) {
   return object;
 }
 
+Json resourcesOf(const Version& version) {
+  Json object;
+  for (const Attribute& resource : version.resources) {
+    const Json number = Json::parse(resource.value, nullptr, false);
+    object[resource.name] = number.is_number() ? number : Json(resource.value);
+  }
+  return object;
+}
+
 class Describer {
 public:
   Describer(const Trace& trace, StepIndex step)
@@ -66,6 +75,7 @@ public:
              {{"kind", facts.clusterDims.kindName()},
               {"dims", fixed ? Json(facts.clusterDims.dims) : Json()}}},
             {"divergenceApplies", version.analysed ? Json(version.target.hasDivergence) : Json()},
+            {"resources", resourcesOf(version)},
             {"arguments", std::move(arguments)},
             {"instructions", instructions(body)}};
   }

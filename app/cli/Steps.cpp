@@ -22,7 +22,9 @@ Json toJson(const Trace& trace, StepIndex index, const explain::DialectCounts& c
               {"unitKind", unitKinds.at(static_cast<std::size_t>(step.unit.kind))},
               {"language", languages.at(static_cast<std::size_t>(step.language))},
               {"changed", step.changed},
-              {"seconds", std::round(step.seconds * 1e7) / 1e7}};
+              {"seconds", step.inferred ? Json() : Json(std::round(step.seconds * 1e7) / 1e7)}};
+  if (step.inferred)
+    object["inferred"] = true;
   const Module& module = trace.module(step.module);
   if (step.failed)
     object["failed"] = true;
@@ -48,7 +50,8 @@ void printRow(const Trace& trace, StepIndex index) {
   const Step& step = trace.step(index);
   const Totals effect = trace.effect(index);
   const bool input = trace.isInput(index);
-  const bool analysed = step.language == Language::Llvm;
+  const bool analysed = step.language == Language::Llvm &&
+                        (!step.inferred || effect.costs != PerCostKind<std::int64_t>());
   const auto figure = [&](std::int64_t value) {
     return (input ? views::compactNumber(value) : views::signedNumber(value)).toStdString();
   };
@@ -56,7 +59,7 @@ void printRow(const Trace& trace, StepIndex index) {
       tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
                 analysed ? figure(effect.costs[CostKind::Throughput]) : "",
                 analysed ? figure(effect.divergent()) : "",
-                input ? "" : views::duration(step.seconds).toStdString(),
+                input || step.inferred ? "" : views::duration(step.seconds).toStdString(),
                 text::printable(trace.string(step.unit.name)) + (step.failed ? "  (failed)" : "") +
                     (trace.noteCount(index).output
                          ? "  (printed; see show --step " + std::to_string(index.value) + ')'

@@ -26,8 +26,12 @@ Ink inkOf(text::Token::Kind kind) {
     return Ink::Cyan;
   case Number:
     return Ink::Yellow;
+  case VectorRegister:
+    return Ink::Red;
+  case ScalarRegister:
   case String:
     return Ink::Green;
+  case ExecWrite:
   case Global:
     return Ink::Magenta;
   case Label:
@@ -69,7 +73,7 @@ std::string highlighted(std::string_view ir, trace::Language language) {
     std::size_t done = 0;
     for (const text::Token& token : text::tokenise(line, language)) {
       out.append(line.substr(done, token.start - done))
-          .append(inked(inkOf(token.kind), token.in(line)));
+          .append(inked(inkOf(text::colouredKind(token, line)), token.in(line)));
       done = token.start + token.length;
     }
     out.append(line.substr(done)).push_back('\n');
@@ -107,8 +111,11 @@ void printNote(const std::string& message) {
   printMessage("lanescope", Ink::Cyan, "note", message);
 }
 
-void printDiagnostics(const trace::Trace& trace) {
-  for (const trace::Diagnostic& diagnostic : runner::locatedDiagnostics(trace)) {
+void printDiagnostics(const trace::Trace& trace, std::size_t told) {
+  const auto& all = trace.diagnostics();
+  for (const trace::Diagnostic& diagnostic :
+       told == 0 ? runner::locatedDiagnostics(trace)
+                 : std::vector(all.begin() + static_cast<std::ptrdiff_t>(told), all.end())) {
     std::string where = trace.origin().inputName;
     if (const trace::Place place = diagnostic.place; place.line > 0)
       where += ':' + std::to_string(place.line) + ':' + std::to_string(place.column);

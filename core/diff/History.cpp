@@ -104,7 +104,7 @@ std::vector<InstructionEvent> historyOf(const Trace& trace, SymbolId function,
     compareStep(before, after, change, instruction, events);
     before = std::move(after);
   }
-  if (events.empty() || trace.moduleCount() < 2)
+  if (events.empty())
     return events;
 
   // What is still there when its language ends goes on in the next.
@@ -113,7 +113,15 @@ std::vector<InstructionEvent> historyOf(const Trace& trace, SymbolId function,
   const explain::Snapshot next = explain::firstIn(
       trace, function, language == Language::Mlir ? Language::Llvm : Language::Asm);
   const bool deleted = events.back().kind == Kind::Deleted;
-  if (language == Language::Asm || !next.valid() || (deleted && events.back().step <= last.step))
+  const Version* afterwards = trace.versionAt(function, events.back().step);
+  const bool selected = deleted && afterwards && afterwards->language != language;
+  if (selected && (!next.valid() || language == Language::Mir || trace.step(next.step).inferred))
+    events.back() = {events.back().step, Kind::Lowered,
+                     language == Language::Mir ? "assembly"
+                                               : "machine code, where it cannot be followed",
+                     function};
+  if (language == Language::Asm || !next.valid() || trace.step(next.step).inferred ||
+      language == Language::Mir || (deleted && afterwards && !selected))
     return events;
   if (deleted)
     events.pop_back();
@@ -141,7 +149,9 @@ void tellHistory(const Trace& trace, const std::vector<InstructionEvent>& events
                              " replaced it with ",  " deleted it",     " made it ",
                              " changed its cost: ", " lowered it to "};
   if (!events.empty())
-    prose.add(Style::Heading) << "History";
+    prose.add(Style::Heading) << (trace.step(events.front().step).inferred
+                                      ? "History, inferred from the text of dumps"
+                                      : "History");
   for (const InstructionEvent& event : events)
     prose.add(Style::Item) << phraseFor(trace, event)
                            << (trace.isInput(event.step)

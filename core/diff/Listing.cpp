@@ -8,6 +8,7 @@
 #include "core/text/Tokens.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace lanescope::diff {
@@ -92,8 +93,15 @@ Listing listFunction(const Trace& trace, SymbolId function, StepIndex step,
   const Change* state = trace.stateAt(function, step);
   if (!state)
     return {};
+  return listFunction(trace, {step, function},
+                      derived ? derived->bodyOf(function)
+                              : trace.body(trace.version(state->version)));
+}
+
+Listing listFunction(const Trace& trace, explain::Snapshot at, const Body& body) {
+  const auto [step, function] = at;
+  const Change* state = trace.stateAt(function, step);
   const Version& version = trace.version(state->version);
-  const Body body = derived ? derived->bodyOf(function) : trace.body(version);
   if (body.language != Language::Llvm)
     return listPlainFunction(trace, {step, function}, body);
   const std::vector<InstructionId> ids = trace.identities(*state);

@@ -6,6 +6,7 @@
 
 #include "core/explain/Lineage.h"
 #include "core/text/Tokens.h"
+#include <algorithm>
 
 namespace lanescope::diff {
 
@@ -59,6 +60,9 @@ inline std::string attributeKey(const std::string& name) {
 /// which must be of the same step.
 Listing listFunction(const trace::Trace& trace, trace::SymbolId function, trace::StepIndex step,
                      const explain::DerivedFacts* derived = nullptr);
+
+/// With the facts of `body`, which has the function's text at that step.
+Listing listFunction(const trace::Trace& trace, explain::Snapshot at, const trace::Body& body);
 
 /// All that is not a function: header, globals, and named metadata with the nodes below it.
 Listing listGlobals(const trace::Trace& trace, trace::StepIndex step);

@@ -40,7 +40,7 @@ void appendSignature(const std::string& signature, const Body& body, Listing& li
     listing.back().costs = sumOf(body.instructions);
   for (std::size_t i = 0; i + 1 < breaks.size(); ++i) {
     const Argument& argument = body.arguments[i];
-    const std::size_t start = signature.find_first_not_of(' ', breaks[i]);
+    const std::size_t start = std::min(signature.find_first_not_of(' ', breaks[i]), breaks[i + 1]);
     listing.push_back({.kind = Line::Kind::Argument,
                        .text = "    " + signature.substr(start, breaks[i + 1] - start),
                        .key = "argument " + argument.name,

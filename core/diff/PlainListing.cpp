@@ -3,6 +3,7 @@
 #include "core/text/Lines.h"
 #include "core/text/Members.h"
 #include "core/text/Tokens.h"
+#include <span>
 
 namespace lanescope::diff {
 namespace {
@@ -18,6 +19,11 @@ std::string withoutTabs(std::string_view line) {
   for (const char c : line.substr(0, longest))
     spaced.append(c == '\t' ? tabStop - spaced.size() % tabStop : 1, c == '\t' ? ' ' : c);
   return line.size() > longest ? spaced + "..." : spaced;
+}
+
+bool isAssemblyLabel(std::string_view line) {
+  const std::vector<Token> tokens = text::tokenise(line, Language::Asm);
+  return !tokens.empty() && tokens.front().kind == Token::Kind::Label;
 }
 
 /// The attributes are listed below the function.
@@ -85,10 +91,15 @@ Listing listPlainFunction(const Trace& trace, explain::Snapshot at, const Body& 
   const std::size_t opening = listing.size() - 1;
   for (const std::string_view text : std::span(lines).subspan(1)) {
     const bool label = mlir ? text::trim(text).starts_with('^')
-                            : text.ends_with(':') && text::indentationOf(text) == 0;
+                       : body.language == Language::Mir
+                           ? text.starts_with("bb.")
+                           : !text.starts_with('\t') && isAssemblyLabel(text);
     listing.push_back({label ? Line::Kind::Label : Line::Kind::Other, withoutTabs(text)});
     if (label && !mlir)
-      listing.back().defines = text.substr(0, text.size() - 1);
+      listing.back().defines =
+          body.language == Language::Asm
+              ? std::string(text.substr(0, text.find(':')))
+              : '%' + std::string(text.substr(0, text.find_first_of(".: ", 3)));
   }
 
   std::vector<Instruction> costed;
@@ -98,6 +109,8 @@ Listing listPlainFunction(const Trace& trace, explain::Snapshot at, const Body& 
       Line& line = listing.at(opening + body.instructions.at(i).line);
       addFacts(trace, at, body.instructions[i], ids.at(i), line);
       line.underDivergentControl = block.underDivergentControl;
+      if (body.language == Language::Mir && line.text.starts_with("  %"))
+        line.defines = text::tokenise(line.text, body.language).front().in(line.text);
       if (line.costs)
         costed.push_back(body.instructions[i]);
     }

@@ -1,6 +1,6 @@
 # There are two engines, since opt's and mlir-opt's drivers register flags of the same names.
 add_library(lanescope-recorder STATIC
-  Capture.cpp Channel.cpp Request.cpp
+  Capture.cpp Channel.cpp Request.cpp dumps/Driver.cpp dumps/Tool.cpp
   llvm/Analyses.cpp llvm/BackEnd.cpp llvm/Definitions.cpp llvm/Fingerprint.cpp
   llvm/InstructionIds.cpp llvm/ModuleWatcher.cpp llvm/Printer.cpp llvm/Probes.cpp
   llvm/Recording.cpp llvm/Snapshots.cpp llvm/Sources.cpp llvm/Structure.cpp llvm/Timeline.cpp
@@ -8,12 +8,17 @@ add_library(lanescope-recorder STATIC
 target_include_directories(lanescope-recorder SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_precompile_headers(lanescope-recorder PRIVATE
   <llvm/IR/Module.h> <llvm/IR/Instructions.h> <llvm/IR/DebugInfoMetadata.h>)
-target_link_libraries(lanescope-recorder PUBLIC LLVM lanescope-diff lanescope-sandbox)
+target_link_libraries(lanescope-recorder PUBLIC LLVM lanescope-dump lanescope-toolchain)
 
 # The driver's archive is named by its file: its CMake target would bring in LLVM's static
 # libraries beside the shared one, and every option would be registered twice.
 add_executable(lanescope-engine llvm/main.cpp llvm/Catalog.cpp)
 target_link_libraries(lanescope-engine PRIVATE $<TARGET_FILE:LLVMOptDriver> lanescope-recorder)
+
+# llvm::InitLLVM::~InitLLVM(); see llvm/main.cpp.
+set(shutdown _ZN4llvm8InitLLVMD1Ev)
+target_compile_definitions(lanescope-engine PRIVATE LANESCOPE_SHUTDOWN="${shutdown}")
+target_link_options(lanescope-engine PRIVATE LINKER:--wrap=${shutdown})
 
 add_executable(lanescope-engine-mlir
   mlir/main.cpp mlir/Blocks.cpp mlir/Device.cpp mlir/Lowering.cpp mlir/Messages.cpp

@@ -24,6 +24,17 @@ Request parse(std::span<const std::string> words) {
       std::tie(request.triple, request.cpu, request.features) =
           std::tie(words[1], words[2], words[3]);
       used = 4;
+    } else if (isSetting("drive", 4)) {
+      std::tie(request.drive, request.program, request.toolchain) =
+          std::tie(words[1], words[2], words[3]);
+      request.patience = std::stoi(words[4]);
+      used = 5;
+    } else if (isSetting("file", 1)) {
+      request.file = words[1];
+      used = 2;
+    } else if (isSetting("plugins", 0)) {
+      request.plugins = true;
+      used = 1;
     } else if (isSetting("chunk", 1)) {
       request.chunk = std::stoi(words[1]);
       used = 2;

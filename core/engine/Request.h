@@ -6,7 +6,13 @@
 //   skip PASS UNIT N            switch a step off
 //   chunk N                     only this part of a split input
 //   lower | try-lower           go on past MLIR; with the second, a failure is only a warning
-//   target TRIPLE CPU FEATURES  for an MLIR module that names none
+//   target TRIPLE CPU FEATURES  for a module that names none
+//   plugins                     the confinement is to allow them
+//   drive KIND PROGRAM TOOLCHAIN SECONDS
+//                               run a tool and read its dumps; KIND is opt, legacy, llc, mir or
+//                               mlir
+//   drive log "" "" 0           read saved dumps
+//   file PATH                   where a tool can read the module itself
 #pragma once
 
 #include <functional>
@@ -49,8 +55,20 @@ struct Request {
   std::string triple;
   std::string cpu;
   std::string features;
+  /// That of the back end, as for llc.
+  unsigned level = 2;
+  bool plugins = false;
+  /// Empty unless dumps are to be read.
+  std::string drive;
+  std::string program;
+  std::string toolchain;
+  int patience = 0;
+  std::string file;
   std::vector<std::string> flags;
 };
+
+/// What an engine exits with when a tool that it drove has crashed.
+inline constexpr int toolCrashed = 3;
 
 /// The whole of an engine's main().
 int serve(int argc, char** argv, const std::function<int(const std::string& triple)>& catalog,

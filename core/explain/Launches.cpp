@@ -63,7 +63,8 @@ void findDroppedSize(const Trace& trace, SymbolId kernel, std::vector<Diagnostic
       size = follow(kernel, change.step);
   for (ModuleId module(0); size != ClusterDims() && module.value < trace.moduleCount();
        ++module.value)
-    if (trace.module(module).parent.valid())
+    if (trace.module(module).parent.valid() &&
+        trace.step(trace.stepsOf(module).first).language == Language::Llvm)
       follow(counterpartOf(trace, kernel, module), trace.stepsOf(module).first);
 }
 

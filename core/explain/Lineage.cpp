@@ -20,15 +20,17 @@ std::optional<StepRange> stayIn(const Trace& trace, SymbolId function, Language 
   for (const Change& change : trace.history(function)) {
     if (change.step.value >= trace.stepCount())
       break;
-    const bool inside =
-        change.version.valid() && trace.version(change.version).language == language;
+    const bool inside = change.version.valid() &&
+                        trace.version(change.version).language == language &&
+                        (language != Language::Llvm || !stay || !trace.step(change.step).backEnd ||
+                         trace.step(stay->first).inferred);
     if (inside && !stay)
       stay = {change.step, trace.stepsOf(change.module).last};
     else if (!inside && stay)
       return StepRange{stay->first, stepBefore(change.step)};
   }
   // A declaration is still LLVM IR when the rest has become assembly.
-  if (stay && trace.step(stay->last).language != language)
+  while (stay && stay->last > stay->first && trace.step(stay->last).language != language)
     stay->last = stepBefore(stay->last);
   return stay;
 }
@@ -124,8 +126,10 @@ DerivedFacts::DerivedFacts(const Trace& trace, StepIndex step) : trace_(trace), 
         !scopes.insert(trace.module(module).scope).second)
       continue;
     StepIndex last = trace.stepsOf(module).last;
-    if (trace.step(last).language != Language::Llvm)
+    while (last > trace.stepsOf(module).first && trace.step(last).backEnd)
       last = stepBefore(last);
+    if (trace.step(last).language != Language::Llvm)
+      continue;
     for (const SymbolId function : trace.symbolsAt(last, SymbolKind::Function)) {
       const Version& version = *trace.versionAt(function, last);
       const Body body = trace.body(version);

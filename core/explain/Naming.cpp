@@ -35,7 +35,7 @@ std::string briefText(const Body& body, std::uint32_t instruction) {
 
 std::string resultNameIn(std::string_view line, Language language) {
   line = text::trim(line);
-  return line.starts_with('%') && language != Language::Asm
+  return line.starts_with('%') && language != Language::Asm && language != Language::Mir
              ? std::string(text::tokenise(line, language).front().in(line))
              : "";
 }

@@ -202,10 +202,17 @@ AttributeAnswer whyAttribute(const Trace& trace, StepIndex step, SymbolId functi
   if (language == Language::Mlir && asksForClusters) {
     tellClusterSize(trace, {trace.versionAt(function, step) ? step : stepBefore(step), function},
                     answer);
-  } else if (rule && language != Language::Mlir) {
-    // Assembly has the attributes of the LLVM IR that it was made from.
-    explainByReplay(trace, language == Language::Llvm ? step : stepBefore(step), function, *rule,
-                    answer);
+  } else if (rule && language != Language::Mlir &&
+             trace.step(StepIndex(0)).language != Language::Mir) {
+    // Machine code has the attributes of the LLVM IR that it was made from.
+    StepIndex optimised = step;
+    while (optimised.value > 0 && trace.step(optimised).backEnd &&
+           trace.versionBefore(function, optimised))
+      optimised = stepBefore(optimised);
+    explainByReplay(trace, optimised, function, *rule, answer);
+    if (trace.step(optimised).inferred)
+      answer.prose.add(Style::Aside)
+          << "The replay follows LLVM 22's rules, and sees only what the dumps show.";
   } else {
     answer.reason = "not-replayed";
     answer.prose.add() << naming.function(function) << (answer.value ? " has " : " does not have ")

@@ -109,11 +109,17 @@ std::optional<ValueAnswer> whyLoweredValue(const Trace& trace, Snapshot at, cons
     if (diagnostic.instruction == value.instruction && diagnostic.step == at.step)
       for (const std::string_view line : text::splitLines(diagnostic.text))
         answer.prose.add(Style::Warning) << line;
-  if (trace.step(at.step).language == Language::Mlir)
+  if (trace.versionAt(at.function, at.step)->language == Language::Mlir)
     tellOp(trace, at, position, value.instruction, answer);
+  else if (const Body body = trace.body(*trace.versionAt(at.function, at.step));
+           (answer.uniformity = body.instructions.at(position).uniformity) != Uniformity::Unknown)
+    answer.prose.add() << nameAt(trace, at.step, at, position) << " is "
+                       << strong(answer.uniformity == Uniformity::Divergent ? "divergent"
+                                                                            : "uniform")
+                       << ", as print-machine-uniformity says.";
   else
     answer.prose.add() << nameAt(trace, at.step, at, position)
-                       << (trace.derivationOf(value.instruction)
+                       << (trace.derivationOf(value.instruction) || trace.step(at.step).inferred
                                ? " is an instruction of the back end's."
                                : " was added by the back end, for no one LLVM instruction.");
   tellConvergence(trace, at, value.instruction, answer.prose);
@@ -127,7 +133,7 @@ void tellRelatives(const Trace& trace, Snapshot at, InstructionId instruction, P
   for (const auto& [language, title] : {std::pair(Language::Mlir, "MLIR: "),
                                         {Language::Llvm, "LLVM IR: "},
                                         {Language::Asm, "Assembly: "}}) {
-    if (language == trace.step(at.step).language || trace.moduleCount() < 2)
+    if (language == trace.step(at.step).language)
       continue;
     const Snapshot there = language == Language::Mlir ? firstIn(trace, at.function, language)
                                                       : lastIn(trace, at.function, language);

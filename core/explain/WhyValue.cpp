@@ -293,6 +293,9 @@ std::optional<ValueAnswer> whyValue(const Trace& trace, StepIndex step, SymbolId
   if (version->language != Language::Llvm)
     return whyLoweredValue(trace, {step, function}, value);
   auto answer = Teller(trace, step, function).tell(value);
+  if (answer && trace.step(step).inferred && answer->uniformity == Uniformity::Divergent)
+    answer->prose.add(Paragraph::Style::Aside)
+        << "The verdicts are the toolchain's. Which value is a source is inferred.";
   if (answer)
     tellRelatives(trace, {step, function}, value.instruction, answer->prose);
   return answer;

@@ -10,9 +10,36 @@ namespace lanescope::input {
 
 constexpr auto bytecodeMagic = "ML\xEFR";
 
+constexpr qsizetype sampleSize = 1 << 16;
+
+namespace {
+
+/// One dump under a header that is a comment is just a module.
+bool looksLikeLog(const QByteArray& bytes) {
+  static const QRegularExpression header(R"(^(; |# |// -----// )?(\*\*\* )?IR (Dump|Pass) )",
+                                         QRegularExpression::MultilineOption);
+  const QString start(bytes.left(sampleSize));
+  const auto first = header.match(start);
+  return first.hasMatch() && !start.left(first.capturedStart()).contains("RUN:") &&
+         (first.captured(1).isEmpty() || first.captured(1) == "# " || start.count(header) > 1 ||
+          bytes.size() > sampleSize);
+}
+
+} // namespace
+
 bool Input::isBitcode() const {
   return bytes.startsWith("BC\xC0\xDE") || bytes.startsWith("\xDE\xC0\x17\x0B") ||
          bytes.startsWith(bytecodeMagic);
+}
+
+bool Input::isTrace() const {
+  return bytes.startsWith("SQLite format 3");
+}
+
+bool Input::isMir() const {
+  static const QRegularExpression opening(R"(\A(\s*#[^\n]*\n)*\s*---)");
+  return name.endsWith(".mir") || innerName.endsWith(".mir") ||
+         (!isBitcode() && QString(bytes.left(sampleSize)).contains(opening));
 }
 
 bool Input::isMlir() const {
@@ -30,7 +57,8 @@ bool Input::isMlir() const {
 }
 
 std::string_view Input::text() const {
-  return isBitcode() ? std::string_view() : std::string_view(bytes.data(), bytes.size());
+  return isBitcode() || isTrace() || isLog ? std::string_view()
+                                           : std::string_view(bytes.data(), bytes.size());
 }
 
 QByteArray asStored(const Input& input) {
@@ -44,7 +72,7 @@ QString Input::fileName() const {
   const QString suffix = info.suffix();
   if (isBitcode() || suffix == "ll" || suffix == "mlir" || suffix == "mir")
     return info.fileName();
-  return info.fileName() + (isMlir() ? ".mlir" : ".ll");
+  return info.fileName() + (isMir() ? ".mir" : isMlir() ? ".mlir" : ".ll");
 }
 
 QString titleOf(const Input& part) {
@@ -64,7 +92,8 @@ std::variant<std::vector<Input>, ReadError> decode(Input raw) {
                   : QString("read it as %1").arg(QStringConverter::nameForEncoding(*raw.marked)));
     raw.note = deeds.first();
   }
-  if (raw.isBitcode() || raw.bytes.size() > largestWrapped || raw.bytes.contains('\0'))
+  raw.isLog = !raw.isTrace() && !raw.isBitcode() && looksLikeLog(raw.bytes);
+  if (raw.isLog || raw.isBitcode() || raw.bytes.size() > largestWrapped || raw.bytes.contains('\0'))
     return std::vector{std::move(raw)};
   const auto unwrapped = unwrap(QString::fromUtf8(raw.bytes));
   if (const auto* error = std::get_if<ReadError>(&unwrapped))
@@ -109,11 +138,15 @@ std::variant<std::vector<Input>, ReadError> readAll(const QString& file) {
   QFile source(file);
   if (!(standardInput ? source.open(stdin, QIODevice::ReadOnly) : source.open(QIODevice::ReadOnly)))
     return ReadError{QString("cannot read %1: %2").arg(file, source.errorString())};
-  Input input{.name = standardInput ? "<stdin>" : file, .bytes = source.readAll()};
+  Input input{.name = standardInput ? "<stdin>" : file, .bytes = source.read(sampleSize + 1)};
   if (file.startsWith(":/"))
     input.name = info.fileName();
   else if (!standardInput)
     input.path = info.absoluteFilePath();
+  // A log may be larger than memory, so its recorder reads the file.
+  if (!info.isFile() || input.path.isEmpty() || QStringConverter::encodingForData(input.bytes) ||
+      input.isTrace() || !looksLikeLog(input.bytes))
+    input.bytes += source.readAll();
   return decode(std::move(input));
 }
 

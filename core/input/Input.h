@@ -17,7 +17,11 @@ struct Input {
   bool isBitcode() const;
   /// By its suffix or, failing that, by how it starts.
   bool isMlir() const;
-  /// The text, or nothing for bitcode.
+  /// Machine IR, as llc reads it.
+  bool isMir() const;
+  /// A trace that `lanescope record` saved.
+  bool isTrace() const;
+  /// The text, or nothing for bitcode and traces.
   std::string_view text() const;
   /// Whether a tool can be given its path.
   bool isAsOnDisk() const { return !path.isEmpty() && !marked && !unwrapped && !edited; }
@@ -34,6 +38,8 @@ struct Input {
   /// It was taken out of a patch, a listing or the like, and so must not be saved over that.
   bool unwrapped = false;
   bool edited = false;
+  /// It is a tool's saved dumps. If it is as on disk, `bytes` has only its start.
+  bool isLog = false;
   /// What the patch or the title called it, and which of the file's parts it is, from 1.
   QString innerName;
   int part = 0;

@@ -157,7 +157,7 @@ void takeOffTitle(Draft& draft) {
 void mendSpaces(Draft& draft) {
   static const QRegularExpression inert(R"("[^"]*"|(;|//|^\s*# )[^\n]*)",
                                         QRegularExpression::MultilineOption);
-  static const QRegularExpression odd("[\\x{a0}\\x{2007}\\x{202f}]");
+  static const QRegularExpression odd(R"([\x{a0}\x{2007}\x{202f}])");
   if (draft.lines.filter(odd).isEmpty() || !draft.lines.join('\n').remove(inert).contains(odd))
     return;
   draft.lines.replaceInStrings(odd, " ");

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <glob.h>
+#include <span>
 
 namespace lanescope::lit {
 namespace {
@@ -58,12 +59,12 @@ Interpreter::Interpreter(const input::Input& test, const Context& context)
 }
 
 sandbox::Command Interpreter::commandFor(const Stage& stage, const Call& call) const {
-  sandbox::Command command{.words = {locate(call)},
-                           .environment =
-                               call.clearsEnvironment ? sandbox::Environment() : environment_,
-                           .folder = folder_,
-                           .confined = !context_.trusted,
-                           .writable = scratch_.path()};
+  sandbox::Command command{
+      .words = {locate(call)},
+      .environment = call.clearsEnvironment ? sandbox::Environment() : environment_,
+      .folder = folder_,
+      .confined = !context_.trusted && context_.toolchain.canConfine(locate(call)),
+      .writable = scratch_.path()};
   for (const std::string& word : call.arguments) {
     const auto matches =
         stage.globs.contains(word) ? expandGlob(resolve(word)) : std::vector<std::string>();

@@ -5,6 +5,7 @@
 #include "core/text/Lines.h"
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace lanescope::lit {
 namespace {
@@ -124,9 +125,43 @@ std::optional<Invocation> Invocation::parseCall(std::string_view program,
                                                 std::span<const std::string> words) {
   if (program == "opt")
     return parse(words);
-  if (program == "mlir-opt")
-    return parseMlirOpt(words);
-  return std::nullopt;
+  if (program.ends_with("-opt")) {
+    Invocation parsed = parseMlirOpt(words);
+    parsed.program = program == "mlir-opt" ? "" : program;
+    return parsed;
+  }
+  if (program != "llc")
+    return std::nullopt;
+  // To llc, -O2 is no pipeline.
+  std::vector<std::string> rest(words.begin(), words.end());
+  std::vector<std::string> levels;
+  std::erase_if(rest, [&](const std::string& word) {
+    return word.starts_with('-') && isLevel(flagName(word)) && !levels.emplace_back(word).empty();
+  });
+  Invocation parsed = parse(rest);
+  parsed.tool = Tool::Llc;
+  std::erase_if(parsed.flags, [](const std::string& flag) { return flagName(flag) == "filetype"; });
+  parsed.flags.insert(parsed.flags.end(), levels.begin(), levels.end());
+  return parsed;
+}
+
+std::string_view nameOf(Tool tool) {
+  return tool == Tool::Opt ? "opt" : tool == Tool::Llc ? "llc" : "mlir-opt";
+}
+
+// opt alone knows which flags are passes. One that has no value, and is not known to be an option,
+// is taken for one; if it is none, the dumps just show no step.
+bool Invocation::isLegacy() const {
+  constexpr std::array<std::string_view, 9> options{"allow-",    "disable-", "enable-",
+                                                    "preserve-", "print-",   "stats",
+                                                    "strip-",    "time-",    "verify-"};
+  return tool == Tool::Opt && passes.value_or("").empty() &&
+         std::ranges::any_of(flags, [&](const std::string& flag) {
+           return flag.find('=') == std::string::npos &&
+                  std::ranges::none_of(options, [&](std::string_view start) {
+                    return flagName(flag).starts_with(start);
+                  });
+         });
 }
 
 bool Invocation::hasFlag(std::string_view name) const {
@@ -146,14 +181,17 @@ std::vector<std::string> Invocation::arguments() const {
     words = mlirPipelineFlags(passes.value_or(""), hasFlag("no-implicit-module"));
   for (const Setting& setting : settings)
     if (const std::string value = (this->*setting.field).value_or("");
-        !value.empty() && tool == Tool::Opt)
+        !value.empty() && tool != Tool::MlirOpt)
       words.push_back('-' + std::string(setting.name) + '=' + value);
   words.insert(words.end(), flags.begin(), flags.end());
   return words;
 }
 
 std::string Invocation::command(std::string_view file) const {
-  std::string line = tool == Tool::Opt ? "opt -S" : "mlir-opt";
+  std::string line = tool == Tool::Opt   ? "opt -S"
+                     : tool == Tool::Llc ? "llc -o -"
+                     : program.empty()   ? "mlir-opt"
+                                         : quote(program);
   for (const std::string& word : arguments())
     line += ' ' + spell(word);
   if (!file.empty())

@@ -1,4 +1,4 @@
-// One way to run opt or mlir-opt: the pipeline, the target and any further flags.
+// One way to run opt, mlir-opt or llc: the pipeline, the target and any further flags.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace lanescope::lit {
 
-enum class Tool : std::uint8_t { Opt, MlirOpt };
+enum class Tool : std::uint8_t { Opt, MlirOpt, Llc };
 
 struct Invocation {
   /// Reads opt's flags, each as `-name`, `-name=value` or `-name value`. Those that only say where
@@ -24,7 +24,9 @@ struct Invocation {
                                              std::span<const std::string> words);
 
   /// Whether it does more than read and write the module.
-  bool doesWork() const { return passes.has_value(); }
+  bool doesWork() const { return passes || tool == Tool::Llc || isLegacy(); }
+  /// Whether it is opt with passes of the legacy kind, which are named by flags.
+  bool isLegacy() const;
 
   /// Takes whatever `other` sets, and adds its flags after these.
   void overrideWith(const Invocation& other);
@@ -44,7 +46,11 @@ struct Invocation {
   std::optional<std::string> features;
   std::vector<std::string> flags;
   Tool tool = Tool::Opt;
+  /// A program that takes mlir-opt's flags, such as triton-opt; empty for the tool itself.
+  std::string program;
 };
+
+std::string_view nameOf(Tool tool);
 
 /// `-name=value` and `--name` give `name`.
 std::string_view flagName(std::string_view flag);

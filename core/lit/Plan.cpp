@@ -4,6 +4,7 @@
 #include "core/lit/Script.h"
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace lanescope::lit {
 namespace {
@@ -35,7 +36,6 @@ void completeForMlir(const Request& request, Plan& plan) {
   plan.confined = plan.confined || (!request.trusted &&
                                     std::ranges::none_of(request.overrides.flags, reachesOutside));
   plan.chunk = request.chunk;
-  plan.lowering = request.lower.value_or(false) ? Plan::Lowering::Require : Plan::Lowering::None;
   if (request.chunk > 0 && !invocation.hasFlag("split-input-file"))
     invocation.flags.emplace_back("-split-input-file");
   // A RUN line as it stands is run as it stands.
@@ -55,7 +55,11 @@ Plan inputAlone(const Plan& plan) {
   const Invocation& whole = plan.invocation;
   Plan bare{.invocation = {.triple = whole.triple, .cpu = whole.cpu, .tool = whole.tool},
             .confined = plan.confined,
-            .chunk = plan.chunk};
+            .chunk = plan.chunk,
+            .toolchain = plan.toolchain};
+  bare.invocation.program = whole.program;
+  if (whole.tool == Tool::Llc)
+    bare.invocation.tool = Tool::Opt;
   std::ranges::copy_if(whole.flags, std::back_inserter(bare.invocation.flags),
                        [](const auto& flag) {
                          return flagName(flag) == "split-input-file" ||
@@ -66,9 +70,16 @@ Plan inputAlone(const Plan& plan) {
 
 std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Request& request,
                                        const std::filesystem::path& file, Tool tool) {
-  if (tool == Tool::Opt && (request.chunk > 0 || request.lower.value_or(false)))
-    return PlanError{"--chunk and --lower are for MLIR, and this is LLVM IR", true};
-  Plan plan{.runLine = request.runLine.value_or(firstSteppable(runs))};
+  if (tool != Tool::MlirOpt && request.chunk > 0)
+    return PlanError{"--chunk is for MLIR, and this is not", true};
+  Plan plan{
+      .runLine = request.runLine.value_or(firstSteppable(runs)),
+      .lowering = request.lower.value_or(false) ? Plan::Lowering::Require : Plan::Lowering::None,
+      .toolchain = request.toolchain,
+      .patience = request.patience,
+      .loadsPlugin = std::ranges::any_of(request.overrides.flags, [](const std::string& flag) {
+        return flagName(flag).starts_with("load");
+      })};
   const std::string which = "RUN line " + std::to_string(plan.runLine);
   if (plan.runLine < 0 || plan.runLine > std::ssize(runs))
     return PlanError{"there is no " + which + ": the file has " + std::to_string(runs.size()),
@@ -88,12 +99,20 @@ std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Requ
     plan.stage = static_cast<int>(&compile - run.compiles.data()) + 1;
     if (!compile.readsFile)
       plan.fed = compile;
-    tool = compile.invocation.tool;
+    // A pipeline of the user's own takes the place of llc's, or of legacy passes, on their target.
+    const bool replaced = request.overrides.passes && tool == Tool::Opt &&
+                          (compile.invocation.tool == Tool::Llc || compile.invocation.isLegacy());
+    tool = replaced ? tool : compile.invocation.tool;
     plan.invocation = compile.invocation;
+    if (replaced && !plan.invocation.triple)
+      for (const std::string& flag : compile.invocation.flags)
+        if (flagName(flag) == "march")
+          plan.invocation.triple = flag.substr(flag.find('=') + 1);
     plan.invocation.flags.clear();
     if (auto& passes = plan.invocation.passes; passes && tool == Tool::MlirOpt)
       passes = substitute(*passes, file).value_or(*passes);
-    for (const std::string& flag : compile.invocation.flags) {
+    for (const std::string& flag :
+         replaced ? std::vector<std::string>() : compile.invocation.flags) {
       const auto omit = [&](std::string_view why) {
         plan.omissions.push_back(
             {"left out '" + flag + "' of " + which + ": " + std::string(why), run.line});

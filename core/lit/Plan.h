@@ -12,6 +12,7 @@
 #include "core/lit/RunLine.h"
 
 #include <filesystem>
+#include <span>
 #include <variant>
 
 namespace lanescope::lit {
@@ -27,7 +28,7 @@ struct Request {
   bool trusted = false;
   /// Which part of a split input, from 1; 0 for all.
   int chunk = 0;
-  /// Whether to go on past MLIR. Unset, the window does and the command line does not.
+  /// Whether to go on to assembly. Unset, the window does for MLIR, and nothing else does.
   std::optional<bool> lower;
   Toolchain toolchain;
   /// The features and substitutions that the user added.
@@ -52,6 +53,12 @@ struct Skip {
 };
 
 struct Plan {
+  /// Whether the tool itself runs, and its dumps are read.
+  bool readsDumps() const {
+    return !toolchain.isOwn() || invocation.tool == Tool::Llc || invocation.isLegacy() ||
+           !invocation.program.empty();
+  }
+
   /// With Try, a failure to lower is only a warning.
   enum class Lowering : std::uint8_t { None, Try, Require };
 
@@ -67,6 +74,10 @@ struct Plan {
   std::vector<Skip> skips;
   int chunk = 0;
   Lowering lowering = Lowering::None;
+  Toolchain toolchain;
+  std::optional<std::chrono::seconds> patience;
+  /// The user's own flags load one, which the confinement then allows.
+  bool loadsPlugin = false;
 };
 
 struct PlanError {

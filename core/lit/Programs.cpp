@@ -107,6 +107,7 @@ bool writesFile(std::string_view flag) {
                                                            "lowertypetests-write-summary",
                                                            "wholeprogramdevirt-write-summary",
                                                            "cfg-dot-filename-prefix",
+                                                           "stack-usage-file",
                                                            "callgraph-dot-filename-prefix"});
 }
 

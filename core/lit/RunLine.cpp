@@ -51,8 +51,6 @@ void interpret(RunLine& run) {
     std::erase(invocation->flags, "-");
     if (!missing.empty())
       run.obstacle = "nothing defines " + missing + ", which --substitute can";
-    else if (invocation->tool == Tool::Opt && !invocation->passes && !invocation->flags.empty())
-      run.obstacle = "its opt has no -passes pipeline, and legacy passes cannot be stepped";
     else
       run.compiles.push_back({index, std::move(*invocation), readsFile, input});
   }

@@ -81,7 +81,7 @@ Settings defaultSettings(const Toolchain& toolchain) {
   settings.features = {"shell", "system-linux", "native"};
   if (const fs::path llc = toolchain.find("llc"); !llc.empty())
     try {
-      const ToolVersion version = ToolVersion::of(llc);
+      const auto version = toolchain::ToolVersion::of(llc);
       for (const std::string& target : version.targets)
         settings.features.insert(familyOf(target) + "-registered-target");
       settings.features.insert({"default_triple", "target=" + version.defaultTriple});

@@ -1,13 +1,15 @@
 // What a test suite's configuration, or the user, says about running its tests.
 #pragma once
 
-#include "core/lit/Toolchain.h"
 #include "core/sandbox/Child.h"
+#include "core/toolchain/Toolchain.h"
 
 #include <set>
 #include <stdexcept>
 
 namespace lanescope::lit {
+
+using toolchain::Toolchain;
 
 /// A test, or its suite, is written wrongly.
 class ScriptError : public std::runtime_error {

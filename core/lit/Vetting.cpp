@@ -94,7 +94,7 @@ void Interpreter::checkHarmless(const Stage& stage) const {
   const bool tool =
       named || (isLlvmTool(call.name) &&
                 (system || folder == context_.toolchain.bin() || folder == Toolchain().bin()));
-  if (!tool && !(isTextFilter(call.name) && system))
+  if (const bool filter = isTextFilter(call.name) && system; !tool && !filter)
     throw Stop(Verdict::Untrusted, isRunner(call.name) ? call.name + " runs the test's code"
                                                        : "it starts " + call.program);
 
@@ -111,8 +111,7 @@ void Interpreter::checkHarmless(const Stage& stage) const {
                        value.find('/') != std::string::npos &&
                        !fs::exists(resolve(value), ignored) &&
                        fs::exists(resolve(value).parent_path(), ignored);
-    if ((writesFile(*word) && !value.starts_with('-') &&
-         !(equals == std::string::npos && word->ends_with("time-trace"))) ||
+    if ((writesFile(*word) && !value.starts_with('-') && !word->ends_with("time-trace")) ||
         (isNew && equals != std::string::npos))
       checkWritable(value);
   }

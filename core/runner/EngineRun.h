@@ -7,6 +7,7 @@
 #include "core/trace/Trace.h"
 
 #include <QProcess>
+#include <QTimer>
 
 namespace lanescope::runner {
 
@@ -14,13 +15,14 @@ namespace lanescope::runner {
 QString enginePath(lit::Tool tool = lit::Tool::Opt);
 
 inline lit::Tool toolFor(const input::Input& input) {
-  return input.isMlir() ? lit::Tool::MlirOpt : lit::Tool::Opt;
+  return input.isMir() ? lit::Tool::Llc : input.isMlir() ? lit::Tool::MlirOpt : lit::Tool::Opt;
 }
 
 class EngineRun : public QObject {
   Q_OBJECT
 public:
-  /// Starts at once. Signals come from the event loop, never from in here.
+  /// Starts at once; a saved trace is just read. Signals come from the event loop, never from in
+  /// here.
   EngineRun(const input::Input& input, const lit::Plan& plan);
   ~EngineRun() override;
 
@@ -34,6 +36,7 @@ Q_SIGNALS:
   void ended();
 
 private:
+  void load(const input::Input& input);
   void receive();
   void finish(int code, QProcess::ExitStatus status);
   void end(trace::Outcome outcome, std::vector<trace::Diagnostic> diagnostics);
@@ -43,7 +46,9 @@ private:
   std::string received_;
   /// Why the trace could not take what the engine sent.
   std::string storeFailure_;
+  QTimer watchdog_;
   bool confined_;
+  bool hung_ = false;
   bool cancelled_ = false;
   bool ended_ = false;
 };

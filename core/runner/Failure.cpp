@@ -2,7 +2,9 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace lanescope::runner {
 namespace {
@@ -28,9 +30,14 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
   std::vector<Diagnostic> diagnostics;
   Diagnostic error{.step = trace.lastStep()};
   QStringList lines;
+  bool afterPlea = false;
+  bool led = false;
   for (QString line : QString::fromStdString(said).split('\n', Qt::SkipEmptyParts)) {
-    if (line.startsWith("PLEASE submit a bug report"))
-      break;
+    // What follows is a backtrace, of no use for an error that LLVM meant.
+    afterPlea = (afterPlea || line.startsWith("PLEASE submit a bug report")) &&
+                !line.startsWith("command: ");
+    if (afterPlea)
+      continue;
     if (line.contains(warning)) {
       const std::string text = line.remove(warning).toStdString();
       if (diagnostics.empty() || diagnostics.back().text != text)
@@ -38,11 +45,12 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
       continue;
     }
     const QRegularExpressionMatch match = prefix.match(line);
-    if (match.hasCaptured(1))
+    if (match.hasCaptured(1) && error.place.line == 0)
       error.place = {match.captured(1).toInt(), match.captured(2).toInt()};
     // What a failing pass printed before its error is detail, so the error itself leads.
     const bool leads = match.captured().contains("error: ") && !line.endsWith("module is broken!");
-    lines.insert(leads ? 0 : lines.size(), line.mid(match.capturedLength()));
+    lines.insert(leads && !std::exchange(led, true) ? 0 : lines.size(),
+                 line.mid(match.capturedLength()));
   }
 
   const auto told = std::ranges::find(trace.diagnostics(), Severity::Error, &Diagnostic::severity);
@@ -72,6 +80,14 @@ bool failedToParse(const Trace& trace) {
 
 bool isVerifierFailure(const std::string& said) {
   return said.find("LLVM ERROR: Broken ") != std::string::npos;
+}
+
+Diagnostic explainHang(const Trace& trace, int seconds) {
+  const QString where = activity(trace);
+  return {.text = QString("the compiler was stopped after %1 s%2; --timeout gives it longer")
+                      .arg(QString::number(seconds), where.isEmpty() ? "" : " in " + where)
+                      .toStdString(),
+          .step = trace.lastStep()};
 }
 
 Diagnostic explainCrash(const Trace& trace, int signal, const std::string& said) {

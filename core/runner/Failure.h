@@ -16,6 +16,7 @@ bool failedToParse(const trace::Trace& trace);
 /// LLVM aborts on IR that a pass broke, but that is a verdict and not a crash.
 bool isVerifierFailure(const std::string& said);
 
+trace::Diagnostic explainHang(const trace::Trace& trace, int seconds);
 trace::Diagnostic explainCrash(const trace::Trace& trace, int signal, const std::string& said);
 
 } // namespace lanescope::runner

@@ -4,6 +4,26 @@
 
 namespace lanescope::runner {
 
+std::filesystem::path findToolchainThatReads(const input::Input& input,
+                                             const std::stop_token& stop) {
+  for (const std::filesystem::path& bin : toolchain::installedToolchains()) {
+    const auto tool = toolchain::Toolchain{bin}.find(input.isMlir() ? "mlir-opt" : "opt");
+    if (tool.empty() || bin == toolchain::Toolchain().bin() || input.isMir())
+      continue;
+    const sandbox::Command command{
+        .words = {tool, input.isMlir() ? "--allow-unregistered-dialect" : "-disable-output"},
+        .confined = true};
+    try {
+      if (sandbox::capture(command, input.bytes.toStdString(), std::chrono::seconds(5), stop)
+              .exit.succeeded())
+        return bin;
+    } catch (const std::system_error&) {
+      continue; // One that cannot start is not offered.
+    }
+  }
+  return {};
+}
+
 lit::Context contextFor(const lit::Request& request, const std::stop_token& stop) {
   lit::Context context{request.toolchain, request.settings, request.trusted};
   context.patience = request.patience.value_or(context.patience);
@@ -15,6 +35,13 @@ Preparation prepare(const input::Input& file, const lit::Request& request,
                     const std::stop_token& stop) {
   const std::string path = file.path.toStdString();
   Preparation ready{.input = file};
+  if (file.isTrace() || file.isLog) {
+    ready.plan.toolchain = request.toolchain;
+    if (request.overrides != lit::Invocation() || request.runLine.value_or(0) > 0)
+      ready.error = {"this is the record of a run, so there is nothing to run in another way",
+                     true};
+    return ready;
+  }
   lit::Context context = contextFor(request, stop);
   std::string trouble;
   if (file.text().find("RUN:") != std::string_view::npos)

@@ -16,6 +16,10 @@ struct Preparation {
   std::optional<lit::PlanError> error;
 };
 
+/// The `bin` folder of another installed LLVM that can parse the input, or nothing.
+std::filesystem::path findToolchainThatReads(const input::Input& input,
+                                             const std::stop_token& stop = {});
+
 /// With the user's own settings; see lit::settingsFor() for the rest.
 lit::Context contextFor(const lit::Request& request, const std::stop_token& stop = {});
 

@@ -85,8 +85,8 @@ struct Launch {
         (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
          (rules.get() >= 0 && syscall(SYS_landlock_restrict_self, rules.get(), 0) != 0)))
       return;
-    for (int target = 0; const Descriptor& source : inherited)
-      if (dup2(source.get(), target) < 0 || fcntl(target++, F_SETFD, 0) != 0)
+    for (int target = 0; target < std::ssize(inherited); ++target)
+      if (dup2(inherited[target].get(), target) < 0 || fcntl(target, F_SETFD, 0) != 0)
         return;
     const rlimit size{mostBytesWritten, mostBytesWritten};
     const sock_fprog program{static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),

@@ -12,10 +12,10 @@ namespace lanescope::sandbox {
 Descriptor::Descriptor(int opened, const std::string& what) {
   if (opened < 0)
     throw std::system_error(errno, std::generic_category(), what);
-  number_.reset(new int(opened), [](const int* number) {
-    close(*number);
-    delete number;
-  });
+  number_ = {new int(opened), [](const int* number) {
+               close(*number);
+               delete number;
+             }};
 }
 
 Descriptor Descriptor::open(const std::filesystem::path& file, int flags) {
@@ -39,9 +39,8 @@ std::string Descriptor::contents() const {
   fstat(get(), &status);
   std::string text(static_cast<std::size_t>(status.st_size), '\0');
   std::size_t done = 0;
-  for (ssize_t got = 0; done < text.size(); done += static_cast<std::size_t>(got))
-    if ((got = pread(get(), text.data() + done, text.size() - done, static_cast<off_t>(done))) <= 0)
-      break;
+  for (ssize_t got = 1; got > 0 && done < text.size(); done += std::max<ssize_t>(got, 0))
+    got = pread(get(), text.data() + done, text.size() - done, static_cast<off_t>(done));
   text.resize(done);
   return text;
 }

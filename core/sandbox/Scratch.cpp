@@ -77,8 +77,7 @@ Scratch::~Scratch() {
 
 bool Scratch::holds(const fs::path& path) const {
   const fs::path normal = path.lexically_normal();
-  return std::mismatch(path_.begin(), path_.end(), normal.begin(), normal.end()).first ==
-         path_.end();
+  return (normal.string() + '/').starts_with(path_.string() + '/');
 }
 
 } // namespace lanescope::sandbox

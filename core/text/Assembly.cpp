@@ -119,6 +119,16 @@ std::vector<AssemblyFunction> splitAssembly(std::string_view assembly) {
       describe(functions.back());
       start = nullptr;
     }
+    for (const auto& [comment, resource] :
+         {std::pair<std::string_view, const char*>("; NumSgprs: ", "sgprs"),
+          {"; TotalNumSgprs: ", "sgprs"},
+          {"; NumVgprs: ", "vgprs"},
+          {"; NumAgprs: ", "agprs"},
+          {"; ScratchSize: ", "scratch"},
+          {"; Occupancy: ", "occupancy"}})
+      if (!start && !functions.empty() && line.starts_with(comment))
+        functions.back().resources.push_back(
+            {resource, std::string(line.substr(comment.size())), std::string(line.substr(2))});
   }
   return functions;
 }

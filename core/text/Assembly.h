@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/trace/Body.h"
+#include "core/trace/Symbol.h"
 
 namespace lanescope::text {
 
@@ -14,6 +15,8 @@ struct AssemblyFunction {
   /// For each instruction: its name, and the line that the last `.loc` gave it, or 0.
   std::vector<std::string> mnemonics;
   std::vector<unsigned> sourceLines;
+  /// From the comments that AMDGPU's back end writes after it.
+  std::vector<trace::Attribute> resources;
 };
 
 std::vector<AssemblyFunction> splitAssembly(std::string_view assembly);

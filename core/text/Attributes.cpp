@@ -18,7 +18,7 @@ std::vector<std::string_view> splitOutsideBrackets(std::string_view text, char s
     } else if (std::string_view("([{<").find(text[at]) != std::string_view::npos) {
       ++depth;
     } else if (std::string_view(")]}>").find(text[at]) != std::string_view::npos &&
-               !(text[at] == '>' && at > 0 && text[at - 1] == '-')) {
+               !text.substr(0, at + 1).ends_with("->")) {
       --depth;
     }
   }

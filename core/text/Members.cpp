@@ -21,7 +21,8 @@ void append(const Trace& trace, StepIndex step, SymbolId symbol, Functions funct
       SymbolId member;
       std::from_chars(line.data() + start + 1, line.data() + line.size(), member.value);
       // A module has its id before anything in it, so this cannot go round in a circle.
-      if (member > symbol)
+      if (member > symbol || (trace.versionAt(member, step) &&
+                              trace.versionAt(member, step)->kind == SymbolKind::Function))
         append(trace, step, member, functions, indentation + std::string(start, ' '), out);
       continue;
     }

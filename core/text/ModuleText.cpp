@@ -26,6 +26,8 @@ ModuleText::ModuleText(const Trace& trace, StepIndex step)
     std::vector<Part>& ofKind = parts_[kind];
     for (const SymbolId symbol : trace.symbolsAt(step, kind)) {
       const Version& version = *trace.versionAt(symbol, step);
+      if (version.language != Language::Llvm)
+        continue;
       Body body = trace.body(version);
       ofKind.push_back({std::move(body.text), std::move(body.comdat), std::move(body.typeUses),
                         version.attributes});
@@ -146,6 +148,14 @@ void ModuleText::appendComdats(std::string& out) const {
 std::string ModuleText::whole() const {
   if (auto kept = trace_.checkpointAt(step_))
     return std::move(*kept);
+  if (language_ == Language::Mir) {
+    std::string functions;
+    for (const SymbolId symbol : trace_.symbolsAt(step_, Function))
+      if (const Version& version = *trace_.versionAt(symbol, step_);
+          version.language == Language::Mir)
+        functions += trace_.body(version).text + '\n';
+    return functions;
+  }
   if (language_ != Language::Llvm)
     return joinMembers(trace_, step_, Functions::Whole) + (language_ == Language::Mlir ? "\n" : "");
   std::string out;

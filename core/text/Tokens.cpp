@@ -50,13 +50,28 @@ bool isMlirType(std::string_view word) {
   return std::ranges::count(types, word) > 0;
 }
 
-/// Such as `v3`, `s[4:5]`, `vcc_lo` and `exec`.
-bool isAmdgpuRegister(std::string_view word, std::string_view rest) {
+/// Of a word such as `v3`, `s[4:5]`, `vcc_lo` and `exec`; Word for any other.
+Kind amdgpuRegisterKind(std::string_view word, std::string_view rest) {
   const bool numbered =
       word.size() > 1 ? std::ranges::all_of(word.substr(1), isDigit) : rest.starts_with('[');
-  return (numbered && (word[0] == 'v' || word[0] == 's' || word[0] == 'a')) ||
-         word.starts_with("vcc") || word.starts_with("exec") || word.starts_with("ttmp") ||
-         word == "m0" || word == "scc";
+  if (numbered && (word[0] == 'v' || word[0] == 'a'))
+    return Kind::VectorRegister;
+  const bool scalar = (numbered && word[0] == 's') || word.starts_with("vcc") ||
+                      word.starts_with("exec") || word.starts_with("ttmp") || word == "m0" ||
+                      word == "scc";
+  return scalar ? Kind::ScalarRegister : Kind::Word;
+}
+
+/// Of `$vgpr0`, or of `%3:sreg_32` by its class or bank.
+Kind machineRegisterKind(std::string_view word) {
+  const std::string_view name = word.substr(word.starts_with('%') ? word.find(':') + 1 : 1);
+  for (const std::string_view start : {"vgpr", "vreg", "agpr", "areg", "av_"})
+    if (name.starts_with(start))
+      return Kind::VectorRegister;
+  for (const std::string_view start : {"sgpr", "sreg", "ccr_", "vcc", "exec", "scc", "m0"})
+    if (name.starts_with(start))
+      return Kind::ScalarRegister;
+  return Kind::Local;
 }
 
 /// Cuts a line into tokens. `next` is given a token's start, and returns its kind and end.
@@ -115,6 +130,7 @@ std::vector<Token> tokeniseAssembly(std::string_view line) {
   // Only an indented line holds an instruction. A PTX statement ends in a semicolon, which starts
   // a comment elsewhere.
   bool opcodeDue = indentationOf(line) > 0;
+  bool resultDue = false;
   return scan(line, [&](std::size_t at) -> Scanned {
     const char first = line[at];
     const bool followsBlank = at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t';
@@ -129,12 +145,52 @@ std::vector<Token> tokeniseAssembly(std::string_view line) {
     const std::string_view rest = line.substr(end);
     if (at == 0 && rest.starts_with(':'))
       return {Kind::Label, end};
-    if (std::exchange(opcodeDue, false) && first != '.' && first != '-' && !rest.starts_with(':'))
+    if (std::exchange(opcodeDue, false) && first != '.' && first != '-' && !rest.starts_with(':')) {
+      resultDue = !word.starts_with("s_cmp") && !word.starts_with("s_bitcmp");
       return {Kind::Opcode, end};
-    if (word.starts_with(".L") || word.starts_with("$L") || isAmdgpuRegister(word, rest))
+    }
+    if (std::exchange(resultDue, false) && word.starts_with("exec"))
+      return {Kind::ExecWrite, end};
+    if (const Kind kind = amdgpuRegisterKind(word, rest); kind != Kind::Word)
+      return {kind,
+              rest.starts_with('[') ? std::min(line.find(']', end), line.size() - 1) + 1 : end};
+    if (word.starts_with(".L") || word.starts_with("$L"))
       return {Kind::Local, end};
     return {first == '"'                     ? Kind::String
             : first == '.'                   ? Kind::Metadata
+            : isDigit(first) || first == '-' ? Kind::Number
+                                             : Kind::Word,
+            end};
+  });
+}
+
+std::vector<Token> tokeniseMachine(std::string_view line) {
+  const std::size_t results = line.starts_with("  ") ? line.find(" = ") : std::string_view::npos;
+  bool opcodeDue = line.starts_with("  ");
+  return scan(line, [&](std::size_t at) -> Scanned {
+    const char first = line[at];
+    if (first == ';' || (first == '#' && at == 0) || line.substr(at).starts_with(":: "))
+      return {Kind::Comment, line.size()};
+    if (first != '%' && first != '@' && first != '!' && first != '"' && !isNamePart(first))
+      return {Kind::Punctuation, at + 1};
+    std::size_t end = endOfName(line, first == '"' ? at : at + 1);
+    if (first == '%' && line.substr(end).starts_with(':') && end + 1 < line.size() &&
+        isNamePart(line[end + 1]))
+      end = endOfName(line, end + 1);
+    const std::string_view word = line.substr(at, end - at);
+    const std::string_view before = line.substr(0, at);
+    if (word.starts_with("$exec") && ((results != std::string_view::npos && at < results) ||
+                                      before.ends_with("def ") || before.ends_with("def dead ")))
+      return {Kind::ExecWrite, end};
+    if (first == '%' || first == '$')
+      return {machineRegisterKind(word), end};
+    if (at == 0 && word.starts_with("bb."))
+      return {Kind::Label, end};
+    if (std::isupper(static_cast<unsigned char>(first)) && std::exchange(opcodeDue, false))
+      return {Kind::Opcode, end};
+    return {first == '@'                     ? Kind::Global
+            : first == '!'                   ? Kind::Metadata
+            : first == '"'                   ? Kind::String
             : isDigit(first) || first == '-' ? Kind::Number
                                              : Kind::Word,
             end};
@@ -183,7 +239,18 @@ std::vector<Token> tokeniseLlvm(std::string_view line) {
 std::vector<Token> tokenise(std::string_view line, trace::Language language) {
   return language == trace::Language::Mlir  ? tokeniseMlir(line)
          : language == trace::Language::Asm ? tokeniseAssembly(line)
+         : language == trace::Language::Mir ? tokeniseMachine(line)
                                             : tokeniseLlvm(line);
+}
+
+Kind colouredKind(const Token& token, std::string_view line) {
+  const std::string_view word = token.in(line);
+  const bool writes =
+      token.kind == Kind::Opcode &&
+      (word.starts_with("v_cmpx") ||
+       (word.starts_with("s_") && (word.find("saveexec") != std::string_view::npos ||
+                                   word.find("wrexec") != std::string_view::npos)));
+  return writes ? Kind::ExecWrite : token.kind;
 }
 
 std::string unquoteName(std::string_view token) {

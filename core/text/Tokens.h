@@ -23,7 +23,12 @@ struct Token {
     Global,
     Metadata,
     Comment,
-    Punctuation
+    Punctuation,
+    // Of AMDGPU.
+    ScalarRegister,
+    VectorRegister,
+    /// `exec` where it is written.
+    ExecWrite
   };
 
   std::string_view in(std::string_view line) const { return line.substr(start, length); }
@@ -33,8 +38,17 @@ struct Token {
   std::uint32_t length = 0;
 };
 
+/// Whether it is a value or a register.
+inline bool isName(Token::Kind kind) {
+  return kind == Token::Kind::Local || kind == Token::Kind::ScalarRegister ||
+         kind == Token::Kind::VectorRegister;
+}
+
 std::vector<Token> tokenise(std::string_view line,
                             trace::Language language = trace::Language::Llvm);
+
+/// The kind to colour it by. An opcode that writes `exec` without naming it counts as that write.
+Token::Kind colouredKind(const Token& token, std::string_view line);
 
 /// A name as the program has it: `@"a\22b"` gives `a"b`.
 std::string unquoteName(std::string_view token);

@@ -27,11 +27,14 @@ struct NoteIndex {
 /// Tables that are indexed by id list their new rows in id order.
 struct Batch {
   std::optional<Origin> origin;
+  /// Such as "LLVM 19.1.7". Empty if it has been said, or is not known.
+  std::string compiler;
   std::vector<std::string> strings;
   std::vector<Module> modules;
   std::vector<AttributeSet> attributeSets;
   std::vector<Definition> definitions;
   std::vector<Version> versions;
+  std::vector<Reanalysis> reanalyses;
   std::vector<Group> groups;
   std::vector<Step> steps;
   /// Mostly for this batch's steps, but a pass manager's clean-up adds to an earlier one.
@@ -45,6 +48,7 @@ struct Batch {
   std::optional<Activity> running;
   /// The text that the tool itself wrote as its result.
   BlobId result;
+  /// A trace that has ended stays so.
   Outcome outcome = Outcome::Running;
 };
 

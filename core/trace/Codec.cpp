@@ -21,16 +21,15 @@ template <class A, class Tag> void serialize(A& a, Id<Tag>& v) { a(v.value); }
 template <class A, class T> void serialize(A& a, PerCostKind<T>& v) { a(v.values); }
 template <class A> void serialize(A& a, Unit& v) { a(v.kind, v.name, v.function); }
 template <class A> void serialize(A& a, Step& v) {
-  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.skipped, v.failed,
-    v.seconds);
+  a(v.pass, v.passClass, v.unit, v.parent, v.module, v.language, v.changed, v.skipped, v.failed, v.inferred, v.backEnd, v.seconds);
 }
 template <class A> void serialize(A& a, Group& v) { a(v.unit, v.parent); }
 template <class A> void serialize(A& a, Activity& v) { a(v.pass, v.unit); }
 template <class A> void serialize(A& a, Module& v) {
-  a(v.name, v.triple, v.codeObjectVersion, v.parent, v.scope, v.chunk);
+  a(v.name, v.triple, v.codeObjectVersion, v.parent, v.scope, v.chunk, v.backEndFlags);
 }
 template <class A> void serialize(A& a, Chunk& v) { a(v.line, v.title); }
-template <class A> void serialize(A& a, Checkpoint& v) { a(v.step, v.text); }
+template <class A> void serialize(A& a, Checkpoint& v) { a(v.step, v.text, v.language); }
 template <class A> void serialize(A& a, Derivation& v) { a(v.step, v.instruction, v.source); }
 template <class A> void serialize(A& a, Note& v) {
   a(v.step, v.kind, v.name, v.function, v.location, v.text);
@@ -76,8 +75,8 @@ template <class A> void serialize(A& a, DialectCount& v) { a(v.dialect, v.operat
 template <class A> void serialize(A& a, Version& v) {
   a(v.kind, v.language, v.name, v.scope, v.demangled, v.linkage, v.externallyVisible, v.declaration,
     v.exactDefinition, v.role, v.convention, v.attributes, v.target, v.analysed, v.totals, v.calls,
-    v.traits, v.takesAddressOf, v.launches, v.dialects, v.body);
-}
+    v.traits, v.takesAddressOf, v.launches, v.dialects, v.resources, v.body); }
+template <class A> void serialize(A& a, Reanalysis& v) { a(v.id, v.version); }
 template <class A> void serialize(A& a, Change& v) {
   a(v.step, v.module, v.symbol, v.version, v.identities, v.rank, v.visible, v.cleanUp,
     v.replaced);
@@ -86,7 +85,7 @@ template <class A> void serialize(A& a, Definition& v) { a(v.ref, v.step, v.name
 template <class A> void serialize(A& a, Origin& v) { a(v.inputName, v.inputText, v.command); }
 template <class A> void serialize(A& a, NoteIndex& v) { a(v.step, v.blob, v.remarks, v.output); }
 template <class A> void serialize(A& a, Batch& v) {
-  a(v.origin, v.strings, v.modules, v.attributeSets, v.definitions, v.versions, v.groups, v.steps,
+  a(v.origin, v.compiler, v.strings, v.modules, v.attributeSets, v.definitions, v.versions, v.reanalyses, v.groups, v.steps,
     v.changes, v.resolutions, v.derivations, v.checkpoints, v.chunks, v.notes, v.diagnostics,
     v.running, v.result, v.outcome);
 }

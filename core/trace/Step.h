@@ -32,6 +32,11 @@ struct Step {
   bool skipped = false;
   /// The pass reported failure, or left IR that does not verify.
   bool failed = false;
+  /// It was read from a tool's dumps. It then has no time, the identity of its instructions is
+  /// inferred from their text, and its facts come later, if at all.
+  bool inferred = false;
+  /// Part of code generation, after the optimiser has had its say.
+  bool backEnd = false;
   /// The pass's own time, without the time taken to record it.
   float seconds = 0;
 };
@@ -58,6 +63,8 @@ struct Module {
   std::string scope;
   /// Which part of a split input it is, from 1; or 0.
   int chunk = 0;
+  /// What llc must be told to compile it as our own back end did.
+  std::vector<std::string> backEndFlags;
 };
 
 /// One part of an input that `-split-input-file` cuts up.
@@ -67,10 +74,11 @@ struct Chunk {
   std::string title;
 };
 
-/// The exact text of an MLIR module from a step on. The blob is not valid if it was not kept.
+/// The exact text of a module from a step on. The blob is not valid if it was not kept.
 struct Checkpoint {
   StepIndex step;
   BlobId text;
+  Language language = Language::Mlir;
 };
 
 /// An instruction that a step made out of another, perhaps in another language.

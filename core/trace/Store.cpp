@@ -2,6 +2,7 @@
 
 #include "core/trace/Codec.h"
 
+#include <algorithm>
 #include <sqlite3.h>
 
 namespace lanescope::trace {
@@ -48,6 +49,10 @@ private:
   std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_{nullptr, sqlite3_finalize};
 };
 
+std::string creationOf(const std::string& table) {
+  return "CREATE TABLE " + table + " (id INTEGER PRIMARY KEY, data BLOB NOT NULL)";
+}
+
 int pragma(sqlite3* db, const std::string& name) {
   Statement statement(db, "PRAGMA " + name);
   return statement.next() ? statement.number() : 0;
@@ -61,17 +66,38 @@ Store::Store() {
   pragma(db_.get(), "application_id = " + std::to_string(applicationId));
   pragma(db_.get(), "user_version = " + std::to_string(formatVersion));
   for (const std::string table : {"batches", "blobs"})
-    Statement(db_.get(), "CREATE TABLE " + table + " (id INTEGER PRIMARY KEY, data BLOB NOT NULL)")
-        .next();
+    Statement(db_.get(), creationOf(table)).next();
 }
 
-Store::Store(const std::filesystem::path& file) {
-  open(file.c_str(), SQLITE_OPEN_READONLY);
-  if (pragma(db_.get(), "application_id") != applicationId)
-    throw TraceError(file.string() + " is not a Lanescope trace");
-  if (const int version = pragma(db_.get(), "user_version"); version != formatVersion)
-    throw TraceError(file.string() + " has trace format " + std::to_string(version) +
-                     "; this Lanescope reads format " + std::to_string(formatVersion));
+Store::Store(std::string_view bytes) {
+  open(":memory:", SQLITE_OPEN_READWRITE);
+  sqlite3* db = db_.get();
+  auto* copy = static_cast<unsigned char*>(sqlite3_malloc64(bytes.size()));
+  if (!copy)
+    throw TraceError("the trace does not fit in memory");
+  std::ranges::copy(bytes, copy);
+  sqlite3_deserialize(db, "main", copy, std::ssize(bytes), std::ssize(bytes),
+                      SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
+  sqlite3_db_config(db, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  try {
+    if (pragma(db, "application_id") != applicationId)
+      throw TraceError("this is a database, but not a Lanescope trace");
+    if (const int version = pragma(db, "user_version"); version != formatVersion)
+      throw TraceError("this trace has format " + std::to_string(version) +
+                       ", and this Lanescope reads format " + std::to_string(formatVersion) +
+                       ". It needs a newer Lanescope");
+    if (std::int64_t{pragma(db, "page_count")} * pragma(db, "page_size") != std::ssize(bytes))
+      throw TraceError("the trace is damaged: it is cut short");
+    Statement schema(db, "SELECT sql FROM sqlite_schema");
+    while (schema.next())
+      if (schema.bytes() != creationOf("batches") && schema.bytes() != creationOf("blobs"))
+        throw TraceError("the trace is damaged: it has tables that are not ours");
+  } catch (const TraceError& error) {
+    throw std::string_view(error.what()).starts_with("trace store")
+        ? TraceError("the trace is damaged or cut short")
+        : error;
+  }
 }
 
 void Store::open(const char* file, int flags) {
@@ -113,10 +139,13 @@ std::string Store::blob(BlobId id) const {
   return select.bytes();
 }
 
-void Store::saveAs(const std::filesystem::path& file) const {
-  Statement copy(db_.get(), "VACUUM INTO CAST(? AS TEXT)");
-  copy.bind(1, file.native());
-  copy.next();
+std::string Store::bytes() const {
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, decltype(&sqlite3_free)> image(
+      sqlite3_serialize(db_.get(), "main", &size, 0), sqlite3_free);
+  if (!image)
+    throw TraceError("the trace does not fit in memory");
+  return {image.get(), image.get() + size};
 }
 
 } // namespace lanescope::trace

@@ -4,25 +4,29 @@
 
 #include "core/trace/Batch.h"
 
-#include <filesystem>
 #include <memory>
 
 struct sqlite3;
 
 namespace lanescope::trace {
 
+/// Whether the bytes start as those of a store do.
+inline bool isStore(std::string_view bytes) {
+  return bytes.starts_with("SQLite format 3");
+}
+
 class Store {
 public:
   /// An empty store in a file that has no name, and so cannot outlive the process.
   Store();
-  /// A store that saveAs() wrote, for reading.
-  explicit Store(const std::filesystem::path& file);
+  /// A store that bytes() gave. It is untrusted, and is checked to hold nothing but our tables.
+  explicit Store(std::string_view bytes);
 
   void append(const Packet& packet);
   std::vector<std::string> batches() const;
   std::string blob(BlobId id) const;
-  /// `file` must not exist yet.
-  void saveAs(const std::filesystem::path& file) const;
+  /// The whole file.
+  std::string bytes() const;
 
 private:
   void open(const char* file, int flags);

@@ -31,4 +31,13 @@ Totals& Totals::operator-=(const Totals& other) {
   return *this;
 }
 
+Totals difference(const Version* before, const Version* after) {
+  Totals change = after ? after->totals : Totals();
+  change -= before ? before->totals : Totals();
+  if (before && after && !before->declaration && !after->declaration &&
+      before->analysed != after->analysed)
+    return {.instructions = change.instructions};
+  return change;
+}
+
 } // namespace lanescope::trace

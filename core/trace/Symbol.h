@@ -168,7 +168,18 @@ struct Version {
   std::vector<Launch> launches;
   /// A header counts what lies outside the functions and modules in it.
   std::vector<DialectCount> dialects;
+  /// In assembly: registers, scratch and occupancy, as the back end reports them.
+  std::vector<Attribute> resources;
   BlobId body;
+};
+
+/// What a step did. Facts that are not known on both sides count as unchanged.
+Totals difference(const Version* before, const Version* after);
+
+/// A version again, now with the facts that its toolchain was asked for.
+struct Reanalysis {
+  VersionId id;
+  Version version;
 };
 
 struct Change {

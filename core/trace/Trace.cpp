@@ -3,6 +3,7 @@
 #include "core/trace/Codec.h"
 
 #include <algorithm>
+#include <span>
 
 namespace lanescope::trace {
 namespace {
@@ -44,6 +45,10 @@ void Trace::index(Batch batch) {
   extend(modules_, batch.modules);
   extend(attributeSets_, batch.attributeSets);
   extend(versions_, batch.versions);
+  for (Reanalysis& again : batch.reanalyses)
+    versions_.at(again.id.value) = std::move(again.version);
+  if (!batch.compiler.empty())
+    compiler_ = std::move(batch.compiler);
   extend(groups_, batch.groups);
   for (const Step& step : batch.steps) {
     if (!step.skipped)
@@ -67,10 +72,12 @@ void Trace::index(Batch batch) {
     index(change);
   for (const NoteIndex& notes : batch.notes)
     notes_.emplace(notes.step, notes);
-  running_ = batch.running;
+  if (batch.reanalyses.empty())
+    running_ = batch.running;
   if (batch.result.valid())
     result_ = batch.result;
-  outcome_ = batch.outcome;
+  if (batch.outcome != Outcome::Running)
+    outcome_ = batch.outcome;
 }
 
 void Trace::index(const Change& change) {
@@ -117,7 +124,7 @@ const Derivation* Trace::derivationOf(InstructionId instruction) const {
 
 std::optional<std::string> Trace::checkpointAt(StepIndex at) const {
   const auto* checkpoint = inForce<Checkpoint>(checkpoints_, at);
-  if (!checkpoint || !checkpoint->text.valid() || step(at).language != Language::Mlir)
+  if (!checkpoint || !checkpoint->text.valid() || checkpoint->language != step(at).language)
     return std::nullopt;
   return decode<std::string>(store_.blob(checkpoint->text));
 }
@@ -147,12 +154,10 @@ bool Trace::changedAt(SymbolId symbol, StepIndex step) const {
 
 Totals Trace::effect(StepIndex step) const {
   Totals sum;
-  for (const Change& change : changesAt(step)) {
-    if (change.version.valid())
-      sum += version(change.version).totals;
-    if (const Version* before = versionBefore(change.symbol, step); before && step.value > 0)
-      sum -= before->totals;
-  }
+  for (const Change& change : changesAt(step))
+    if (change.visible || step.value == 0)
+      sum += difference(step.value > 0 ? versionBefore(change.symbol, step) : nullptr,
+                        change.version.valid() ? &version(change.version) : nullptr);
   return sum;
 }
 

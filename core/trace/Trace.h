@@ -38,6 +38,7 @@ public:
   const Store& store() const { return store_; }
 
   const Origin& origin() const { return origin_; }
+  const std::string& compiler() const { return compiler_; }
   Outcome outcome() const { return outcome_; }
   const std::optional<Activity>& running() const { return running_; }
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
@@ -93,7 +94,7 @@ public:
   }
   /// Null for an instruction of the input, and for one whose source is not known.
   const Derivation* derivationOf(InstructionId instruction) const;
-  /// The exact text of the step's MLIR module, if it was kept.
+  /// The exact text of the step's module, if it was kept.
   std::optional<std::string> checkpointAt(StepIndex step) const;
   Body body(const Version& version) const;
   std::vector<InstructionId> identities(const Change& change) const;
@@ -104,6 +105,7 @@ private:
 
   Store store_;
   Origin origin_;
+  std::string compiler_;
   Outcome outcome_ = Outcome::Running;
   std::optional<Activity> running_;
   BlobId result_;

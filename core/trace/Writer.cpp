@@ -105,10 +105,18 @@ BlobId Writer::attach(Payload payload) {
   taken_.wait(lock, [this] { return waitingText_ < maxWaitingText; });
   if (const auto* body = std::get_if<Body>(&payload))
     waitingText_ += body->text.size();
+  else if (const auto* text = std::get_if<std::string>(&payload))
+    waitingText_ += text->size();
   const BlobId id(blobs_++);
   payloads_.emplace_back(id, std::move(payload));
   dirty_ = true;
   return id;
+}
+
+void Writer::setCompiler(std::string name) {
+  const std::scoped_lock lock(mutex_);
+  batch_.compiler = std::move(name);
+  dirty_ = true;
 }
 
 void Writer::setResult(std::string text) {

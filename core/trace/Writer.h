@@ -32,6 +32,7 @@ public:
   void add(Diagnostic diagnostic);
   /// Blocks while much is waiting for take(), which bounds the recorder's memory.
   BlobId attach(Payload payload);
+  void setCompiler(std::string name);
   void setResult(std::string text);
   void setRunning(Activity activity);
 

@@ -157,8 +157,11 @@ TEST_F(BadInput, TheKernelRefusesWhatNoListKnows) {
 TEST_F(BadInput, AConfinedRunNeitherLoadsCodeNorStartsPrograms) {
   const QByteArray text = "; RUN: opt -passes=instsimplify %s\n" + QByteArray(body);
   // Given by the user, so that no list leaves them out and only the confinement stands in the way.
-  EXPECT_THAT(steps(text, {"--", "-load=libQt6Core.so.6"}).err, HasSubstr("Error opening"));
-  EXPECT_EQ(steps(text, {"--trust", "--", "-load=libQt6Core.so.6"}).err, "");
+  // A response file hides the flag that would allow the user's own plugins.
+  const Scratch flags;
+  const QString load = '@' + flags.write("load", "-load=libQt6Core.so.6");
+  EXPECT_THAT(steps(text, {"--", load}).err, HasSubstr("Error opening"));
+  EXPECT_EQ(steps(text, {"--trust", "--", load}).err, "");
 
   const QString script = scratch_.write("hook", "#!/bin/sh\ntouch started\n");
   QFile::setPermissions(script, QFile::ReadOwner | QFile::ExeOwner);

@@ -8,7 +8,7 @@ namespace {
 
 using namespace testing;
 
-const QByteArray module = "\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
+constexpr auto module = "\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
 
 std::vector<std::string> titlesOf(const Json& run) {
   std::vector<std::string> titles;
@@ -53,8 +53,9 @@ TEST(LitCommand, AStageIsSteppedOnWhatTheStagesBeforeItGave) {
   const Scratch scratch;
   const QString file = scratch.write(
       "a b.ll",
-      "; RUN: sed 's/, 0/, 5/' %s | opt -passes=reassociate -o %t.bc\n"
-      "; RUN: opt -passes=forceattrs -force-attribute=cold %t.bc | opt -passes=function-attrs" +
+      QByteArray() +
+          "; RUN: sed 's/, 0/, 5/' %s | opt -passes=reassociate -o %t.bc\n"
+          "; RUN: opt -passes=forceattrs -force-attribute=cold %t.bc | opt -passes=function-attrs" +
           module);
   EXPECT_THAT(lanescope({"ir", file, "--step", "0"}).out, HasSubstr("%x, 5"));
   EXPECT_THAT(lanescope({"ir", file, "--run", "2", "--stage", "2", "--step", "0"}).out,

@@ -9,7 +9,7 @@ namespace {
 
 using namespace testing;
 
-const QString clean =
+constexpr auto clean =
     "; RUN: opt -S -passes=instcombine %s | FileCheck %s\n"
     "; CHECK: ret i32 %x\n\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
 

@@ -56,7 +56,8 @@ TEST_P(Corpus, EveryRunLineEqualsOpt) {
     const auto runs = lit::findRunLines(contentsOf(file).toStdString());
     for (int number = 1; number <= std::ssize(runs); ++number) {
       const auto plan = lit::makePlan(runs, {.runLine = number}, file.toStdString());
-      if (const auto* steppable = std::get_if<lit::Plan>(&plan); steppable && !steppable->fed)
+      if (const auto* steppable = std::get_if<lit::Plan>(&plan);
+          steppable && !steppable->fed && !steppable->readsDumps())
         count(expectSameAsOpt(file, steppable->invocation));
     }
   }

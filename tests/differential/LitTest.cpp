@@ -1,6 +1,7 @@
 // Verdicts against those of real lit.
 #include "tests/support/Programs.h"
 
+#include <filesystem>
 #include <gmock/gmock.h>
 
 namespace lanescope::tests {
@@ -12,7 +13,8 @@ Verdicts ourVerdicts(const QString& folder, const QStringList& options) {
   Verdicts verdicts;
   const Json all = lanescope(QStringList{"lit", folder, "--json"} + options).json();
   for (const Json& test : all["tests"])
-    verdicts[test["path"].get<std::string>().substr(folder.size() + 1)] = test["verdict"];
+    verdicts[std::filesystem::relative(test["path"].get<std::string>(), folder.toStdString())] =
+        test["verdict"];
   return verdicts;
 }
 
@@ -25,6 +27,7 @@ TEST(Lit, EachFormOfRunLineGetsLitsVerdict) {
       "config.environment['PATH'] = '" +
       llvmToolsFolder().toUtf8() + ":/usr/bin'\n";
   suite.write("lit.cfg", config);
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the long ones are wrapped
   const std::vector<QByteArray> tests{
       "RUN: echo a \\\nRUN: b | FileCheck %s\nCHECK: {{^}}a b",
       "RUN: false | true",
@@ -59,6 +62,7 @@ TEST(Lit, EachFormOfRunLineGetsLitsVerdict) {
       "RUN: true\nEND.\nRUN: false",
       "RUN: true \\",
       "nothing to run"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (std::size_t i = 0; i < tests.size(); ++i)
     suite.write(QString("%1.ll").arg(i), tests[i] + '\n');
 

@@ -190,6 +190,7 @@ TEST(Replay, EqualsThePassOnTheCorpus) {
     const std::string text = contentsOf(file).toStdString();
     for (const lit::RunLine& run : lit::findRunLines(text)) {
       if (!run.chief() || !run.chief()->readsFile ||
+          run.chief()->invocation.tool != lit::Tool::Opt ||
           (run.command.find("amdgpu-attributor") == std::string::npos &&
            run.command.find("function-attrs") == std::string::npos))
         continue;

@@ -22,10 +22,9 @@ TEST(Trace, OpensFromItsFileAloneWithEveryStep) {
   const std::string expected =
       llvmTool("opt", toQt(invocation.arguments()) + QStringList{"-S", input}).out;
   const auto recorded = record(input, invocation);
-  recorded->store().saveAs(scratch.path("saved").toStdString());
   ASSERT_TRUE(QFile::remove(input));
 
-  const Trace opened{Store(scratch.path("saved").toStdString())};
+  const Trace opened{Store(recorded->store().bytes())};
   EXPECT_EQ(opened.outcome(), Outcome::Finished);
   ASSERT_EQ(opened.stepCount(), recorded->stepCount());
   EXPECT_EQ(text::ModuleText(opened, opened.lastStep()).whole(), expected);
@@ -37,7 +36,7 @@ TEST(Trace, OpensFromItsFileAloneWithEveryStep) {
 
 TEST(Trace, RefusesWhatIsNotATrace) {
   const Scratch scratch;
-  EXPECT_THROW(Store(scratch.write("text", QByteArray(2000, 'x')).toStdString()), TraceError);
+  EXPECT_THROW(Store(std::string(2000, 'x')), TraceError);
   const std::string bytes = encode(Batch{.strings = {"one", "two"}});
   for (std::size_t length = 0; length < bytes.size(); ++length)
     EXPECT_THROW(decode<Batch>(bytes.substr(0, length)), TraceError) << length;

@@ -65,8 +65,8 @@ TEST_F(Window, AnotherRunLineCpuOrFlagIsOneChoiceAway) {
 TEST_F(Window, AFileWithoutAPipelineIsOfferedOneForItsTarget) {
   open(scratch_.write(
       "a.ll",
-      "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 < %s\ndefine void @f() { ret void }"));
-  EXPECT_THAT(label("Offer text").toStdString(), HasSubstr("does not run opt"));
+      "; RUN: lli -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 < %s\ndefine void @f() { ret void }"));
+  EXPECT_THAT(label("Offer text").toStdString(), HasSubstr("cannot be stepped"));
   press("Offer");
   settle();
   EXPECT_THAT(rows("Step list"), ElementsAre("input", "amdgpu-attributor"));

@@ -19,6 +19,7 @@ ColourBox::ColourBox(Cursor& cursor) : cursor_(cursor) {
     cursor_.setColouring(choices_.at(static_cast<std::size_t>(index)));
   });
   connect(&cursor, &Cursor::replaced, this, &ColourBox::list);
+  connect(&cursor, &Cursor::baselineChanged, this, &ColourBox::list);
   connect(&cursor, &Cursor::recoloured, this, &ColourBox::list);
   connect(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().outcome() != trace::Outcome::Running)
@@ -33,15 +34,18 @@ void ColourBox::list() {
     choices.push_back({.attribute = std::move(attribute)});
   choices.insert(choices.begin() + 1,
                  {{Colouring::Kind::Divergence, {}}, {Colouring::Kind::Cost, {}}});
+  if (cursor_.baseline())
+    choices.insert(choices.begin() + 1, {Colouring::Kind::Difference, {}});
   if (std::ranges::count(choices, cursor_.colouring()) == 0)
     choices.push_back(cursor_.colouring());
   if (choices != choices_) {
     choices_ = std::move(choices);
     clear();
     for (const Colouring& choice : choices_)
-      addItem(choice.kind == Colouring::Kind::Attribute ? oneLine(choice.attribute)
-              : choice.kind == Colouring::Kind::Cost    ? "Cost"
-                                                        : "Divergence");
+      addItem(choice.kind == Colouring::Kind::Attribute    ? oneLine(choice.attribute)
+              : choice.kind == Colouring::Kind::Cost       ? "Cost"
+              : choice.kind == Colouring::Kind::Difference ? "Difference"
+                                                           : "Divergence");
     view()->setMinimumWidth(view()->sizeHintForColumn(0) + 30);
   }
   setItemText(0, cursor_.isMlir() ? "Cluster size" : qt(explain::amdgpuClusterDims));

@@ -1,6 +1,7 @@
 #include "views/callgraph/Colouring.h"
 
 #include "core/explain/Rule.h"
+#include "core/text/Names.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
@@ -54,6 +55,25 @@ Swatch ofShare(const QString& text, const QColor& hue, double share) {
   return {text, share <= 0 ? grey() : Theme::current().tint(hue, 0.3 + 0.7 * share), share > 0};
 }
 
+/// The weightiest kind of difference gives the hue, and all are spelt.
+Swatch ofDifferences(const std::set<diff::Difference::What>& kinds) {
+  using enum diff::Difference::What;
+  const Theme& theme = Theme::current();
+  QStringList words;
+  for (const auto kind : kinds)
+    words << (kind == Function     ? "only here"
+              : kind == Divergence ? "div"
+              : kind == Attribute  ? "attr"
+                                   : qt(nameOf(kind)));
+  return {kinds.empty() ? "same" : words.join(", "),
+          kinds.empty()                ? grey()
+          : kinds.contains(Divergence) ? theme.divergent
+          : kinds.contains(Attribute)  ? theme.hueOf(Kind::Variable, 0)
+          : kinds.contains(Cost)       ? theme.cost
+                                       : theme.accent,
+          !kinds.empty()};
+}
+
 std::int64_t highestCost(const Cursor& cursor) {
   std::int64_t highest = 1;
   for (const explain::FunctionFacts& function : cursor.graph().functions())
@@ -84,6 +104,13 @@ Swatch swatchOf(const Cursor& cursor, SymbolId function, const Version& version)
     return found ? ofValue(cursor, found->value)
                  : Swatch{version.declaration ? "" : "absent", grey(), false};
   }
+  if (colouring.kind == Colouring::Kind::Difference) {
+    std::set<diff::Difference::What> kinds;
+    for (const diff::Difference& each :
+         cursor.differencesOf(text::Names(cursor.trace(), cursor.step()).of(function)))
+      kinds.insert(each.what);
+    return ofDifferences(kinds);
+  }
   const Totals& totals = version.totals;
   if (!version.analysed)
     return {version.declaration ? "" : "not known", grey(), false};
@@ -103,6 +130,11 @@ Swatch swatchOf(const Cursor& cursor, SymbolId function, const Version& version)
 std::pair<QString, std::vector<Swatch>> scaleOf(const Cursor& cursor) {
   const Theme& theme = Theme::current();
   const Colouring& colouring = cursor.colouring();
+  using What = diff::Difference::What;
+  if (colouring.kind == Colouring::Kind::Difference)
+    return {"Against the baseline",
+            {ofDifferences({}), ofDifferences({What::Text}), ofDifferences({What::Cost}),
+             ofDifferences({What::Attribute}), ofDifferences({What::Divergence})}};
   if (colouring.kind == Colouring::Kind::Divergence)
     return {"Divergent instructions",
             {ofShare("none", theme.divergent, 0), ofShare("half", theme.divergent, 0.5),

@@ -29,8 +29,10 @@ explain::ValueRef valueOf(const Line& line) {
 std::string nameOf(const Token& token, const Line& line) {
   using enum Token::Kind;
   if (token.kind == Label)
-    return (line.language == trace::Language::Llvm ? "%" : "") + std::string(token.in(line.text));
-  const bool name = token.kind == Local || token.kind == Global || token.kind == Metadata;
+    return (line.language == trace::Language::Asm || line.language == trace::Language::Mlir ? ""
+                                                                                            : "%") +
+           std::string(token.in(line.text));
+  const bool name = text::isName(token.kind) || token.kind == Global || token.kind == Metadata;
   return name && token.length > 1 ? std::string(token.in(line.text)) : "";
 }
 
@@ -246,9 +248,11 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
       highlight(place, theme.tint(theme.accent, 0.2), QPen(theme.accent, 1));
     const bool attribute = line.kind == Line::Kind::Attribute && token.kind == Token::Kind::Opcode;
     QFont font = font_;
-    font.setBold(token.kind == Token::Kind::Label);
+    const Token::Kind kind = text::colouredKind(token, line.text);
+    font.setBold(kind == Token::Kind::Label || kind == Token::Kind::ExecWrite);
+    font.setUnderline(kind == Token::Kind::ExecWrite);
     painter.setFont(font);
-    painter.setPen(theme.colourOf(attribute ? Token::Kind::Word : token.kind));
+    painter.setPen(theme.colourOf(attribute ? Token::Kind::Word : kind));
     painter.drawText(QPointF(place.left(), baseline), text.mid(token.start, token.length));
   }
   if (fold.end > fold.start) {

@@ -17,9 +17,7 @@ Picture irPicture(const Cursor& cursor) {
                         "    " + describeTotals(cursor);
   const auto widthOf = [=](int column) {
     const int field = IrModel::fieldOf(column);
-    return field == IrModel::Text || model->hasFacts(IrModel::sideOf(column))
-               ? delegate->widthOf(field)
-               : 0;
+    return model->shows(column) ? delegate->widthOf(field) : 0;
   };
   int width = 0;
   for (int column = firstColumn; column < model->columnCount(); ++column)

@@ -58,6 +58,27 @@ void IrModel::load(const Trace& trace, explain::Snapshot at, const explain::Deri
   endResetModel();
 }
 
+void IrModel::loadPair(diff::Listing before, diff::Listing after, const QString& beforeTitle,
+                       const QString& afterTitle, bool divergenceApplies) {
+  beginResetModel();
+  before_ = std::move(before);
+  after_ = std::move(after);
+  lowers_ = false;
+  rows_ = diff::align(before_, after_);
+  measure(divergenceApplies);
+  anyDiffers_ = true;
+  beforeTitle_ = beforeTitle;
+  afterTitle_ = afterTitle;
+  endResetModel();
+}
+
+bool IrModel::shows(int column) const {
+  const diff::Listing& listing = sideOf(column) == Side::Before ? before_ : after_;
+  return fieldOf(column) == Text ||
+         (hasFacts(sideOf(column)) &&
+          (fieldOf(column) == Divergence || listing[0].language != Language::Mir));
+}
+
 void IrModel::loadAlone(const Trace& trace, explain::Snapshot at) {
   beginResetModel();
   before_ = after_ = at.valid() ? diff::listFunction(trace, at.function, at.step) : diff::Listing();
@@ -70,16 +91,22 @@ void IrModel::loadAlone(const Trace& trace, explain::Snapshot at) {
 }
 
 void IrModel::measure(const Trace& trace, explain::Snapshot at) {
-  const auto hasFacts = [&](const diff::Listing& listing) {
-    return at.function.valid() && !listing.empty() &&
-           (listing[0].language == Language::Llvm || listing[0].costs);
+  const Version* version =
+      text::nearestVersion(trace, at.function, lowers_ ? stepBefore(at.step) : at.step);
+  measure(version && (version->target.hasDivergence || version->language == Language::Mlir ||
+                      version->language == Language::Mir));
+}
+
+void IrModel::measure(bool divergenceApplies) {
+  const auto hasFacts = [](const diff::Listing& listing) {
+    return std::ranges::any_of(listing, [](const Line& line) {
+      return line.costs || line.uniformity != Uniformity::Unknown ||
+             (line.kind == Line::Kind::Signature && line.language == Language::Llvm);
+    });
   };
   factsBefore_ = hasFacts(before_);
   factsAfter_ = hasFacts(after_);
-  const Version* version = text::nearestVersion(
-      trace, at.function, lowers_ && factsBefore_ ? stepBefore(at.step) : at.step);
-  divergenceApplies_ =
-      version && (version->target.hasDivergence || version->language == Language::Mlir);
+  divergenceApplies_ = divergenceApplies;
   heaviest_ = {};
   longestLine_ = 0;
   anyDiffers_ = lowers_;
@@ -104,7 +131,11 @@ const Line* IrModel::line(int index, Side side) const {
 
 const Line* IrModel::comparableBefore(int row) const {
   const Line* before = line(row, Side::Before);
-  return before && before->language == Language::Llvm && !lowers_ ? before : nullptr;
+  return before && before->language == Language::Llvm && !lowers_ &&
+                 (before->kind != Line::Kind::Instruction ||
+                  before->uniformity != Uniformity::Unknown)
+             ? before
+             : nullptr;
 }
 
 const Line& IrModel::eitherLine(int row) const {
@@ -119,7 +150,9 @@ bool IrModel::differs(int index) const {
     return true;
   const Line& before = *line(index, Side::Before);
   const Line& after = *line(index, Side::After);
-  return after.language == Language::Llvm &&
+  const bool known =
+      before.uniformity != Uniformity::Unknown && after.uniformity != Uniformity::Unknown;
+  return after.language == Language::Llvm && known &&
          (before.uniformity != after.uniformity ||
           (after.kind == Line::Kind::Instruction && before.costs != after.costs));
 }

@@ -29,6 +29,9 @@ public:
 
   /// A function that is not valid stands for the module's globals.
   void load(const trace::Trace& trace, explain::Snapshot at, const explain::DerivedFacts* derived);
+  /// Any two listings of one function, under these titles.
+  void loadPair(diff::Listing before, diff::Listing after, const QString& beforeTitle,
+                const QString& afterTitle, bool divergenceApplies);
   /// As load(), with nothing on the side before.
   void loadAlone(const trace::Trace& trace, explain::Snapshot at);
 
@@ -43,6 +46,8 @@ public:
   bool differs(int row) const;
   /// Whether the side has any divergence or cost to show.
   bool hasFacts(Side side) const { return side == Side::Before ? factsBefore_ : factsAfter_; }
+  /// Machine code has verdicts, and no costs.
+  bool shows(int column) const;
   bool anyDiffers() const { return anyDiffers_; }
   /// The first row with a line that `matches`, after `start` and wrapping round; or -1.
   int findRow(const std::function<bool(const diff::Line&)>& matches, int start = -1,
@@ -60,6 +65,7 @@ public:
 
 private:
   void measure(const trace::Trace& trace, explain::Snapshot at);
+  void measure(bool divergenceApplies);
   QString divergenceText(const diff::Line& line) const;
   QString toolTip(const QModelIndex& index) const;
 

@@ -3,6 +3,7 @@
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
+#include "views/ir/CpuBox.h"
 #include <QAction>
 #include <QLineEdit>
 #include <QScrollBar>
@@ -41,6 +42,8 @@ QString describeTotals(const Cursor& cursor) {
     if (after->analysed)
       parts << changed(QString("%1 %2").arg(textOf(kind).heading).arg(now.costs[kind]),
                        change.costs[kind]);
+  if (!after->resources.empty())
+    parts << describeResources(*after);
   return parts.join(" · ");
 }
 
@@ -59,12 +62,16 @@ IrPane::IrPane(Cursor& cursor)
   name_->setFont(scaledFont(1, true));
   elsewhere_->setAutoRaise(false);
   search_->setFixedWidth(fontMetrics().averageCharWidth() * 17);
+  auto* cpu = new CpuBox(cursor);
+  view_->loadOther = [cpu](IrModel& model) { return cpu->load(model); };
+  connect(cpu, &CpuBox::changed, this, &IrPane::invalidate);
   QHBoxLayout* header = addHeader();
   header->addWidget(pin_);
   header->addWidget(name_);
   header->addSpacing(6);
   header->addWidget(totals_, 1);
-  for (QWidget* control : std::initializer_list<QWidget*>{elsewhere_, search_, globals_, before})
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{elsewhere_, cpu, search_, globals_, before})
     header->addWidget(control);
   addBody(view_);
   addBody(view_->textScrollBar(), 0);

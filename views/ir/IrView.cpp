@@ -16,10 +16,10 @@ namespace lanescope::views {
 
 using diff::Line;
 
-IrView::IrView(Cursor& cursor)
+IrView::IrView(Cursor& cursor, const QString& name)
     : cursor_(cursor), model_(new IrModel(this)), delegate_(new IrDelegate(*model_, this)),
       textScroll_(new QScrollBar(Qt::Horizontal, this)) {
-  setObjectName("Listing");
+  setObjectName(name);
   setAccessibleName("IR before and after");
   setModel(model_);
   delegate_->equip(*this);
@@ -66,7 +66,9 @@ void IrView::load() {
     anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key,
                     row - top);
 
-  model_->load(cursor_.trace(), cursor_.snapshot(), &cursor_.derivedFacts());
+  showsOther_ = loadOther && loadOther(*model_);
+  if (!showsOther_)
+    model_->load(cursor_.trace(), cursor_.snapshot(), &cursor_.derivedFacts());
   delegate_->evidence = cursor_.evidence().values;
   copied_ = Side::After;
   arrangeColumns();
@@ -130,19 +132,20 @@ void IrView::setShowsBefore(bool wanted) {
 }
 
 void IrView::arrangeColumns() {
-  const bool both = showsBefore_ && model_->anyDiffers();
+  const bool both = (showsBefore_ || showsOther_) && model_->anyDiffers();
   const int factWidth = delegate_->widthOf(IrModel::FirstCost);
   // Where room is short, the side before keeps one cost. The others' old values are in the
   // tooltips.
   constexpr std::size_t comfortableLine = 60;
   const bool cramped =
+      !showsOther_ &&
       viewport()->width() < 2 * (IrModel::Text * factWidth + delegate_->offsetOf(comfortableLine));
   const auto hidden = [&](int column) {
     const int field = IrModel::fieldOf(column);
     const bool before = IrModel::sideOf(column) == Side::Before;
     return (before && !both) ||
-           (field != IrModel::Text && (!model_->hasFacts(IrModel::sideOf(column)) ||
-                                       (before && cramped && field > IrModel::FirstCost)));
+           (field != IrModel::Text &&
+            (!model_->shows(column) || (before && cramped && field > IrModel::FirstCost)));
   };
   int room = viewport()->width();
   for (int column = 0; column < model_->columnCount(); ++column)

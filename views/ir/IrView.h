@@ -12,7 +12,7 @@ namespace lanescope::views {
 class IrView : public QTableView {
   Q_OBJECT
 public:
-  explicit IrView(Cursor& cursor);
+  explicit IrView(Cursor& cursor, const QString& name = "Listing");
 
   const IrModel& irModel() const { return *model_; }
   /// Scrolls both text columns. The owner gives it a place.
@@ -20,6 +20,8 @@ public:
 
   /// Shows the cursor's function at the cursor's step.
   void load();
+  /// While set, it fills the model in place of the step's before and after, if it returns true.
+  std::function<bool(IrModel&)> loadOther;
   /// Selects the line of the cursor's value, if another pane chose it.
   void showValue();
   /// The side before is shown only if it differs, and is wanted.
@@ -61,6 +63,7 @@ private:
   /// The side that was last clicked.
   Side copied_ = Side::After;
   bool showsBefore_ = true;
+  bool showsOther_ = false;
   bool loading_ = false;
 };
 

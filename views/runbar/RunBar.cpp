@@ -64,7 +64,7 @@ QString joined(const std::vector<std::string>& words) {
 RunBar::RunBar()
     : runLine_(new BriefBox), chunk_(new BriefBox), pipeline_(new PipelineBox),
       triple_(new QComboBox), cpu_(new QComboBox), flags_(new QLineEdit),
-      lower_(makeToggle("Lower", "Go on past MLIR, through LLVM IR to assembly")) {
+      lower_(makeToggle("Lower", "Go on to assembly")) {
   triple_->setEditable(true);
   cpu_->setEditable(true);
   prepare(runLine_, "RUN line", "Which of the file's RUN lines to step", 5);
@@ -72,7 +72,7 @@ RunBar::RunBar()
   chunk_->hide();
   prepare(pipeline_, "Pipeline", "The pipeline, as for opt or mlir-opt. Enter runs it (Ctrl+L)",
           14);
-  prepare(triple_, "Triple", "The target triple, as for opt -mtriple=", 15);
+  prepare(triple_, "Triple", "The target triple, as for opt -mtriple=", 14);
   prepare(cpu_, "CPU", "The CPU, as for opt -mcpu=", 6);
   triple_->addItems(
       {"amdgcn-amd-amdhsa", "amdgcn-amd-amdpal", "amdgcn-mesa-mesa3d", "nvptx64-nvidia-cuda"});
@@ -95,6 +95,12 @@ RunBar::RunBar()
   row->addWidget(cpu_);
   row->addWidget(flags_, 1);
   row->addWidget(lower_);
+  row->addWidget(toolchain_);
+  connect(toolchain_, &ToolchainBox::chosen, this, [this](const toolchain::Toolchain& toolchain) {
+    lit::Request request = request_;
+    request.toolchain = toolchain;
+    Q_EMIT requested(request);
+  });
 
   connect(runLine_, &QComboBox::activated, this, &RunBar::chooseRunLine);
   connect(chunk_, &QComboBox::activated, this, [this](int index) {
@@ -163,11 +169,20 @@ void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& req
   const bool mlir = running_.tool == lit::Tool::MlirOpt;
   for (QComboBox* box : {triple_, cpu_})
     box->setVisible(!mlir || running_.triple || running_.cpu);
-  lower_->setVisible(mlir);
+  lower_->setVisible(running_.tool != lit::Tool::Llc);
+  toolchain_->setToolchain(request.toolchain);
+  pipeline_->lineEdit()->setPlaceholderText(running_.doesWork() && !running_.passes
+                                                ? oneLine(running_.command({}))
+                                                : "Choose or type a pipeline");
   lower_->setChecked(plan.lowering != lit::Plan::Lowering::None);
   const lit::Invocation further{.features = request.overrides.features,
                                 .flags = request.overrides.flags};
   flags_->setText(joined(further.arguments()));
+}
+
+void RunBar::setRecorded(bool recorded) {
+  for (QWidget* control : std::initializer_list<QWidget*>{pipeline_, triple_, cpu_, flags_, lower_})
+    control->setEnabled(!recorded);
 }
 
 void RunBar::setChunks(const std::vector<trace::Chunk>& chunks) {

@@ -6,6 +6,7 @@
 #include "core/runner/Catalog.h"
 #include "core/trace/Step.h"
 #include "views/runbar/PipelineBox.h"
+#include "views/runbar/ToolchainBox.h"
 
 class QToolButton;
 
@@ -20,6 +21,9 @@ public:
                const lit::Plan& plan);
   /// The triple that the module turned out to have, which decides what is offered.
   void setModuleTriple(const QString& triple);
+  void setCompiler(const QString& compiler) { toolchain_->setCompiler(compiler); }
+  /// A saved trace or log can be looked at, and not run in another way.
+  void setRecorded(bool recorded);
   void setChunks(const std::vector<trace::Chunk>& chunks);
   void focusPipeline();
 
@@ -39,6 +43,7 @@ private:
   QComboBox* cpu_;
   QLineEdit* flags_;
   QToolButton* lower_;
+  ToolchainBox* toolchain_ = new ToolchainBox;
   runner::Catalog catalog_;
   lit::Request request_;
   lit::Invocation running_;

@@ -26,6 +26,38 @@ bool Cursor::isMlir() const {
 void Cursor::forgetStep() {
   graph_.reset();
   derived_.reset();
+  baselineStep_ = {};
+  differences_.clear();
+}
+
+diff::Moment Cursor::baselineMoment() const {
+  if (!baselineStep_.valid())
+    baselineStep_ = diff::partnerOf(moment(), *baseline_);
+  return {*baseline_, baselineStep_};
+}
+
+const std::vector<diff::Difference>& Cursor::differencesOf(const std::string& function) const {
+  const auto [entry, fresh] = differences_.try_emplace(function);
+  if (fresh && baseline_ && hasStep())
+    entry->second = diff::compareFunction(baselineMoment(), moment(), function);
+  return entry->second;
+}
+
+void Cursor::setBaseline(std::shared_ptr<const Trace> baseline) {
+  const auto old = std::exchange(baseline_, std::move(baseline));
+  forgetStep();
+  Q_EMIT baselineChanged();
+  if (baseline_ || colouring_.kind == Colouring::Kind::Difference)
+    setColouring(baseline_ ? Colouring{Colouring::Kind::Difference, {}} : Colouring());
+  Q_EMIT moved();
+}
+
+void Cursor::learn(bool inSight) {
+  if (inSight) {
+    forgetStep();
+    Q_EMIT moved();
+  }
+  Q_EMIT learnt();
 }
 
 QString Cursor::nameOf(SymbolId symbol) const {

@@ -6,6 +6,8 @@
 #include "core/explain/Prose.h"
 #include "core/explain/Rule.h"
 
+#include "core/diff/Comparison.h"
+#include "core/toolchain/Toolchain.h"
 #include <QObject>
 
 namespace lanescope::views {
@@ -24,7 +26,7 @@ struct StepFilter {
 
 /// What the call graph is coloured by, and the Why pane explains of a function.
 struct Colouring {
-  enum class Kind : std::uint8_t { Attribute, Divergence, Cost };
+  enum class Kind : std::uint8_t { Attribute, Divergence, Cost, Difference };
 
   bool isClusterDims() const { return attribute == explain::amdgpuClusterDims; }
   bool operator==(const Colouring&) const = default;
@@ -74,6 +76,17 @@ public:
   const StepFilter& filter() const { return filter_; }
   bool demangles() const { return demangles_; }
 
+  /// The run that this one is compared with, or null.
+  const std::shared_ptr<const trace::Trace>& baseline() const { return baseline_; }
+  const std::shared_ptr<const trace::Trace>& sharedTrace() const { return trace_; }
+  /// There must be a baseline and a step. The baseline's step is the one that stands where ours
+  /// does.
+  diff::Moment baselineMoment() const;
+  diff::Moment moment() const { return {*trace_, step_}; }
+  const std::vector<diff::Difference>& differencesOf(const std::string& function) const;
+  /// Whose tools answer what a pane may ask.
+  toolchain::Toolchain toolchain;
+
   /// The functions at this step.
   const explain::CallGraph& graph() const;
   const explain::DerivedFacts& derivedFacts() const;
@@ -100,6 +113,9 @@ public:
   void light(explain::Evidence evidence, std::optional<Playback> playback = {});
   void setFilter(const StepFilter& filter);
   void setDemangles(bool demangles);
+  void setBaseline(std::shared_ptr<const trace::Trace> baseline);
+  /// To be called when facts have been added to either run. `inSight` if some are of this step.
+  void learn(bool inSight);
 
 Q_SIGNALS:
   /// All that was read from the cursor before is void.
@@ -111,6 +127,9 @@ Q_SIGNALS:
   /// Another function or value is selected. When a move causes that, this comes after moved().
   void selected();
   void filtered();
+  /// Some step has facts that it lacked.
+  void learnt();
+  void baselineChanged();
   void recoloured();
   /// The evidence or the playback has changed.
   void lit();
@@ -145,6 +164,9 @@ private:
   std::size_t setsSeen_ = 0;
   std::size_t versionsSeen_ = 0;
   std::size_t changesSeen_ = 0;
+  std::shared_ptr<const trace::Trace> baseline_;
+  mutable trace::StepIndex baselineStep_;
+  mutable std::map<std::string, std::vector<diff::Difference>> differences_;
   mutable std::optional<explain::CallGraph> graph_;
   mutable std::optional<explain::DerivedFacts> derived_;
 };

@@ -36,7 +36,7 @@ public:
 
   /// `done` gets what `work` returns, by when the job is no longer busy.
   template <typename Work, typename Done>
-  void run(Work work, Done done) {
+  void run(const Work& work, const Done& done) {
     start([this, work, done](const std::stop_token& stop, const Post& post) {
       post([this, done, result = work(stop)] {
         finish();

@@ -41,6 +41,18 @@ QString kindOf(const trace::Version& function) {
   return function.role == trace::Role::Kernel ? "kernel" : "shader";
 }
 
+QString describeResources(const trace::Version& function) {
+  QStringList parts;
+  for (const trace::Attribute& resource : function.resources)
+    parts << (resource.name == "occupancy"
+                  ? "occupancy " + oneLine(resource.value)
+                  : oneLine(resource.value) +
+                        (resource.name == "scratch"
+                             ? " bytes of scratch"
+                             : ' ' + qt(resource.name).chopped(1).toUpper() + 's'));
+  return parts.join(" · ");
+}
+
 QString describeRemoval(const trace::Trace& trace, trace::SymbolId function) {
   const auto history = trace.history(function);
   if (!history.back().cleanUp)

@@ -19,6 +19,8 @@ QString asMenuText(QString text);
 /// "kernel", "shader", "intrinsic", "declaration", or a plain function's linkage.
 QString kindOf(const trace::Version& function);
 
+/// Such as "39 SGPRs · 32 VGPRs · 0 bytes of scratch · occupancy 8"; or nothing.
+QString describeResources(const trace::Version& function);
 /// Of a function that some step removed.
 QString describeRemoval(const trace::Trace& trace, trace::SymbolId function);
 

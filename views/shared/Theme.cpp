@@ -77,6 +77,12 @@ QColor Theme::colourOf(text::Token::Kind kind) const {
     return dark ? 0xa5cf86 : 0x3a6f14;
   case Global:
     return dark ? 0xd9a0f0 : 0x8a2fa8;
+  case ScalarRegister:
+    return added;
+  case VectorRegister:
+    return divergent;
+  case ExecWrite:
+    return dark ? 0xff8ad0 : 0xc0187a;
   case Local:
   case Label:
     return text;

@@ -143,11 +143,9 @@ StepsModel::Figures StepsModel::figuresOf(const Node& node) const {
   if (!function_.valid())
     figures.effect = trace.effect(node.step);
   const SymbolId function = StepMatcher(cursor_).functionIn(trace.step(node.step));
-  if (const Version* after = trace.versionAt(function, node.step))
-    figures.effect += after->totals;
-  if (const Version* before = trace.versionBefore(function, node.step);
-      before && node.step.value > 0)
-    figures.effect -= before->totals;
+  figures.effect +=
+      difference(node.step.value > 0 ? trace.versionBefore(function, node.step) : nullptr,
+                 trace.versionAt(function, node.step));
   return figures;
 }
 
@@ -226,7 +224,7 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
     return isGroup ? unitText(trace.group(node.group).unit) : qt(trace.string(step.pass));
   const Figures figures = figuresOf(node);
   if (index.column() == Time)
-    return isInput ? QString() : duration(figures.seconds);
+    return isInput || step.inferred ? QString() : duration(figures.seconds);
   const std::int64_t value = index.column() == Instructions ? figures.effect.instructions
                              : index.column() == Cost ? figures.effect.costs[CostKind::Throughput]
                                                       : figures.effect.divergent();

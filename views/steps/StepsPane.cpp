@@ -124,6 +124,8 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
   connect(&cursor, &Cursor::replaced, this, &StepsPane::rebuild);
   connect(&cursor, &Cursor::filtered, this, &StepsPane::rebuild);
+  connect(&cursor, &Cursor::learnt, this,
+          [this] { findChild<QTreeView*>()->viewport()->update(); });
   connect(&cursor, &Cursor::grew, this, &StepsPane::grow);
   connect(&cursor, &Cursor::selected, this, [this] {
     if (model_->function() != StepMatcher(cursor_).function() ||

@@ -4,6 +4,7 @@
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
 #include "core/explain/WhyValue.h"
+#include "views/shared/Text.h"
 
 #include <QLabel>
 #include <QToolButton>
@@ -44,6 +45,26 @@ Playback pictureOf(const explain::Replay& replay, std::size_t round) {
       picture.changed.insert(symbol(flow.to));
   }
   return picture;
+}
+
+Prose tellDifferences(const Cursor& cursor) {
+  constexpr std::size_t mostListed = 12;
+  const auto& differences =
+      cursor.differencesOf(text::Names(cursor.trace(), cursor.step()).of(cursor.function()));
+  Prose prose;
+  prose.add()
+      << explain::Naming(cursor.trace(), cursor.step(), cursor.step()).function(cursor.function())
+      << (differences.empty() ? " is the same in both runs."
+                              : " differs, from the baseline to this run:");
+  for (const diff::Difference& each :
+       std::span(differences).first(std::min(differences.size(), mostListed)))
+    if (each.what == diff::Difference::What::Text)
+      prose.add(Style::Item) << "its code; see Compare";
+    else
+      prose.add(Style::Item) << (each.kind ? textOf(*each.kind).name : nameOf(each.what)) << " "
+                             << explain::strong(spell(each, each.a) + " → " + spell(each, each.b))
+                             << "  " << each.subject;
+  return prose;
 }
 
 /// For a function as a whole: where its divergence starts, or where its cost lies.
@@ -138,6 +159,8 @@ void WhyPane::refresh() {
 Prose WhyPane::explainSelection() {
   if (cursor_.value().valid())
     return explainValue();
+  if (cursor_.colouring().kind == Colouring::Kind::Difference)
+    return tellDifferences(cursor_);
   if (cursor_.colouring().kind != Colouring::Kind::Attribute) {
     const Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
     if (version && version->analysed)

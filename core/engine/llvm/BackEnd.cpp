@@ -5,8 +5,10 @@
 #include "core/engine/llvm/Managers.h"
 #include "core/text/Assembly.h"
 
+#include "core/engine/dumps/Driver.h"
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -87,15 +89,34 @@ Expected<std::string> emit(Module& module, std::unique_ptr<TargetMachine> machin
   return std::string(assembly);
 }
 
+/// Sets LLVM's flags for as long as it lives.
+class Flags {
+public:
+  explicit Flags(const std::vector<std::string>& flags) {
+    for (const StringRef flag : flags) {
+      const auto [name, values] = flag.drop_front().split('=');
+      cl::Option* option = options_.emplace_back(cl::getRegisteredOptions()[name]);
+      for (const StringRef value : split(values, ','))
+        option->addOccurrence(0, name, value);
+    }
+  }
+  ~Flags() { std::ranges::for_each(options_, &cl::Option::reset); }
+  Flags(const Flags&) = delete;
+  Flags& operator=(const Flags&) = delete;
+
+private:
+  std::vector<cl::Option*> options_;
+};
+
 /// The shadow's assembly, with a line for every instruction. Empty if there is none.
 std::string emitWithLines(Shadow shadow, const MakeMachine& makeMachine) {
   if (!shadow.module)
     return {};
   // Otherwise an instruction that has no line seems to have that of the one before.
-  cl::Option& unknownLines = *cl::getRegisteredOptions()["use-unknown-locations"];
-  unknownLines.addOccurrence(0, unknownLines.ArgStr, "Enable");
-  auto assembly = expectedToOptional(emit(*shadow.module, makeMachine(*shadow.module)));
-  unknownLines.reset();
+  const Flags unknownLines({"-use-unknown-locations=Enable"});
+  std::unique_ptr<TargetMachine> machine = makeMachine(*shadow.module);
+  machine->Options.MCOptions.AsmVerbose = true; // For the counts of registers.
+  auto assembly = expectedToOptional(emit(*shadow.module, std::move(machine)));
   if (!assembly) { // A back end that gave up leaves the module in no state to be destroyed.
     std::ignore = shadow.module.release();
     std::ignore = shadow.context.release();
@@ -120,15 +141,6 @@ std::vector<trace::InstructionId> identify(const text::AssemblyFunction& functio
   return ids;
 }
 
-/// PTX has no dots in names, and ELF marks a private one.
-std::string spellingInAssembly(StringRef name) {
-  name.consume_front(".L");
-  std::string plain;
-  for (const char c : name)
-    plain += isAlnum(c) || c == '_' || c == '$' ? std::string(1, c) : "_$_";
-  return plain;
-}
-
 } // namespace
 
 void optimise(Module& module, const MakeMachine& makeMachine, unsigned level, Timeline& timeline) {
@@ -144,64 +156,58 @@ void optimise(Module& module, const MakeMachine& makeMachine, unsigned level, Ti
   timeline.probe();
 }
 
-Expected<std::string> generateCode(Module& module, const MakeMachine& makeMachine,
-                                   Timeline& timeline, trace::Writer& writer) {
+BackEnd::BackEnd(const Module& module, Timeline& timeline, Recording& recording)
+    : recording_(recording), step_(timeline.stepFor("codegen", "CodeGen", 0)),
+      shadow_(shadowOf(module, timeline.watcher())) {
   ModuleWatcher& watcher = timeline.watcher();
-  std::map<trace::SymbolId, trace::Change> changes;
-  for (const trace::Change& state : watcher.states())
-    changes[state.symbol] = {writer.nextStep(), state.module, state.symbol, {}, {}, state.rank};
-  std::map<std::string, std::pair<trace::SymbolId, trace::Version>> functions;
+  std::map<trace::SymbolId, const Function*> functions;
   for (const Function& function : module)
-    if (!function.isDeclaration())
-      functions[spellingInAssembly(function.getName())] = {watcher.symbolOf(function),
-                                                           watcher.outline(function)};
-    else if (!function.isIntrinsic())
-      changes.erase(watcher.symbolOf(function)); // It stays as it is.
+    functions[watcher.symbolOf(function)] = &function;
+  for (const trace::Change& state : watcher.states()) {
+    dump::Recorder::Known& known = known_.emplace_back(state);
+    if (const Function* function = functions[state.symbol]) {
+      raw_string_ostream name(known.function);
+      function->printAsOperand(name, false, &module);
+      known.ids = watcher.idsOf(*function);
+    }
+  }
+  raw_string_ostream(text_) << module;
+}
 
-  trace::Step step = timeline.stepFor("codegen", "CodeGen", 0);
-  writer.setRunning({step.pass, step.unit.name});
-  Shadow shadow = shadowOf(module, watcher);
+Expected<std::string> BackEnd::generate(Module& module, const MakeMachine& makeMachine) {
+  // The dumps gather in memory, and come to some hundred times the module.
+  constexpr std::size_t largestStepped = std::size_t{1} << 20;
+  trace::Writer& writer = recording_.writer;
+  dump::Recorder recorder(writer, {.llvmMajor = LLVM_VERSION_MAJOR});
+  const bool stepped = text_.size() <= largestStepped;
+  const std::vector<std::string> dumps =
+      stepped ? legacyDumpFlags(text_) : std::vector<std::string>();
+  recorder.takeOver(step_.module, step_.parent, known_, std::move(text_));
+  if (!stepped)
+    recording_.transcript.warn(
+        "The module is more than 1 MiB of text, so code generation is one step");
+  writer.setRunning({step_.pass, step_.unit.name});
   const Stopwatch clock;
-  Expected<std::string> assembly = emit(module, makeMachine(module));
+  Expected<std::string> assembly = [&] {
+    const Flags flags(dumps);
+    return emit(module, makeMachine(module));
+  }();
+  const float seconds = clock.seconds();
+  recorder.feed(recording_.transcript.takeErrors());
   if (!assembly)
     return assembly;
-  step.seconds = clock.seconds();
-  const auto withLines = text::splitAssembly(emitWithLines(std::move(shadow), makeMachine));
-
-  trace::Body header{.language = trace::Language::Asm};
-  std::size_t copied = 0;
-  for (text::AssemblyFunction& function : text::splitAssembly(*assembly)) {
-    const auto found = functions.find(spellingInAssembly(function.name));
-    if (found == functions.end())
-      continue; // The back end made it, and it stays with the text around the functions.
-    auto& [symbol, version] = found->second;
-    header.text += assembly->substr(copied, function.offset - copied) + trace::memberMark +
-                   std::to_string(symbol.value) + '\n';
-    copied = function.offset + function.body.text.size();
-
-    const auto twin = std::ranges::find(withLines, function.name, &text::AssemblyFunction::name);
-    changes[symbol].identities =
-        writer.attach(identify(function, twin == withLines.end() ? nullptr : &*twin, writer));
-    version.language = trace::Language::Asm;
-    version.totals = {.instructions = std::ssize(function.body.instructions)};
-    version.traits.clear();
-    std::erase_if(version.calls, [&](const trace::Call& call) {
-      return changes.contains(call.callee) &&
-             none_of(functions, [&](const auto& each) { return each.second.first == call.callee; });
-    });
-    version.body = writer.attach(std::move(function.body));
-    changes[symbol].version = writer.add(std::move(version));
-  }
-  header.text += assembly->substr(copied);
-  // The header is the first symbol that a watcher makes.
-  changes.begin()->second.version = writer.add(trace::Version{.kind = trace::SymbolKind::Header,
-                                                              .language = trace::Language::Asm,
-                                                              .body = writer.attach(header)});
-  for (const auto& entry : changes)
-    writer.add(entry.second);
-  step.language = trace::Language::Asm;
-  step.changed = true;
-  writer.add(step);
+  recorder.flush();
+  const auto withLines = text::splitAssembly(emitWithLines(std::move(shadow_), makeMachine));
+  recorder.addAssembly(
+      *assembly,
+      [&](text::AssemblyFunction& function) {
+        const auto twin =
+            std::ranges::find(withLines, function.name, &text::AssemblyFunction::name);
+        if (twin != withLines.end() && function.resources.empty())
+          function.resources = twin->resources;
+        return identify(function, twin == withLines.end() ? nullptr : &*twin, writer);
+      },
+      seconds);
   return assembly;
 }
 

@@ -1,7 +1,9 @@
 // The way from a module that the timeline watches to assembly: LLVM's optimiser as MLIR tunes it,
-// pass by pass, and then code generation as one step.
+// pass by pass, and then code generation. That runs under the legacy pass manager, which has no
+// hooks, so its steps are read from its dumps.
 #pragma once
 
+#include "core/dump/Recorder.h"
 #include "core/engine/llvm/Timeline.h"
 
 namespace lanescope::engine {
@@ -10,8 +12,21 @@ namespace lanescope::engine {
 void optimise(llvm::Module& module, const MakeMachine& makeMachine, unsigned level,
               Timeline& timeline);
 
-/// Records the step and returns the assembly. The module is of no use afterwards.
-llvm::Expected<std::string> generateCode(llvm::Module& module, const MakeMachine& makeMachine,
-                                         Timeline& timeline, trace::Writer& writer);
+class BackEnd {
+public:
+  /// Takes what it needs of the watched module as the optimiser has left it.
+  BackEnd(const llvm::Module& module, Timeline& timeline, Recording& recording);
+
+  /// Records the steps and returns the assembly. `module` is the watched one or a copy, and is of
+  /// no use afterwards.
+  llvm::Expected<std::string> generate(llvm::Module& module, const MakeMachine& makeMachine);
+
+private:
+  Recording& recording_;
+  trace::Step step_;
+  std::vector<dump::Recorder::Known> known_;
+  std::string text_;
+  Shadow shadow_;
+};
 
 } // namespace lanescope::engine

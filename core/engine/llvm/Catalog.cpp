@@ -6,6 +6,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <map>
 #include <set>
 
 namespace lanescope::engine {
@@ -53,6 +54,29 @@ bool takes(PassBuilder& builder, const std::string& name) {
 }
 
 } // namespace
+
+std::string nameOfPass(const std::string& passClass, const std::string& tripleName) {
+  static std::map<std::string, std::map<std::string, std::string>> byTriple;
+  const auto [entry, fresh] = byTriple.try_emplace(tripleName);
+  if (fresh) {
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    const Triple triple(Triple::normalize(tripleName));
+    std::string unknown;
+    const Target* target = TargetRegistry::lookupTarget(triple, unknown);
+    const std::unique_ptr<TargetMachine> machine(
+        target ? target->createTargetMachine(triple, "", "", {}, {}) : nullptr);
+    PassInstrumentationCallbacks callbacks;
+    const PassBuilder builder(machine.get(), {}, std::nullopt, &callbacks);
+    callbacks.getPassNameForClassName(""); // Fills the table.
+    entry->second = {
+        {"StructurizeCFGPass", "structurizecfg"}}; // The table has another class for it.
+    for (const auto& [each, name] : passNameTable(callbacks))
+      entry->second.emplace(each, name);
+  }
+  const auto found = entry->second.find(passClass);
+  return found == entry->second.end() ? passClass : found->second;
+}
 
 int printCatalog(const std::string& tripleName) {
   InitializeAllTargets();

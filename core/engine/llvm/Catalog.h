@@ -9,4 +9,7 @@ namespace lanescope::engine {
 /// for each of its CPUs. Returns an exit status.
 int printCatalog(const std::string& triple);
 
+/// The name that a pipeline gives a pass of that class, or else the class.
+std::string nameOfPass(const std::string& passClass, const std::string& triple);
+
 } // namespace lanescope::engine

@@ -35,7 +35,6 @@ public:
     return instructionIds_.of(function);
   }
   trace::SymbolId symbolOf(const llvm::GlobalValue& global);
-  trace::Version outline(const llvm::Function& function) { return snapshots_.outline(function); }
   /// The last change of each symbol that exists.
   std::vector<trace::Change> states() const;
   /// What tells where new instructions came from.

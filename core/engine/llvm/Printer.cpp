@@ -32,6 +32,8 @@ trace::Attribute describe(Attribute attribute) {
   StringRef value = StringRef(text).substr(name.size()).ltrim();
   if (value.consume_front("("))
     value.consume_back(")");
+  if (value.consume_front("\""))
+    value.consume_back("\"");
   return {name.str(), value.str(), text};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/sandbox/Confinement.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/Signals.h>
 
 namespace lanescope::engine {
@@ -22,7 +23,8 @@ Recording& Recording::start(Request& request) {
       },
       nullptr);
   if (request.confined)
-    sandbox::confine(sandbox::Plugins::Refused);
+    sandbox::confine(request.plugins ? sandbox::Plugins::Allowed : sandbox::Plugins::Refused);
+  recording->writer.setCompiler("LLVM " LLVM_VERSION_STRING ", built in");
   return *recording;
 }
 

@@ -68,12 +68,4 @@ Snapshot Snapshots::of(GlobalValue& global, const Uses& uses) {
   });
 }
 
-trace::Version Snapshots::outline(const Function& function) {
-  trace::Version version = summarise(function, usesOf(function), printer_, symbolOf_);
-  trace::Body body;
-  describeBody(function, body, printer_, symbolOf_);
-  sumUp(function, body, version);
-  return version;
-}
-
 } // namespace lanescope::engine

@@ -22,8 +22,6 @@ public:
   Snapshot ofHeader();
   Snapshot of(const llvm::NamedMDNode& list);
   Snapshot of(llvm::GlobalValue& global, const Uses& uses);
-  /// A function's name, attributes and calls, without its text and verdicts.
-  trace::Version outline(const llvm::Function& function);
 
 private:
   /// `describe` runs only if the body is new. `used` are the symbols that its text names.

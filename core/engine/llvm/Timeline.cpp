@@ -181,6 +181,8 @@ void Timeline::begin(StringRef passClass, const Any& unit) {
   // A replay reads the module as the pass finds it, or else as the run leaves it.
   if (frame.names.name == "amdgpu-attributor" || (frames_.empty() && frame.names.closing))
     probe();
+  if (beforeClosing && frames_.empty() && passClass == "PrintModulePass")
+    beforeClosing(*as<Module>(unit));
   if (frame.unit.kind == UnitKind::Module || frame.unit.kind == UnitKind::Scc)
     probes_->recordStates(frame.names.name, frame.unitName, frame.firstStep);
   if (!frame.names.manager)
@@ -264,15 +266,17 @@ void Timeline::addHeldSteps() {
   held_.clear();
 }
 
-void Timeline::finish() {
+std::string Timeline::finish() {
   held_.resize(held_.size() - std::min(held_.size(), closingSteps_));
   addHeldSteps();
   if (!watcher_)
-    return;
-  writer_.setResult(transcript_.takeOutput());
+    return "";
+  std::string result = transcript_.takeOutput();
+  writer_.setResult(result);
   transcript_.collectErrors(trace::StepIndex(writer_.nextStep().value - 1), true);
   for (std::string& sentence : request_.skips.unmatched())
     transcript_.warn(std::move(sentence));
+  return result;
 }
 
 } // namespace lanescope::engine

@@ -21,8 +21,10 @@ public:
   /// `closingSteps` counts the passes that the driver appends to `pipeline`. Unless watch() has
   /// been called, the module that the first pass gets is recorded as the input.
   void attach(llvm::PassBuilder& builder, std::string pipeline = {}, std::size_t closingSteps = 0);
-  /// After a run of opt that succeeded. The module is gone by then.
-  void finish();
+  /// After a run of opt that succeeded. The module is gone by then. Returns its text.
+  std::string finish();
+  /// Called before what may be the driver's last pass, which prints the module.
+  std::function<void(const llvm::Module&)> beforeClosing;
 
   /// Starts on a module whose steps go in `group`.
   void watch(llvm::Module& module, trace::Module described, trace::GroupId group = {});

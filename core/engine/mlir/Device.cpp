@@ -45,6 +45,11 @@ public:
   StringRef cpu() const override { return this->chip; }
   unsigned level() const override { return static_cast<unsigned>(this->optLevel); }
 
+  std::vector<std::string> llcFlags() const override {
+    return {"-O" + std::to_string(level()), "-mcpu=" + cpu().str(),
+            "-mattr=" + this->features.str()};
+  }
+
   std::unique_ptr<llvm::TargetMachine> makeMachine() const override {
     std::string unknown;
     const llvm::Triple parsed(this->triple);

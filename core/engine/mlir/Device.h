@@ -36,6 +36,7 @@ public:
 
   virtual llvm::StringRef cpu() const = 0;
   virtual unsigned level() const = 0;
+  virtual std::vector<std::string> llcFlags() const = 0;
   /// Null if LLVM lacks the target.
   virtual std::unique_ptr<llvm::TargetMachine> makeMachine() const = 0;
   /// Null on failure, of which MLIR tells.

@@ -200,7 +200,11 @@ std::string Lowering::lower(const Job& job, std::size_t target, trace::ModuleId 
   const std::string title = (job.scope.empty() ? "module" : job.scope) +
                             (device ? " for " + device->cpu().str() : " in LLVM IR");
   auto timeline = std::make_unique<Timeline>(recording_, makeMachine);
-  timeline->watch(*module, {.name = title, .parent = parent, .scope = job.scope},
+  timeline->watch(*module,
+                  {.name = title,
+                   .parent = parent,
+                   .scope = job.scope,
+                   .backEndFlags = device ? device->llcFlags() : std::vector<std::string>()},
                   writer.add(trace::Group{{trace::UnitKind::Op, writer.intern(title)}}));
   Shadow shadow;
   shadow.module = translateModuleToLLVMIR(*job.shadow, *shadow.context, "", true);
@@ -218,7 +222,8 @@ std::string Lowering::lower(const Job& job, std::size_t target, trace::ModuleId 
     recording_.transcript.warn(std::move(missing));
   timeline->record(timeline->stepFor("link-device-libraries", "Linker", clock.seconds()));
   optimise(*module, makeMachine, device->level(), *timeline);
-  llvm::Expected<std::string> assembly = generateCode(*module, makeMachine, *timeline, writer);
+  llvm::Expected<std::string> assembly =
+      BackEnd(*module, *timeline, recording_).generate(*module, makeMachine);
   if (!assembly) {
     std::ignore = std::tuple(timeline.release(), module.release(), context.release());
     return "the back end gave up: " + StringRef(toString(assembly.takeError())).rtrim().str();

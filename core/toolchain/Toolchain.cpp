@@ -1,16 +1,17 @@
-#include "core/lit/Toolchain.h"
+#include "core/toolchain/Toolchain.h"
 
 #include "core/sandbox/Child.h"
 #include "core/text/Lines.h"
 
 #include <algorithm>
 #include <charconv>
+#include <fstream>
 #include <glob.h>
 #include <set>
 #include <span>
 #include <unistd.h>
 
-namespace lanescope::lit {
+namespace lanescope::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,6 +49,12 @@ fs::path Toolchain::find(const std::string& tool) const {
   return isProgram(bin() / tool) ? bin() / tool : fs::path();
 }
 
+bool Toolchain::canConfine(const fs::path& tool) const {
+  std::string start(2, ' ');
+  std::ifstream(tool).read(start.data(), std::ssize(start));
+  return isOwn() || tool.parent_path() != bin() || start != "#!";
+}
+
 ToolVersion ToolVersion::of(const fs::path& tool) {
   const sandbox::Command command{.words = {tool.string(), "--version"}};
   const sandbox::Captured said = sandbox::capture(command, "", std::chrono::seconds(10));
@@ -80,4 +87,4 @@ std::vector<fs::path> installedToolchains() {
   return {folders.begin(), folders.end()};
 }
 
-} // namespace lanescope::lit
+} // namespace lanescope::toolchain

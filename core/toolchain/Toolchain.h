@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace lanescope::lit {
+namespace lanescope::toolchain {
 
 struct Toolchain {
   /// Unless the user named a folder, passes run in our own engines.
@@ -13,6 +13,8 @@ struct Toolchain {
   std::filesystem::path bin() const;
   /// Empty if it has no such program.
   std::filesystem::path find(const std::string& tool) const;
+  /// A script of the user's, such as a wrapper, has to start other programs.
+  bool canConfine(const std::filesystem::path& tool) const;
   bool operator==(const Toolchain&) const = default;
 
   /// As the user gave it: a `bin` folder, the folder above that, or one tool such as triton-opt.
@@ -36,4 +38,4 @@ struct ToolVersion {
 /// The `bin` folders of the LLVM versions that are installed, newest first.
 std::vector<std::filesystem::path> installedToolchains();
 
-} // namespace lanescope::lit
+} // namespace lanescope::toolchain

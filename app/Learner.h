@@ -1,0 +1,33 @@
+// Gets the facts of runs that were read from dumps, off the window's thread: first for the step on
+// show, and then for all the others.
+#pragma once
+
+#include "core/runner/FactFinder.h"
+#include "views/shared/Cursor.h"
+#include "views/shared/Job.h"
+
+namespace lanescope::app {
+
+class Learner : public QObject {
+public:
+  explicit Learner(views::Cursor& cursor);
+
+  /// For a run that has ended. Earlier ones are let go, but for the baseline.
+  void adopt(const std::shared_ptr<trace::Trace>& trace, const lit::Plan& plan,
+             const input::Input& input);
+  /// Whether the step on show has all the facts that it will get.
+  bool settled() const { return settled_; }
+  bool busy() const { return job_.busy(); }
+
+private:
+  void next();
+  /// Changes when a function in sight gets facts.
+  std::size_t inSight() const;
+
+  views::Cursor& cursor_;
+  std::map<const trace::Trace*, std::shared_ptr<runner::FactFinder>> finders_;
+  bool settled_ = true;
+  views::Job job_;
+};
+
+} // namespace lanescope::app

@@ -1,0 +1,147 @@
+#include "core/dump/Machine.h"
+
+#include "core/text/Lines.h"
+#include "core/text/Tokens.h"
+#include "core/trace/Cycles.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lanescope::dump {
+namespace {
+
+using namespace trace;
+
+/// Once slots are numbered, each line starts with its own. They are no part of the code.
+std::string_view withoutSlot(std::string_view line) {
+  const std::size_t tab = line.find('\t');
+  return tab != std::string_view::npos && line.find_first_not_of("0123456789B") == tab
+             ? line.substr(tab + 1)
+             : line;
+}
+
+std::string blockNameIn(std::string_view text) {
+  return std::string(
+      text.substr(0, text.find_first_not_of("0123456789", std::string_view("bb.").size())));
+}
+
+/// PTX has no dots in names, and ELF marks a private one.
+std::string spellingInAssembly(std::string_view name) {
+  name.remove_prefix(name.starts_with(".L") ? 2 : 0);
+  std::string plain;
+  for (const char c : name)
+    plain += std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '$' ? std::string(1, c)
+                                                                                 : "_$_";
+  return plain;
+}
+
+/// What stays true of a function in any language.
+Version outlineOf(const Symbols::Entry& entry, const std::string& name) {
+  Version version = entry.exists() ? entry.version
+                                   : Version{.name = name,
+                                             .demangled = demangle(name),
+                                             .linkage = "external",
+                                             .externallyVisible = true};
+  version.declaration = false;
+  version.traits.clear();
+  return version;
+}
+
+} // namespace
+
+std::string keyOfFunction(std::string_view name, Symbols& symbols) {
+  if (std::string plain = '@' + std::string(name); symbols.find(plain))
+    return plain;
+  for (const auto& [key, entry] : symbols.all())
+    if (key.starts_with("@\"") && text::unquoteName(key) == name)
+      return key;
+  return '@' + std::string(name);
+}
+
+std::string readMachineFunction(std::string_view text, Symbols& symbols) {
+  constexpr std::string_view opening = "# Machine code for function ";
+  const std::string_view first = text.substr(0, text.find('\n'));
+  std::string name(first.substr(opening.size(), first.rfind(": ") - opening.size()));
+
+  Body body{.language = Language::Mir};
+  std::vector<std::string_view> successors;
+  std::uint32_t number = 0;
+  for (const std::string_view whole : text::splitLines(text)) {
+    const std::string_view line = withoutSlot(whole);
+    if (text::trim(line).empty())
+      continue;
+    const std::string_view code = text::trim(line);
+    if (line.starts_with("bb.")) {
+      body.blocks.push_back(
+          {blockNameIn(line), static_cast<std::uint32_t>(body.instructions.size())});
+      successors.emplace_back();
+    } else if (code.starts_with("successors:") && !successors.empty()) {
+      successors.back() = code.substr(0, code.find(';'));
+    } else if (line.starts_with("  ") && !body.blocks.empty() && !code.starts_with("liveins:") &&
+               !code.starts_with(';') && code != "}") {
+      ++body.blocks.back().instructionCount;
+      body.instructions.push_back({.line = number, .lineCount = 1});
+    }
+    body.text.append(line).push_back('\n');
+    ++number;
+  }
+  Symbols::Entry& entry = symbols[keyOfFunction(name, symbols)];
+  if (entry.text == body.text)
+    return name;
+
+  std::map<std::string, BlockIndex> places;
+  for (const Block& block : body.blocks)
+    places.emplace(block.name, places.size());
+  for (std::size_t block = 0; block < body.blocks.size(); ++block)
+    for (std::size_t at = 0; (at = successors[block].find("%bb.", at)) != std::string_view::npos;)
+      if (const auto place = places.find(blockNameIn(successors[block].substr(++at)));
+          place != places.end())
+        body.blocks[block].successors.push_back(place->second);
+  body.cycles = findLoops(body.blocks);
+  symbols.update(entry, outlineOf(entry, name), std::move(body), true);
+  return name;
+}
+
+void readAssembly(std::string_view text, Symbols& symbols, const Identify& identify) {
+  std::map<std::string, Symbols::Entry*> functions;
+  std::set<SymbolId> staying;
+  for (auto& [key, entry] : symbols.all()) {
+    const bool function = entry.exists() && entry.version.kind == SymbolKind::Function;
+    // A declaration stays as it is.
+    entry.seen = key == "header" ||
+                 (function && entry.version.declaration && entry.version.role != Role::Intrinsic);
+    if (function && !entry.version.declaration)
+      functions[spellingInAssembly(entry.version.name)] = &entry;
+    if (function && entry.version.role != Role::Intrinsic)
+      staying.insert(entry.state.symbol);
+  }
+  Symbols::Entry& header = symbols["header"];
+  header.seen = true;
+  Body around{.language = Language::Asm};
+  std::size_t copied = 0;
+  const bool knowsNoFunction = functions.empty();
+  for (text::AssemblyFunction& function : text::splitAssembly(text)) {
+    const auto found = functions.find(spellingInAssembly(function.name));
+    if (found == functions.end() && !knowsNoFunction)
+      continue; // The back end made it, and it stays with the text around the functions.
+    Symbols::Entry& entry = knowsNoFunction ? symbols['@' + function.name] : *found->second;
+    entry.seen = true;
+    around.text += std::string(text.substr(copied, function.offset - copied)) + memberMark +
+                   std::to_string(entry.state.symbol.value) + '\n';
+    copied = std::min(function.offset + function.body.text.size(), text.size());
+    std::vector<InstructionId> ids = identify ? identify(function) : std::vector<InstructionId>();
+    Version version = outlineOf(entry, function.name);
+    version.resources = function.resources;
+    std::erase_if(version.calls, [&](const Call& call) {
+      return call.callee.valid() && !staying.contains(call.callee);
+    });
+    symbols.update(entry, std::move(version), std::move(function.body), true, std::move(ids));
+  }
+  around.text += text.substr(copied);
+  symbols.update(header, {.kind = SymbolKind::Header}, std::move(around), true);
+  for (auto& entry : symbols.all())
+    if (!entry.second.seen)
+      symbols.remove(entry.second);
+}
+
+} // namespace lanescope::dump

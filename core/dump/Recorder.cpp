@@ -1,0 +1,245 @@
+#include "core/dump/Recorder.h"
+
+#include "core/dump/MlirModule.h"
+#include "core/text/Tokens.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lanescope::dump {
+namespace {
+
+using namespace trace;
+using Kind = Header::Kind;
+using Extent = Dump::Extent;
+
+/// Managers, and what the drivers put between passes, are not steps.
+bool isStep(const Header& header) {
+  constexpr std::array<std::string_view, 8> parts{
+      "PassManager",    "PassAdaptor",     "RepeatedPass",   "ModuleInlinerWrapperPass",
+      "DummyCGSCCPass", "Module Verifier", "LCSSA Verifier", "VerifierPass"};
+  return header.kind != Kind::Ignored && !header.passClass.empty() &&
+         std::ranges::none_of(parts, [&](std::string_view part) {
+           return header.passClass.find(part) != std::string::npos;
+         });
+}
+
+} // namespace
+
+Recorder::Recorder(Writer& writer, Options options)
+    : writer_(writer), options_(std::move(options)),
+      reader_([this](Dump dump) { take(std::move(dump)); },
+              [this](std::string_view line) { hear(line); }, options_.isLog) {}
+
+void Recorder::hear(std::string_view line) {
+  constexpr std::size_t mostHeld = std::size_t{16} << 20;
+  if (chatter_.size() < mostHeld && !(chatter_.empty() && line.empty()))
+    chatter_.append(line).push_back('\n');
+}
+
+std::string Recorder::takeChatter() {
+  return std::exchange(chatter_, {});
+}
+
+void Recorder::open(const Dump& dump) {
+  language_ = dump.language;
+  if (options_.module.triple.empty())
+    options_.module.triple = tripleIn(dump.text);
+  symbols_ = std::make_unique<Symbols>(writer_, writer_.add(options_.module));
+  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor);
+  symbols_->lacksInput = options_.isLog;
+  if (options_.isLog && dump.header.kind == Kind::After)
+    writer_.add(Diagnostic{Severity::Warning,
+                           "The log has no dump of the input. Step 0 shows each function as it is "
+                           "first dumped, so what the first pass did to it is not known"});
+}
+
+void Recorder::takeOver(ModuleId module, GroupId group, const std::vector<Known>& known,
+                        std::string text) {
+  symbols_ = std::make_unique<Symbols>(writer_, module);
+  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor);
+  hasInput_ = backEnd_ = true;
+  outer_ = group;
+  for (const Known& each : known) {
+    // What has no name of its own is told anew under another id. The header is the first.
+    const std::string key = &each == known.data() ? "header"
+                            : each.function.empty()
+                                ? "gone " + std::to_string(each.state.symbol.value)
+                                : each.function;
+    symbols_->all()[key].state = each.state;
+    llvm_->knownIds[key] = each.ids;
+  }
+  Dump whole{.extent = Extent::Module, .text = std::move(text)};
+  symbols_->quiet = true;
+  read(whole, writer_.nextStep());
+  symbols_->quiet = false;
+  addStep({.passClass = "CodeGen", .pass = "start-codegen", .unit = "module"}, "", Language::Llvm,
+          false);
+}
+
+std::string Recorder::read(Dump& dump, StepIndex step) {
+  symbols_->begin(step);
+  if (dump.extent < Extent::Functions)
+    return "";
+  if (dump.language == Language::Mir)
+    return readMachineFunction(dump.text, *symbols_);
+  while (dump.text.ends_with("\n\n"))
+    dump.text.pop_back();
+  if (dump.text == lastModule_)
+    return "";
+  std::string subject;
+  if (dump.language == Language::Mlir)
+    subject = readMlir(dump.text, *symbols_);
+  else if (dump.extent == Extent::Module)
+    llvm_->readModule(dump.text);
+  else
+    llvm_->readFunctions(dump.text);
+  if (const std::size_t at = dump.text.find('@'); dump.language == Language::Llvm &&
+                                                  dump.extent == Extent::Functions &&
+                                                  at != std::string::npos)
+    subject = text::unquoteName(dump.text.substr(at, dump.text.find('(', at) - at));
+
+  const bool whole =
+      dump.language == Language::Mlir ? subject == "module" : dump.extent == Extent::Module;
+  symbols_->lacksInput = symbols_->lacksInput && !whole;
+  const bool kept = whole && dump.text.size() <= checkpointBudget_;
+  checkpointBudget_ -= kept ? dump.text.size() : 0;
+  if (whole || symbols_->changed())
+    writer_.add(Checkpoint{
+        step,
+        kept ? writer_.attach(dump.text + (dump.language == Language::Mlir ? "\n" : "")) : BlobId(),
+        dump.language});
+  lastModule_ = whole ? std::move(dump.text) : "";
+  return subject;
+}
+
+void Recorder::setState(Language language, std::string text) {
+  take({.extent = Extent::Module, .language = language, .text = std::move(text)});
+}
+
+void Recorder::addInput() {
+  if (std::exchange(hasInput_, true))
+    return;
+  suspect_ = writer_.add(Step{.pass = writer_.intern("input"),
+                              .passClass = writer_.intern(""),
+                              .unit = {.name = writer_.intern("module")},
+                              .module = module(),
+                              .language = language_,
+                              .inferred = true});
+}
+
+Unit Recorder::unitOf(const std::string& name, Language language) {
+  constexpr std::string_view inFunction = " in function ";
+  const std::size_t holder = name.starts_with("loop ") ? name.find(inFunction) : std::string::npos;
+  const bool scc = name.starts_with('(') && name.ends_with(')');
+  const std::string function = holder != std::string::npos ? name.substr(holder + inFunction.size())
+                               : scc                       ? name.substr(1, name.size() - 2)
+                                                           : name;
+  const Symbols::Entry* entry =
+      name == "module" ? nullptr : symbols_->find(keyOfFunction(function, *symbols_));
+  for (const auto& [key, each] : symbols_->all())
+    if (entry || language != Language::Mlir)
+      break;
+    else if (each.exists() && key.ends_with("::" + name))
+      entry = &each;
+  const bool isFunction = entry && entry->version.kind == SymbolKind::Function;
+  return {name == "module"                           ? UnitKind::Module
+          : holder != std::string::npos              ? UnitKind::Loop
+          : scc                                      ? UnitKind::Scc
+          : isFunction || language != Language::Mlir ? UnitKind::Function
+                                                     : UnitKind::Op,
+          writer_.intern(name), isFunction ? entry->state.symbol : SymbolId()};
+}
+
+void Recorder::addStep(const Header& header, const std::string& subject, Language language,
+                       bool changed) {
+  const std::string name = !header.pass.empty() ? header.pass
+                           : options_.nameOf
+                               ? options_.nameOf(header.passClass, options_.module.triple)
+                               : header.passClass;
+  const Unit unit = unitOf(!header.unit.empty() ? header.unit
+                           : subject.empty()    ? "module"
+                                                : subject,
+                           language);
+  if (std::exchange(grouped_, unit.function) != unit.function && unit.function.valid())
+    group_ = writer_.add(Group{{UnitKind::Function, unit.name, unit.function}, outer_});
+  // What a pass says as it fails is the run's error, and not its output.
+  if (!chatter_.empty() && !header.failed)
+    writer_.add(Note{.step = writer_.nextStep(), .text = takeChatter()});
+  const StepIndex index = writer_.add(Step{.pass = writer_.intern(name),
+                                           .passClass = writer_.intern(header.passClass),
+                                           .unit = unit,
+                                           .parent = unit.function.valid() ? group_ : outer_,
+                                           .module = module(),
+                                           .language = language,
+                                           .changed = changed,
+                                           .failed = header.failed,
+                                           .inferred = true,
+                                           .backEnd = backEnd_});
+  suspect_ = changed || header.kind == Kind::Invalidated || !suspect_.valid() ? index : suspect_;
+}
+
+void Recorder::addHeld(const std::string& subject) {
+  if (const auto held = std::exchange(held_, std::nullopt)) {
+    addInput();
+    suspect_ = {};
+    addStep(*held, subject, language_, false);
+  }
+}
+
+void Recorder::take(Dump dump) {
+  const Header& header = dump.header;
+  if (!symbols_)
+    open(dump);
+  if (dump.extent == Extent::Blocks) {
+    if (held_ && held_->passClass != header.passClass && header.kind == Kind::After)
+      addHeld("");
+    if (header.kind == Kind::After)
+      held_ = header;
+    return;
+  }
+  const bool between = header.kind == Kind::Before || !isStep(header);
+  sawAfter_ = sawAfter_ || header.kind == Kind::After;
+  if (held_ && held_->kind == Kind::Before && sawAfter_)
+    held_.reset();
+  const std::size_t at = dump.text.find('@');
+  addHeld(!header.unit.empty() || dump.extent != Extent::Functions || at == std::string::npos
+              ? header.unit
+              : dump.text.substr(at + 1, dump.text.find('(', at) - at - 1));
+  if (!between)
+    addInput();
+  const std::string subject = read(dump, between && hasInput_ ? suspect_ : writer_.nextStep());
+  if (!between)
+    addStep(header, subject, dump.extent == Extent::Nothing ? language_ : dump.language,
+            symbols_->changed());
+  else if (options_.isLog && !sawAfter_ && isStep(header))
+    held_ = header;
+}
+
+void Recorder::flush() {
+  reader_.finish();
+  if (!symbols_)
+    return;
+  addHeld("");
+  addInput();
+}
+
+void Recorder::addAssembly(std::string_view text, const Identify& identify, float seconds) {
+  if (!symbols_)
+    open({.language = Language::Asm});
+  hasInput_ = true;
+  symbols_->begin(writer_.nextStep());
+  readAssembly(text, *symbols_, identify);
+  writer_.add(Step{.pass = writer_.intern("codegen"),
+                   .passClass = writer_.intern("AsmPrinter"),
+                   .unit = {.name = writer_.intern("module")},
+                   .parent = outer_,
+                   .module = module(),
+                   .language = Language::Asm,
+                   .changed = true,
+                   .inferred = !identify,
+                   .backEnd = true,
+                   .seconds = seconds});
+}
+
+} // namespace lanescope::dump

@@ -1,0 +1,87 @@
+// Makes the steps of a trace out of a tool's dumps.
+//
+// Some passes cannot show what they did: a region or loop pass of the legacy kind prints only its
+// blocks, and one that deletes its loop prints nothing. The next dump that comes before a pass, or
+// the tool's result, shows it for them.
+#pragma once
+
+#include "core/dump/LlvmModule.h"
+#include "core/dump/Machine.h"
+#include "core/dump/Reader.h"
+
+#include <memory>
+
+namespace lanescope::dump {
+
+class Recorder {
+public:
+  struct Options {
+    trace::Module module;
+    int llvmMajor = 0;
+    /// The names of the new pass manager's passes, by class.
+    std::function<std::string(const std::string& passClass, const std::string& triple)> nameOf;
+    bool isLog = false;
+  };
+
+  Recorder(trace::Writer& writer, Options options);
+
+  /// Goes on with a module that an engine has recorded so far. `known` are its symbols' last
+  /// states, with a function's name and instruction ids. `text` is the module, which makes a step
+  /// of its own.
+  struct Known {
+    trace::Change state;
+    std::string function;
+    std::vector<trace::InstructionId> ids;
+  };
+  void takeOver(trace::ModuleId module, trace::GroupId group, const std::vector<Known>& known,
+                std::string text);
+
+  /// Dumps that come before a pass build up the input, until the first step.
+  void feed(std::string_view bytes) { reader_.feed(bytes); }
+  /// The same, for text that has no header.
+  void setState(trace::Language language, std::string text);
+  /// At the end of a tool's output. Throws DumpError, as feed() does.
+  void flush();
+  /// The steps that follow are those of code generation.
+  void enterBackEnd() { backEnd_ = true; }
+  void addAssembly(std::string_view text, const Identify& identify = {}, float seconds = 0);
+
+  bool hasModule() const { return symbols_ != nullptr; }
+  trace::ModuleId module() const { return symbols_->module; }
+  /// What the tool said since its last step that went well.
+  std::string takeChatter();
+
+private:
+  void take(Dump dump);
+  void hear(std::string_view line);
+  void open(const Dump& dump);
+  /// Returns the name of the one function or op in it, if it has one.
+  std::string read(Dump& dump, trace::StepIndex step);
+  void addInput();
+  void addStep(const Header& header, const std::string& subject, trace::Language language,
+               bool changed);
+  void addHeld(const std::string& subject);
+  trace::Unit unitOf(const std::string& name, trace::Language language);
+
+  trace::Writer& writer_;
+  Options options_;
+  Reader reader_;
+  std::unique_ptr<Symbols> symbols_;
+  std::unique_ptr<LlvmModule> llvm_;
+  trace::Language language_ = trace::Language::Llvm;
+  bool hasInput_ = false;
+  bool backEnd_ = false;
+  std::string lastModule_;
+  std::size_t checkpointBudget_ = std::size_t{256} << 20;
+  std::string chatter_;
+  /// A pass that printed only blocks or, in a log of dumps before passes, has printed nothing yet.
+  std::optional<Header> held_;
+  bool sawAfter_ = false;
+  /// The step that a change goes to which no pass has shown as its own.
+  trace::StepIndex suspect_;
+  trace::GroupId outer_;
+  trace::GroupId group_;
+  trace::SymbolId grouped_;
+};
+
+} // namespace lanescope::dump
