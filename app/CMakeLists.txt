@@ -1,6 +1,6 @@
 # The window is a library so that the tests can open the real one.
 add_library(lanescope-window STATIC
-  FileActions.cpp Inspector.cpp Learner.cpp MainWindow.cpp Notices.cpp RunStatus.cpp Session.cpp SourceFile.cpp Trust.cpp Workspace.cpp)
+  FileActions.cpp Inspector.cpp Learner.cpp LimitsDialog.cpp MainWindow.cpp Notices.cpp RunStatus.cpp Session.cpp SourceFile.cpp Trust.cpp Workspace.cpp)
 set_target_properties(lanescope-window PROPERTIES AUTOMOC ON)
 target_link_libraries(lanescope-window PUBLIC lanescope-views)
 target_precompile_headers(lanescope-window REUSE_FROM lanescope-views)
@@ -12,4 +12,4 @@ add_executable(lanescope
 target_link_libraries(lanescope PRIVATE lanescope-window CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_precompile_headers(lanescope PRIVATE <QtCore> <nlohmann/json.hpp>)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS LANESCOPE_VERSION="${PROJECT_VERSION}")
-add_dependencies(lanescope lanescope-engine lanescope-engine-mlir)
+add_dependencies(lanescope engines)

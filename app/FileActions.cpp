@@ -4,6 +4,7 @@
 #include "views/shared/Text.h"
 #include "views/welcome/WelcomePage.h"
 
+#include "core/runner/Reproducer.h"
 #include "views/shared/Picture.h"
 #include <QClipboard>
 #include <QFileDialog>
@@ -69,6 +70,20 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
   menu.addSeparator();
   menu.addAction("&Quit", QKeySequence("Ctrl+Q"), &window, &QWidget::close);
   connect(&session, &Session::opened, this, &FileActions::remember);
+}
+
+void FileActions::saveReproducer() {
+  if (!runner::canReproduce(*session_.engineRun()->trace()))
+    return;
+  const runner::Reproducer test = runner::makeReproducer(*session_.engineRun()->trace());
+  const QString path =
+      QFileDialog::getSaveFileName(&window_, "Save the reproducer",
+                                   QFileInfo(session_.input().fileName()).completeBaseName() +
+                                       "-reproducer" + views::qt(test.suffix));
+  if (const QString failure =
+          path.isEmpty() ? "" : views::save(QByteArray::fromStdString(test.text), path);
+      !failure.isEmpty())
+    ask(window_, failure, QMessageBox::Ok);
 }
 
 void FileActions::saveTrace() {

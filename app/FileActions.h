@@ -20,6 +20,7 @@ public:
   void open(const QString& file, const lit::Request& request, const Position& position = {},
             const QString& part = {});
   void openText(const QString& text);
+  void saveReproducer();
   /// Asks for a saved trace. Null if there is none.
   std::shared_ptr<const trace::Trace> openBaseline();
   /// Whether there are no unsaved edits, or the user has saved them or let them go.

@@ -3,7 +3,9 @@
 #include "app/Notices.h"
 #include "views/shared/Text.h"
 
+#include "app/LimitsDialog.h"
 #include "app/Trust.h"
+#include "views/shared/Task.h"
 #include <QActionGroup>
 #include <QClipboard>
 #include <QDropEvent>
@@ -45,6 +47,7 @@ MainWindow::MainWindow(Appearance& appearance)
       workspace_(new Workspace(cursor_, session_.document(), inspector_.inspection())),
       status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")),
       files_(new FileActions(session_, *menuBar()->addMenu("&File"), *this)) {
+  applySavedLimits();
   setWindowTitle("Lanescope");
   setWindowIcon(QIcon(":/icons/lanescope.svg"));
   setAcceptDrops(true);
@@ -59,6 +62,7 @@ MainWindow::MainWindow(Appearance& appearance)
   column->setSpacing(0);
   auto* notices = new Notices(session_, cursor_, inspector_.inspection());
   connect(notices, &Notices::checksRequested, workspace_, &Workspace::showChecks);
+  connect(notices, &Notices::reproducerRequested, files_, &FileActions::saveReproducer);
   column->addWidget(notices);
   column->addWidget(pages_, 1);
 
@@ -79,6 +83,7 @@ MainWindow::MainWindow(Appearance& appearance)
   connectSession();
   connectTests();
 
+  tasks_ = findChildren<Task*>();
   const QSettings settings;
   welcome_->setRecentFiles(recentFiles());
   const QSize roomy(1480, 920);
@@ -200,7 +205,7 @@ void MainWindow::showOpenedFile() {
 
 bool MainWindow::settled() const {
   return session_.settled() && session_.hasAllFacts() && inspector_.settled() &&
-         workspace_->settled();
+         workspace_->settled() && std::ranges::none_of(tasks_, &Task::busy);
 }
 
 void MainWindow::addEditMenu() {
@@ -223,6 +228,23 @@ void MainWindow::addRunMenu() {
   menu->addAction("Copy &Command", status_, &RunStatus::copyCommand);
   menu->addAction("C&ancel Run", QKeySequence("Ctrl+."), &session_, &Session::cancel);
   menu->addSeparator();
+  QAction* verify = menu->addAction("&Verify After Each Step", this, [this](bool on) {
+    lit::Request request = session_.request();
+    request.verifiesEach = on;
+    if (session_.engineRun())
+      session_.rerun(request);
+  });
+  verify->setObjectName("Verify each");
+  verify->setCheckable(true);
+  connect(&session_, &Session::started, verify,
+          [=, this] { verify->setChecked(session_.request().verifiesEach); });
+  menu->addAction("&Limits…", this, [this] {
+    lit::Request request = session_.request();
+    if (!editLimits(*this) || !session_.engineRun())
+      return;
+    request.patience = savedPatience();
+    session_.rerun(request);
+  });
   menu->addAction("Test &Settings…", &inspector_.inspection(), &Inspection::settingsRequested);
   menu->addAction("&Forget Trusted Folders", this, forgetTrustedFolders);
 }

@@ -56,6 +56,7 @@ private:
   QStackedWidget* pages_;
   QToolBar* toolBar_;
   FileActions* files_;
+  QList<views::Task*> tasks_;
   /// The last run had no module to show, so the source was put in front.
   bool showingFailure_ = false;
 };

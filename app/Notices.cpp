@@ -5,6 +5,7 @@
 #include "views/shared/Text.h"
 
 #include "core/runner/Failure.h"
+#include "core/runner/Reproducer.h"
 #include <QBoxLayout>
 #include <QFileInfo>
 
@@ -25,7 +26,11 @@ Notices::Notices(Session& session, Cursor& cursor, Inspection& inspection)
 
   for (const auto& [banner, severity] :
        {std::pair(error_, Severity::Error), {warning_, Severity::Warning}})
-    connect(banner, &Banner::activated, this, [this, wanted = severity] {
+    connect(banner, &Banner::activated, this, [this, wanted = severity](std::size_t action) {
+      if (action == 1) {
+        Q_EMIT reproducerRequested();
+        return;
+      }
       const auto first = std::ranges::find(diagnostics_, wanted, &trace::Diagnostic::severity);
       if (first != diagnostics_.end())
         Q_EMIT cursor_.diagnosticRequested(trace::Diagnostic(*first));
@@ -110,7 +115,10 @@ void Notices::report(Banner& banner, Severity severity) {
       more > 0)
     text += QString("  (and %1 more)").arg(more);
   banner.say(severity == Severity::Error ? Banner::Tone::Error : Banner::Tone::Warning, text,
-             place.line > 0 || first->function.valid() ? "Show" : "Details");
+             place.line > 0 || first->function.valid() ? "Show" : "Details",
+             severity == Severity::Error && runner::canReproduce(cursor_.trace())
+                 ? "Save Reproducer…"
+                 : "");
 }
 
 void Notices::tellVerdict(const Inspection& inspection) {

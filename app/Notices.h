@@ -15,6 +15,7 @@ public:
 
 Q_SIGNALS:
   void checksRequested();
+  void reproducerRequested();
 
 private:
   void update();

@@ -3,6 +3,7 @@
 #include "core/text/ModuleText.h"
 #include "views/shared/Text.h"
 
+#include "app/LimitsDialog.h"
 #include "app/Trust.h"
 #include <QDir>
 #include <QScopedValueRollback>
@@ -57,6 +58,7 @@ void Session::open(input::Input input, const lit::Request& request, const Positi
   lit::Request whole = request;
   whole.trusted = whole.trusted || isTrusted(file_.onDisk().path);
   whole.settings.add(savedTestSettings());
+  whole.patience = whole.patience ? whole.patience : savedPatience();
   start(whole, position);
 }
 

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   using namespace lanescope::app;
   // A reader that has seen enough, such as head, is no failure.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN); // A limit on file sizes is then an error like a full disk.
   QCoreApplication::setOrganizationName("Lanescope");
   QCoreApplication::setApplicationName("Lanescope");
   QCoreApplication::setApplicationVersion(LANESCOPE_VERSION);

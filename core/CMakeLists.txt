@@ -7,20 +7,23 @@ function(lanescope_library name)
 endfunction()
 
 lanescope_library(trace
-  SOURCES Codec.cpp Cycles.cpp Store.cpp Symbol.cpp Trace.cpp Writer.cpp
+  SOURCES Audit.cpp Codec.cpp Cycles.cpp Store.cpp Symbol.cpp Trace.cpp Writer.cpp
   PUBLIC Threads::Threads
   PRIVATE cereal::cereal PkgConfig::Zstd SQLite::SQLite3)
 lanescope_library(text
   SOURCES Assembly.cpp Attributes.cpp Members.cpp ModuleText.cpp Names.cpp References.cpp SourceEdits.cpp Tokens.cpp
   PUBLIC lanescope-trace)
 lanescope_library(input
-  SOURCES Input.cpp Unwrap.cpp
+  SOURCES Input.cpp Limits.cpp Unwrap.cpp
   PUBLIC Qt6::Core)
 lanescope_library(sandbox
   SOURCES Child.cpp Confinement.cpp Descriptor.cpp Scratch.cpp
   PRIVATE PkgConfig::Seccomp)
-add_library(lanescope-guard MODULE sandbox/Guard.cpp)
-target_link_libraries(lanescope-guard PRIVATE lanescope-sandbox)
+# It is loaded into LLVM's tools, which have no sanitizer's runtime.
+add_library(lanescope-guard MODULE sandbox/Guard.cpp sandbox/Confinement.cpp sandbox/Descriptor.cpp)
+target_link_libraries(lanescope-guard PRIVATE PkgConfig::Seccomp)
+target_compile_options(lanescope-guard PRIVATE -fno-sanitize=all)
+target_link_options(lanescope-guard PRIVATE -fno-sanitize=all)
 set_target_properties(lanescope-guard PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
@@ -47,7 +50,7 @@ qt_add_resources(lanescope-lit lit PREFIX / BASE ../resources FILES ../resources
 add_dependencies(lanescope-lit lanescope-guard)
 
 lanescope_library(runner
-  SOURCES Catalog.cpp EngineRun.cpp FactFinder.cpp Failure.cpp Locate.cpp Preparation.cpp
+  SOURCES Catalog.cpp EngineRun.cpp FactFinder.cpp Failure.cpp Locate.cpp Preparation.cpp Reproducer.cpp
   PUBLIC lanescope-dump lanescope-lit)
 set_target_properties(lanescope-runner PROPERTIES AUTOMOC ON)
 lanescope_library(explain
@@ -61,6 +64,10 @@ lanescope_library(diff
   PUBLIC lanescope-explain)
 lanescope_library(layout
   SOURCES Dot.cpp GraphLayout.cpp Graphviz.cpp
-  PRIVATE PkgConfig::Graphviz)
+  PRIVATE lanescope-sandbox PkgConfig::Graphviz)
+add_executable(lanescope-layout-program layout/main.cpp layout/Graphviz.cpp)
+set_target_properties(lanescope-layout-program PROPERTIES OUTPUT_NAME lanescope-layout)
+target_link_libraries(lanescope-layout-program PRIVATE PkgConfig::Graphviz)
+add_dependencies(lanescope-layout lanescope-layout-program)
 
 add_subdirectory(engine)

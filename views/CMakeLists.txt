@@ -15,7 +15,7 @@ add_library(lanescope-views STATIC
   runbar/PipelineBox.cpp runbar/RunBar.cpp runbar/ToolchainBox.cpp
   shared/Appearance.cpp shared/Banner.cpp shared/Canvas.cpp shared/CodeView.cpp shared/Cursor.cpp shared/Document.cpp
   shared/ElidedLabel.cpp shared/Icons.cpp
-  shared/Pane.cpp shared/Picture.cpp shared/Text.cpp shared/Theme.cpp
+  shared/Pane.cpp shared/Picture.cpp shared/Task.cpp shared/Text.cpp shared/Theme.cpp
   source/SourcePane.cpp
   steps/StepMatcher.cpp steps/StepsModel.cpp steps/StepsPane.cpp steps/Transport.cpp
   welcome/WelcomePage.cpp

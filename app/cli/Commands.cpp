@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 
+#include "app/Application.h"
 #include "app/cli/Terminal.h"
 
 #include <QApplication>
@@ -38,7 +39,11 @@ ExitStatus runCommand(const Options& options, char** argv) {
     if (options.command == Command::Render)
       qputenv("QT_QPA_PLATFORM", "offscreen");
     qInstallMessageHandler(reportQtMessage);
-    const QApplication application(argc, argv);
+    Application application(argc, argv);
+    application.failed = [](const QString& message) {
+      printError(message.toStdString());
+      std::_Exit(static_cast<int>(ExitStatus::Failed));
+    };
     return options.command == Command::Window ? runWindow(options) : runRender(options);
   }
   const QCoreApplication application(argc, argv);

@@ -1,6 +1,7 @@
 #include "app/cli/Options.h"
 
 #include "app/cli/Terminal.h"
+#include "core/input/Limits.h"
 
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
@@ -85,6 +86,18 @@ void addTestOptions(CLI::App& app, lit::Request& request) {
       ->check(CLI::PositiveNumber.description(""));
 }
 
+void addLimitOptions(CLI::App& app) {
+  input::Limits& limits = input::limits();
+  for (const auto& [name, type, value, help] :
+       {std::tuple("--max-input", "MIB", &limits.inputMiB, "The largest input"),
+        {"--max-nesting", "N", &limits.nesting, "How deep brackets may be nested"},
+        {"--max-memory", "MIB", &limits.memoryMiB, "How much memory the compiler may take"}})
+    app.add_option(name, *value, help)
+        ->type_name(type)
+        ->capture_default_str()
+        ->check(CLI::PositiveNumber.description(""));
+}
+
 void addLitCommand(CLI::App& app, Options& options) {
   CLI::App& sub = *app.add_subcommand("lit", "Run lit tests, and say why they fail");
   sub.preparse_callback([&options](std::size_t) { options.command = Command::Lit; });
@@ -136,7 +149,14 @@ void addRunOptions(CLI::App& app, Options& options) {
   app.add_option("--part", options.part,
                  "Which of the files in a patch or page: its number or name")
       ->type_name("N|NAME");
+  app.add_flag("--verify-each", request.verifiesEach,
+               "Verify after each step, and stop at the one that broke the IR");
+  if (app.get_parent())
+    app.add_option("--reproducer", options.reproducer,
+                   "If a pass fails, write a test that runs it alone")
+        ->type_name("OUT");
   addTestOptions(app, request);
+  addLimitOptions(app);
   app.footer(
       "Flags after -- go to opt or mlir-opt as they are.\nExit status: 0 done, 1 the input or the "
       "pipeline failed, 2 wrong usage.");
@@ -262,6 +282,7 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       ->expected(2)
       ->required();
   compare.add_flag("--json", options.json, "Print JSON, for programs");
+  addLimitOptions(compare);
   addLitCommand(app, options);
   addRunOptions(app, options);
   addPositionOptions(app, options.position);

@@ -50,6 +50,7 @@ struct Options {
   std::string value;
   View view = View::CallGraph;
   std::string output;
+  std::string reproducer;
   /// The block of a launch whose ids are asked for.
   std::optional<std::array<std::int64_t, 3>> block;
   bool dark = false;

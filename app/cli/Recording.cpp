@@ -11,6 +11,8 @@
 #include "core/runner/FactFinder.h"
 #include "core/runner/Failure.h"
 #include "core/runner/Preparation.h"
+#include "core/runner/Reproducer.h"
+#include "views/shared/Picture.h"
 #include <csignal>
 
 namespace lanescope::app {
@@ -60,6 +62,16 @@ StepIndex lastStepWith(const Trace& trace, const std::string& name) {
         text::Names(trace, last).findFunction(name).valid())
       return last;
   return trace.lastStep();
+}
+
+void saveReproducer(const Trace& trace, const std::string& file) {
+  if (file.empty())
+    return trace.outcome() == Outcome::Crashed
+               ? printNote("--reproducer OUT writes a test that runs this pass alone")
+               : void();
+  const QString failure = views::save(QByteArray::fromStdString(runner::makeReproducer(trace).text),
+                                      QString::fromStdString(file));
+  failure.isEmpty() ? printNote("wrote the reproducer " + file) : printError(failure.toStdString());
 }
 
 void printMlirNotes(const Trace& trace, const Options& options) {
@@ -139,6 +151,8 @@ Recording record(const Options& options) {
       (options.command == Options::Command::Why && options.value.empty()) ||
           options.command == Options::Command::Launch || options.view == Options::View::Launch);
   printMlirNotes(trace, options);
+  if (runner::canReproduce(trace))
+    saveReproducer(trace, options.reproducer);
   if (runner::failedToParse(trace) && options.request.toolchain.isOwn() && !file.isLog) {
     const std::string other = runner::findToolchainThatReads(ready.input, interrupted);
     printNote(

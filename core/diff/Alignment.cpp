@@ -184,7 +184,7 @@ std::vector<Row> align(const Listing& before, const Listing& after) {
   for (Row& row : rows)
     if (row.before == Row::noLine || row.after == Row::noLine)
       row.edit = row.before == Row::noLine ? Edit::Added : Edit::Removed;
-    else
+    else if (before[row.before].text != after[row.after].text || !numbers.empty())
       markWords(before[row.before], after[row.after], numbers, row);
   return rows;
 }

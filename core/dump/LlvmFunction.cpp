@@ -166,6 +166,13 @@ private:
     bool called = !calls || has(text, " asm ");
     for (std::size_t i = text.starts_with("  %") ? 1 : 0; i < tokens.size(); ++i) {
       const Token& token = tokens[i];
+      if (const std::string_view word = token.in(text);
+          !called && (word == "null" || word == "undef" || word == "poison") &&
+          text.substr(token.start + token.length).starts_with('(')) {
+        called = true;
+        sites_.push_back(index);
+        version_.traits.push_back({Trait::Kind::OpaqueCall, index});
+      }
       if (token.kind != Token::Kind::Local && token.kind != Token::Kind::Global)
         continue;
       const bool callee = !called && text.substr(token.start + token.length).starts_with('(');

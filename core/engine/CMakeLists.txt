@@ -20,6 +20,11 @@ set(shutdown _ZN4llvm8InitLLVMD1Ev)
 target_compile_definitions(lanescope-engine PRIVATE LANESCOPE_SHUTDOWN="${shutdown}")
 target_link_options(lanescope-engine PRIVATE LINKER:--wrap=${shutdown})
 
+add_custom_target(engines DEPENDS lanescope-engine)
+if(NOT LANESCOPE_MLIR)
+  return()
+endif()
+
 add_executable(lanescope-engine-mlir
   mlir/main.cpp mlir/Blocks.cpp mlir/Device.cpp mlir/Lowering.cpp mlir/Messages.cpp
   mlir/OpFacts.cpp mlir/OpIds.cpp mlir/OpText.cpp mlir/OpWatcher.cpp mlir/PassRecorder.cpp)
@@ -37,3 +42,4 @@ list(TRANSFORM test_archives REPLACE ".+" "$<TARGET_FILE:\\0>")
 target_link_libraries(lanescope-engine-mlir PRIVATE
   $<TARGET_FILE:MLIRMlirOptMain> -Wl,--start-group ${test_archives} -Wl,--end-group
   MLIR lanescope-recorder)
+add_dependencies(engines lanescope-engine-mlir)

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
+#include <sys/resource.h>
 
 namespace lanescope::engine {
 namespace {
@@ -56,6 +57,11 @@ void Channel::close() {
 }
 
 void Channel::closeAfterCrash() {
+  // If memory has run out, sending takes the reserve that lies above the soft limit.
+  if (rlimit memory{}; getrlimit(RLIMIT_DATA, &memory) == 0) {
+    memory.rlim_cur = memory.rlim_max;
+    setrlimit(RLIMIT_DATA, &memory);
+  }
   sem_post(&closing_);
   waitFor(closed_, patienceAfterCrash);
 }

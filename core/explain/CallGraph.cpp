@@ -1,6 +1,7 @@
 #include "core/explain/CallGraph.h"
 
 #include "core/text/Names.h"
+#include <algorithm>
 
 namespace lanescope::explain {
 namespace {
@@ -51,6 +52,33 @@ CallGraph::CallGraph(const Trace& trace, StepIndex step) : positions_(trace.symb
         if (find(taken))
           functions_[positions_[taken.value]].addressTaken = true;
   markRecursion();
+}
+
+bool CallGraph::follow(const Trace& trace, StepIndex from, StepIndex to) {
+  constexpr std::uint32_t farthest = 5000;
+  const auto [first, last] = std::minmax(from.value, to.value);
+  if (last - first > farthest || trace.step(from).module != trace.step(to).module)
+    return false;
+  for (StepIndex step(first + 1); step.value <= last; ++step.value)
+    for (const Change& change : trace.changesAt(step)) {
+      const Change* was = trace.stateAt(change.symbol, from);
+      const Change* is = trace.stateAt(change.symbol, to);
+      if (!was || !is || was->rank != is->rank)
+        return false;
+      const Version& old = trace.version(was->version);
+      const Version& now = trace.version(is->version);
+      if (old.name != now.name || old.takesAddressOf != now.takesAddressOf || !launched_.empty() ||
+          !now.launches.empty() ||
+          !std::ranges::equal(old.calls, now.calls, {}, &Call::callee, &Call::callee))
+        return false;
+      if (!find(change.symbol))
+        continue;
+      FunctionFacts& facts = functions_[positions_[change.symbol.value]];
+      facts.version = &now;
+      facts.clusterDims = clusterDimsOf(trace.attributes(now.attributes));
+      facts.convergent = hasConvergent(trace, now.attributes);
+    }
+  return true;
 }
 
 const FunctionFacts* CallGraph::find(SymbolId symbol) const {

@@ -28,6 +28,10 @@ public:
   CallGraph() = default;
   CallGraph(const trace::Trace& trace, trace::StepIndex step);
 
+  /// Makes this, the graph at one step, the graph at another, if the steps between changed only
+  /// what is inside functions. Otherwise it returns false, and the graph is of no use.
+  bool follow(const trace::Trace& trace, trace::StepIndex from, trace::StepIndex to);
+
   /// In the module's order.
   const std::vector<FunctionFacts>& functions() const { return functions_; }
   const FunctionFacts* find(trace::SymbolId symbol) const;

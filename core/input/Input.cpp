@@ -1,4 +1,5 @@
 #include "core/input/Input.h"
+#include "core/input/Limits.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -93,7 +94,8 @@ std::variant<std::vector<Input>, ReadError> decode(Input raw) {
     raw.note = deeds.first();
   }
   raw.isLog = !raw.isTrace() && !raw.isBitcode() && looksLikeLog(raw.bytes);
-  if (raw.isLog || raw.isBitcode() || raw.bytes.size() > largestWrapped || raw.bytes.contains('\0'))
+  if (raw.isLog || raw.isBitcode() || raw.isTrace() || raw.bytes.size() > largestWrapped ||
+      raw.bytes.contains('\0'))
     return std::vector{std::move(raw)};
   const auto unwrapped = unwrap(QString::fromUtf8(raw.bytes));
   if (const auto* error = std::get_if<ReadError>(&unwrapped))
@@ -144,9 +146,20 @@ std::variant<std::vector<Input>, ReadError> readAll(const QString& file) {
   else if (!standardInput)
     input.path = info.absoluteFilePath();
   // A log may be larger than memory, so its recorder reads the file.
-  if (!info.isFile() || input.path.isEmpty() || QStringConverter::encodingForData(input.bytes) ||
-      input.isTrace() || !looksLikeLog(input.bytes))
-    input.bytes += source.readAll();
+  if (info.isFile() && !input.path.isEmpty() && !input.isTrace() &&
+      !QStringConverter::encodingForData(input.bytes) && looksLikeLog(input.bytes))
+    return decode(std::move(input));
+  const qint64 largest = qint64{limits().inputMiB} << 20;
+  input.bytes.reserve(std::min(source.size(), largest) + 1);
+  for (QByteArray more; std::max<qint64>(source.size(), input.bytes.size()) <= largest &&
+                        !(more = source.read(1 << 20)).isEmpty();)
+    input.bytes += more;
+  if (std::max<qint64>(source.size(), input.bytes.size()) > largest)
+    return ReadError{QString("%1 is larger than the limit of %2 MiB; --max-input raises it")
+                         .arg(input.name)
+                         .arg(limits().inputMiB)};
+  if (input.name.endsWith(".lanescope") && !input.isTrace())
+    return ReadError{input.name + " is not a Lanescope trace, or is cut short"};
   return decode(std::move(input));
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <stop_token>
 #include <vector>
 
 namespace lanescope::layout {
@@ -49,10 +50,12 @@ struct Placement {
 };
 
 /// Runs top to bottom or left to right, whichever fills a pane of `aspect` (width over height)
-/// better. May be called from any thread, and cannot be interrupted: keep the graph small.
-Placement place(const Graph& graph, double aspect);
+/// better. May be called from any thread. Throws std::runtime_error, also when it is stopped.
+Placement place(const Graph& graph, double aspect, const std::stop_token& stop = {});
 
 /// As place(), but in one piece and always top to bottom, as control flows.
-Placement placeDownwards(const Graph& graph);
+inline Placement placeDownwards(const Graph& graph, const std::stop_token& stop = {}) {
+  return place(graph, 0, stop);
+}
 
 } // namespace lanescope::layout

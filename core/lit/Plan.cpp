@@ -132,6 +132,9 @@ std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Requ
   plan.invocation.tool = tool;
   if (tool == Tool::MlirOpt)
     completeForMlir(request, plan);
+  if (const char* flag = tool == Tool::Llc ? "-verify-machineinstrs" : "-verify-each";
+      request.verifiesEach && tool != Tool::MlirOpt && !plan.invocation.hasFlag(flagName(flag)))
+    plan.invocation.flags.emplace_back(flag);
   return plan;
 }
 

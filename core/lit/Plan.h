@@ -26,6 +26,8 @@ struct Request {
   int stage = 0;
   Invocation overrides;
   bool trusted = false;
+  /// MLIR always does.
+  bool verifiesEach = false;
   /// Which part of a split input, from 1; 0 for all.
   int chunk = 0;
   /// Whether to go on to assembly. Unset, the window does for MLIR, and nothing else does.

@@ -5,8 +5,13 @@
 #include "core/trace/Codec.h"
 
 #include "core/engine/Request.h"
+#include "core/input/Limits.h"
 #include <QCoreApplication>
+#include <QElapsedTimer>
 #include <algorithm>
+#include <csignal>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 
 namespace lanescope::runner {
 
@@ -65,6 +70,28 @@ QStringList argumentsFor(const input::Input& input, const lit::Plan& plan) {
   return arguments;
 }
 
+/// Runs in the child, before it becomes the engine.
+void limitProcess(const input::Limits& limits) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const auto set = [](auto resource, rlim_t soft, rlim_t hard) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit = {std::min(soft, limit.rlim_max), std::min(hard, limit.rlim_max)};
+    setrlimit(resource, &limit);
+  };
+  set(RLIMIT_CORE, 0, 0);
+  // LLVM's and MLIR's parsers and printers recurse.
+  constexpr rlim_t stackPerLevel = 8 << 10;
+  set(RLIMIT_STACK, std::clamp<rlim_t>(stackPerLevel * limits.nesting, 8 << 20, 64 << 20),
+      RLIM_INFINITY);
+#ifndef LANESCOPE_SANITIZED // A sanitizer maps terabytes.
+  // The engine takes the reserve as it dies, to send its last steps.
+  constexpr rlim_t reserve = 256 << 20;
+  const rlim_t memory = static_cast<rlim_t>(limits.memoryMiB) << 20;
+  set(RLIMIT_DATA, memory, memory + reserve);
+#endif
+}
+
 std::string commandFor(const input::Input& input, const lit::Plan& plan) {
   const auto spell = [&](const lit::Invocation& invocation, const std::string& file) {
     const std::string command = invocation.command(file);
@@ -86,12 +113,12 @@ std::string commandFor(const input::Input& input, const lit::Plan& plan) {
 
 void EngineRun::load(const input::Input& input) {
   try {
-    *trace_ = Trace(
+    trace_ = std::make_shared<Trace>(
         Store(std::string_view(input.bytes.data(), static_cast<std::size_t>(input.bytes.size()))));
     if (trace_->outcome() == Outcome::Running)
       trace_->append(Batch{.outcome = Outcome::Cancelled});
   } catch (const TraceError& error) {
-    *trace_ = {};
+
     trace_->append(Batch{.origin = Origin{input.name.toStdString()},
                          .diagnostics = {{.text = error.what()}},
                          .outcome = Outcome::Failed});
@@ -114,6 +141,11 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
         {Severity::Warning, omission.text, {omission.line, omission.line > 0 ? 1 : 0}});
   trace_->append(opening);
 
+  if (const auto refusal = refuseNesting(input)) {
+    QTimer::singleShot(0, this, [=, this] { end(Outcome::Failed, {*refusal}); });
+    return;
+  }
+
   const bool drives = input.isLog || plan.readsDumps(); // The engine then times the tool itself.
   watchdog_.setSingleShot(true);
   watchdog_.setInterval(
@@ -122,7 +154,8 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
   watchdog_.start();
   connect(&watchdog_, &QTimer::timeout, this, [this] {
     hung_ = true;
-    process_.terminate();
+    if (const auto engine = static_cast<pid_t>(process_.processId()); engine > 0)
+      ::kill(engine, SIGABRT); // LLVM then prints where it was.
     QTimer::singleShot(1s, &process_, &QProcess::kill);
   });
 
@@ -130,9 +163,16 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   environment.insert("LLVM_DISABLE_SYMBOLIZATION", "1");
   process_.setProcessEnvironment(environment);
+  process_.setChildProcessModifier([limits = input::limits()] { limitProcess(limits); });
+  later_.setSingleShot(true);
+  connect(&later_, &QTimer::timeout, this, &EngineRun::receive);
 
   connect(&process_, &QProcess::readyReadStandardOutput, this, &EngineRun::receive);
-  connect(&process_, &QProcess::finished, this, &EngineRun::finish);
+  connect(&process_, &QProcess::finished, this, [this] {
+    exited_ = true;
+    watchdog_.stop();
+    receive();
+  });
   connect(
       &process_, &QProcess::errorOccurred, this,
       [this](QProcess::ProcessError error) {
@@ -161,36 +201,54 @@ void EngineRun::cancel() {
   process_.kill();
 }
 
+// The window's thread is never held for long, nor made to wait for a pane that is reading the
+// trace.
 void EngineRun::receive() {
+  constexpr qint64 mostMilliseconds = 5;
   const QByteArray bytes = process_.readAllStandardOutput();
-  if (!storeFailure_.empty())
-    return;
+  if (!bytes.isEmpty() && !exited_)
+    watchdog_.start();
   received_.append(bytes.data(), static_cast<std::size_t>(bytes.size()));
+  if (trace_->isLent())
+    return later_.start(2);
+  QElapsedTimer clock;
+  clock.start();
   std::string_view rest = received_;
+  bool drained = !storeFailure_.empty();
   try {
-    while (const auto packet = unframe(rest))
-      trace_->append(*packet);
+    while (!drained && !clock.hasExpired(mostMilliseconds))
+      if (const auto packet = unframe(rest))
+        trace_->append(*packet);
+      else
+        drained = true;
   } catch (const TraceError& error) {
     storeFailure_ = error.what();
     process_.kill();
   }
-  if (rest.size() < received_.size()) {
-    received_.erase(0, received_.size() - rest.size());
-    watchdog_.start();
+  const bool grown = rest.size() < received_.size();
+  received_.erase(0, received_.size() - rest.size());
+  if (!drained)
+    later_.start(0);
+  else if (exited_ && !ended_)
+    return finish(process_.exitCode(), process_.exitStatus());
+  if (grown)
     Q_EMIT grew();
-  }
 }
 
 void EngineRun::finish(int code, QProcess::ExitStatus status) {
-  receive();
   const std::string said = process_.readAllStandardError().toStdString();
   const bool crashed = status == QProcess::CrashExit;
+  if (isVerifierFailure(said) && trace_->stepCount() > 1 && !trace_->running() &&
+      said.find("after pass") != std::string::npos)
+    trace_->append(Batch{.failedStep = trace_->lastStep()});
   if (!storeFailure_.empty())
     end(Outcome::Failed, {{.text = storeFailure_}});
   else if (crashed && cancelled_)
     end(Outcome::Cancelled, {});
   else if (hung_)
-    end(Outcome::Failed, {explainHang(*trace_, watchdog_.interval() / 1000)});
+    end(Outcome::Failed, {explainHang(*trace_, watchdog_.interval() / 1000, said)});
+  else if ((crashed || code != 0) && isOutOfMemory(said))
+    end(Outcome::Crashed, {explainOutOfMemory(*trace_, said)});
   else if (!crashed && code == engine::toolCrashed)
     end(Outcome::Crashed, {{.text = said.substr(said.find(' ') + 1), .step = trace_->lastStep()}});
   else if (crashed && !isVerifierFailure(said))

@@ -47,6 +47,8 @@ private:
   /// Why the trace could not take what the engine sent.
   std::string storeFailure_;
   QTimer watchdog_;
+  QTimer later_;
+  bool exited_ = false;
   bool confined_;
   bool hung_ = false;
   bool cancelled_ = false;

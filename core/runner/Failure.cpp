@@ -1,4 +1,5 @@
 #include "core/runner/Failure.h"
+#include "core/input/Limits.h"
 
 #include <QRegularExpression>
 
@@ -74,7 +75,8 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
 bool failedToParse(const Trace& trace) {
   return trace.stepCount() == 0 &&
          std::ranges::any_of(trace.diagnostics(), [](const Diagnostic& each) {
-           return each.severity == Severity::Error && each.place.line > 0;
+           return each.severity == Severity::Error && each.place.line > 0 &&
+                  !each.text.starts_with("brackets are nested");
          });
 }
 
@@ -82,11 +84,42 @@ bool isVerifierFailure(const std::string& said) {
   return said.find("LLVM ERROR: Broken ") != std::string::npos;
 }
 
-Diagnostic explainHang(const Trace& trace, int seconds) {
+bool isOutOfMemory(const std::string& said) {
+  return said.find("LLVM ERROR: out of memory") != std::string::npos ||
+         said.find("std::bad_alloc") != std::string::npos;
+}
+
+Diagnostic explainOutOfMemory(const Trace& trace, const std::string& said) {
+  const QString where = activity(trace);
+  return {
+      .text =
+          QString(
+              "the compiler ran out of memory%1, at a limit of %2 MiB; --max-memory raises it\n")
+              .arg(where.isEmpty() ? "" : " in " + where,
+                   QString::number(input::limits().memoryMiB))
+              .toStdString() +
+          said,
+      .step = trace.lastStep()};
+}
+
+std::optional<Diagnostic> refuseNesting(const input::Input& input) {
+  const int deepest = input::limits().nesting;
+  const auto line =
+      input.isMir() ? std::nullopt
+                    : input::findDeepNesting(input.text(), input.isMlir() ? "//" : ";", deepest);
+  if (!line)
+    return std::nullopt;
+  return Diagnostic{.text = "brackets are nested deeper than the limit of " +
+                            std::to_string(deepest) + "; --max-nesting raises it",
+                    .place = {*line, 1}};
+}
+
+Diagnostic explainHang(const Trace& trace, int seconds, const std::string& said) {
   const QString where = activity(trace);
   return {.text = QString("the compiler was stopped after %1 s%2; --timeout gives it longer")
                       .arg(QString::number(seconds), where.isEmpty() ? "" : " in " + where)
-                      .toStdString(),
+                      .toStdString() +
+                  '\n' + said.substr(std::min(said.find("Stack dump"), said.size())),
           .step = trace.lastStep()};
 }
 

@@ -2,7 +2,9 @@
 // that was running.
 #pragma once
 
+#include "core/input/Input.h"
 #include "core/trace/Trace.h"
+#include <optional>
 
 namespace lanescope::runner {
 
@@ -16,7 +18,11 @@ bool failedToParse(const trace::Trace& trace);
 /// LLVM aborts on IR that a pass broke, but that is a verdict and not a crash.
 bool isVerifierFailure(const std::string& said);
 
-trace::Diagnostic explainHang(const trace::Trace& trace, int seconds);
+bool isOutOfMemory(const std::string& said);
+trace::Diagnostic explainOutOfMemory(const trace::Trace& trace, const std::string& said);
+/// Nothing unless the input is nested deeper than the limit.
+std::optional<trace::Diagnostic> refuseNesting(const input::Input& input);
+trace::Diagnostic explainHang(const trace::Trace& trace, int seconds, const std::string& said);
 trace::Diagnostic explainCrash(const trace::Trace& trace, int signal, const std::string& said);
 
 } // namespace lanescope::runner

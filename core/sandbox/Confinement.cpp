@@ -102,6 +102,7 @@ void confine(Plugins plugins) {
   filter.allowComputing();
   for (const char* call : {"mmap", "mprotect"})
     filter.addIf(SCMP_ACT_ALLOW, call, 2, plugins == Plugins::Refused ? PROT_EXEC : 0, 0);
+  filter.addIf(SCMP_ACT_ALLOW, "prlimit64", 0, allBits, 0); // Its own, within their hard limits.
   filter.addIf(SCMP_ACT_ALLOW, "tgkill", 0, allBits, static_cast<scmp_datum_t>(getpid()));
   filter.load();
 }

@@ -40,7 +40,7 @@ ModuleText::ModuleText(const Trace& trace, StepIndex step)
 const Definition& ModuleText::definition(DefinitionRef::Kind kind, std::uint32_t id) const {
   const Definition* found = trace_.definitionAt({kind, id}, step_);
   if (!found)
-    throw TraceError("the trace is damaged: a type or metadata node is missing");
+    throw damaged("a type or metadata node is missing");
   return *found;
 }
 

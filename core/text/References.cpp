@@ -1,6 +1,7 @@
 #include "core/text/References.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace lanescope::text {
@@ -9,6 +10,15 @@ void respellReferences(std::string_view text, std::string& out, const Respell& r
   const char* const end = text.data() + text.size();
   const char* copied = text.data();
   for (const char* at = copied; at < end; ++at) {
+    // Most of the text is passed over here.
+    static constexpr auto isMark = [] {
+      std::array<bool, 256> marks{};
+      for (const char mark : std::string_view("\"#!@%"))
+        marks[static_cast<unsigned char>(mark)] = true;
+      return marks;
+    }();
+    if (!isMark[static_cast<unsigned char>(*at)])
+      continue;
     Reference::Kind kind{};
     const char* digits = at + 1;
     switch (*at) {

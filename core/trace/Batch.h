@@ -7,6 +7,12 @@
 
 namespace lanescope::trace {
 
+/// The line of GPU source of each instruction that a function has in the input; 0 for none.
+struct SourceLines {
+  std::string function;
+  std::vector<std::uint32_t> lines;
+};
+
 /// What was run, and on what.
 struct Origin {
   std::string inputName;
@@ -14,6 +20,9 @@ struct Origin {
   std::string inputText;
   /// The shell command that does the same.
   std::string command;
+  /// Whether the text is HIP, CUDA or OpenCL C, of which clang made the module.
+  bool gpuSource = false;
+  std::vector<SourceLines> sourceLines;
 };
 
 /// Says that a blob holds notes for a step.
@@ -46,6 +55,8 @@ struct Batch {
   std::vector<NoteIndex> notes;
   std::vector<Diagnostic> diagnostics;
   std::optional<Activity> running;
+  /// An earlier step that has proved to have left broken IR.
+  StepIndex failedStep;
   /// The text that the tool itself wrote as its result.
   BlobId result;
   /// A trace that has ended stays so.

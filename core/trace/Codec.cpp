@@ -1,6 +1,7 @@
 #include "core/trace/Codec.h"
 
-#include <cereal/archives/binary.hpp>
+#include "core/trace/Archive.h"
+
 #include <cereal/types/array.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
@@ -9,7 +10,7 @@
 
 #include <cstring>
 #include <memory>
-#include <sstream>
+#include <utility>
 
 namespace lanescope::trace {
 
@@ -17,7 +18,8 @@ namespace lanescope::trace {
 // argument-dependent lookup, so they cannot be in an anonymous namespace.
 // NOLINTBEGIN(misc-use-internal-linkage)
 // clang-format off
-template <class A, class Tag> void serialize(A& a, Id<Tag>& v) { a(v.value); }
+template <class Tag> void save(Packer& a, const Id<Tag>& v) { a(v.value + 1); }
+template <class Tag> void load(Unpacker& a, Id<Tag>& v) { a(v.value); --v.value; }
 template <class A, class T> void serialize(A& a, PerCostKind<T>& v) { a(v.values); }
 template <class A> void serialize(A& a, Unit& v) { a(v.kind, v.name, v.function); }
 template <class A> void serialize(A& a, Step& v) {
@@ -40,8 +42,7 @@ template <class A> void serialize(A& a, Diagnostic& v) {
 template <class A> void serialize(A& a, Cost& v) { a(v.state, v.value); }
 template <class A> void serialize(A& a, Argument& v) { a(v.name, v.uniformity, v.seed); }
 template <class A> void serialize(A& a, Instruction& v) {
-  a(v.line, v.lineCount, v.uniformity, v.seed, v.choosesByEdge, v.costs, v.operands, v.callee,
-    v.attributes);
+  a(v.line, v.lineCount, v.uniformity, v.seed, v.choosesByEdge, v.costs, v.operands, v.callee, v.attributes);
 }
 template <class A> void serialize(A& a, Block& v) {
   a(v.name, v.firstInstruction, v.instructionCount, v.successors, v.underDivergentControl);
@@ -82,12 +83,13 @@ template <class A> void serialize(A& a, Change& v) {
     v.replaced);
 }
 template <class A> void serialize(A& a, Definition& v) { a(v.ref, v.step, v.name, v.text, v.uses); }
-template <class A> void serialize(A& a, Origin& v) { a(v.inputName, v.inputText, v.command); }
+template <class A> void serialize(A& a, SourceLines& v) { a(v.function, v.lines); }
+template <class A> void serialize(A& a, Origin& v) { a(v.inputName, v.inputText, v.command, v.gpuSource, v.sourceLines); }
 template <class A> void serialize(A& a, NoteIndex& v) { a(v.step, v.blob, v.remarks, v.output); }
 template <class A> void serialize(A& a, Batch& v) {
   a(v.origin, v.compiler, v.strings, v.modules, v.attributeSets, v.definitions, v.versions, v.reanalyses, v.groups, v.steps,
     v.changes, v.resolutions, v.derivations, v.checkpoints, v.chunks, v.notes, v.diagnostics,
-    v.running, v.result, v.outcome);
+    v.running, v.failedStep, v.result, v.outcome);
 }
 template <class A> void serialize(A& a, Blob& v) { a(v.id, v.bytes); }
 template <class A> void serialize(A& a, Packet& v) { a(v.batch, v.blobs); }
@@ -103,47 +105,69 @@ constexpr int compressionLevel = 1;
 
 template <typename T>
 std::string toBytes(const T& value) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive archive(stream);
-  archive(value);
-  return std::move(stream).str();
+  Packer packer;
+  packer(value);
+  return std::move(packer.bytes);
 }
 
 template <typename T>
-T fromBytes(std::string bytes) {
-  std::istringstream stream(std::move(bytes));
-  cereal::BinaryInputArchive archive(stream);
+T fromBytes(std::string_view bytes) {
+  Unpacker unpacker(bytes);
   T value;
-  try {
-    archive(value);
-  } catch (const std::exception& error) {
-    throw TraceError(std::string("the trace is damaged: ") + error.what());
-  }
+  unpacker(value);
   return value;
+}
+
+/// Ids mostly count upwards, so each is stored as its distance from the one before.
+template <>
+std::string toBytes(const std::vector<InstructionId>& value) {
+  std::vector<std::int32_t> distances;
+  distances.reserve(value.size());
+  for (std::uint32_t last = 0; const InstructionId id : value)
+    distances.push_back(static_cast<std::int32_t>(id.value - std::exchange(last, id.value)));
+  return toBytes(distances);
+}
+
+template <>
+std::vector<InstructionId> fromBytes(std::string_view bytes) {
+  std::vector<InstructionId> ids;
+  for (std::uint32_t last = 0;
+       const std::int32_t distance : fromBytes<std::vector<std::int32_t>>(bytes))
+    ids.emplace_back(last += static_cast<std::uint32_t>(distance));
+  return ids;
 }
 
 std::size_t checked(std::size_t zstdResult) {
   if (ZSTD_isError(zstdResult))
-    throw TraceError(std::string("the trace is damaged: ") + ZSTD_getErrorName(zstdResult));
+    throw damaged(ZSTD_getErrorName(zstdResult));
   return zstdResult;
 }
+
+} // namespace
 
 std::string compress(std::string_view plain) {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                                   ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compressionLevel);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   std::string packed(ZSTD_compressBound(plain.size()), '\0');
-  packed.resize(checked(ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), plain.data(),
-                                          plain.size(), compressionLevel)));
+  packed.resize(checked(
+      ZSTD_compress2(context.get(), packed.data(), packed.size(), plain.data(), plain.size())));
   return packed;
 }
 
 std::string decompress(std::string_view packed) {
-  std::string plain(checked(ZSTD_getFrameContentSize(packed.data(), packed.size())), '\0');
-  checked(ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size()));
+  constexpr std::size_t bestRatio = std::size_t{1} << 15;
+  constexpr std::size_t largestRow = std::size_t{2} << 30;
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                  ZSTD_freeDCtx);
+  const std::size_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  if (size > std::min(packed.size() * bestRatio, largestRow))
+    throw damaged("a record has no size, or one above 2 GiB");
+  std::string plain(size, '\0');
+  checked(ZSTD_decompressDCtx(context.get(), plain.data(), size, packed.data(), packed.size()));
   return plain;
 }
-
-} // namespace
 
 template <typename T>
 std::string encode(const T& value) {
@@ -168,7 +192,8 @@ template std::vector<InstructionId> decode(std::string_view);
 
 std::string frame(const Packet& packet) {
   const std::string content = toBytes(packet);
-  return toBytes(FrameLength{content.size()}) + content;
+  const FrameLength length = content.size();
+  return std::string(reinterpret_cast<const char*>(&length), sizeof length) + content;
 }
 
 std::optional<Packet> unframe(std::string_view& bytes) {
@@ -178,7 +203,7 @@ std::optional<Packet> unframe(std::string_view& bytes) {
   std::memcpy(&length, bytes.data(), sizeof length);
   if (bytes.size() - sizeof length < length)
     return std::nullopt;
-  auto packet = fromBytes<Packet>(std::string(bytes.substr(sizeof length, length)));
+  auto packet = fromBytes<Packet>(bytes.substr(sizeof length, length));
   bytes.remove_prefix(sizeof length + length);
   return packet;
 }

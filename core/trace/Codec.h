@@ -1,4 +1,4 @@
-// The byte form of a trace's records: cereal's binary archive inside a zstd frame.
+// The byte form of a trace's records: a cereal archive inside a zstd frame.
 #pragma once
 
 #include "core/trace/Batch.h"
@@ -12,6 +12,13 @@ class TraceError : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
 };
+
+inline TraceError damaged(const std::string& how) {
+  return TraceError("the trace is damaged: " + how);
+}
+
+std::string compress(std::string_view plain);
+std::string decompress(std::string_view packed);
 
 /// T is Batch, Body, std::string, std::vector<Note> or std::vector<InstructionId>.
 template <typename T>

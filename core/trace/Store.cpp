@@ -88,11 +88,11 @@ Store::Store(std::string_view bytes) {
                        ", and this Lanescope reads format " + std::to_string(formatVersion) +
                        ". It needs a newer Lanescope");
     if (std::int64_t{pragma(db, "page_count")} * pragma(db, "page_size") != std::ssize(bytes))
-      throw TraceError("the trace is damaged: it is cut short");
+      throw damaged("it is cut short");
     Statement schema(db, "SELECT sql FROM sqlite_schema");
     while (schema.next())
       if (schema.bytes() != creationOf("batches") && schema.bytes() != creationOf("blobs"))
-        throw TraceError("the trace is damaged: it has tables that are not ours");
+        throw damaged("it has tables that are not ours");
   } catch (const TraceError& error) {
     throw std::string_view(error.what()).starts_with("trace store")
         ? TraceError("the trace is damaged or cut short")
@@ -135,7 +135,7 @@ std::string Store::blob(BlobId id) const {
   Statement select(db_.get(), "SELECT data FROM blobs WHERE id = ?");
   select.bind(1, id.value);
   if (!select.next())
-    throw TraceError("the trace is damaged: blob " + std::to_string(id.value) + " is missing");
+    throw damaged("blob " + std::to_string(id.value) + " is missing");
   return select.bytes();
 }
 

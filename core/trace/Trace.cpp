@@ -1,5 +1,6 @@
 #include "core/trace/Trace.h"
 
+#include "core/trace/Audit.h"
 #include "core/trace/Codec.h"
 
 #include <algorithm>
@@ -22,9 +23,22 @@ const Row* inForce(std::span<const Row> rows, StepIndex step) {
 
 } // namespace
 
-Trace::Trace(Store store) : store_(std::move(store)) {
-  for (const std::string& batch : store_.batches())
-    index(decode<Batch>(batch));
+Trace::Trace(Store store) : store_(std::move(store)), untrusted_(true) {
+  try {
+    for (const std::string& batch : store_.batches())
+      index(decode<Batch>(batch));
+    audit(*this);
+  } catch (const std::logic_error&) {
+    throw damaged("a record refers to one that is missing");
+  }
+}
+
+std::shared_ptr<void> Trace::lend() const {
+  ++loans_;
+  return {nullptr, [this](void*) {
+            --loans_;
+            loans_.notify_all();
+          }};
 }
 
 void Trace::append(const Packet& packet) {
@@ -39,6 +53,8 @@ void Trace::append(const Batch& batch) {
 }
 
 void Trace::index(Batch batch) {
+  for (int loans = 0; (loans = loans_) > 0;)
+    loans_.wait(loans);
   if (batch.origin)
     origin_ = std::move(*batch.origin);
   extend(strings_, batch.strings);
@@ -72,8 +88,11 @@ void Trace::index(Batch batch) {
     index(change);
   for (const NoteIndex& notes : batch.notes)
     notes_.emplace(notes.step, notes);
-  if (batch.reanalyses.empty())
+  // A run that has died keeps the pass that it died in.
+  if (batch.running || !batch.steps.empty() || batch.outcome == Outcome::Finished)
     running_ = batch.running;
+  if (batch.failedStep.valid())
+    steps_.at(batch.failedStep.value).failed = true;
   if (batch.result.valid())
     result_ = batch.result;
   if (batch.outcome != Outcome::Running)
@@ -81,6 +100,10 @@ void Trace::index(Batch batch) {
 }
 
 void Trace::index(const Change& change) {
+  // Few symbols are named and never seen, so ids cannot run far ahead.
+  constexpr std::size_t widestGap = std::size_t{1} << 20;
+  if (untrusted_ && change.symbol.value > histories_.size() + widestGap)
+    throw damaged("a symbol makes no sense");
   if (change.symbol.value >= histories_.size())
     histories_.resize(std::size_t{change.symbol.value} + 1);
   std::vector<Change>& history = histories_[change.symbol.value];
@@ -175,6 +198,7 @@ std::vector<Note> Trace::notes(StepIndex step) const {
   for (auto [entry, end] = notes_.equal_range(step); entry != end; ++entry)
     blobs.insert(entry->second.blob);
   std::vector<Note> found;
+  const std::scoped_lock lock(notesMutex_);
   for (const BlobId blob : blobs) {
     if (recentNotes_.first != blob)
       recentNotes_ = {blob, decode<std::vector<Note>>(store_.blob(blob))};
@@ -210,7 +234,8 @@ std::vector<SymbolId> Trace::symbolsAt(StepIndex at, SymbolKind kind) const {
     if (state && state->module == module && version(state->version).kind == kind)
       ranked.emplace_back(state->rank, state->symbol);
   }
-  std::ranges::sort(ranked);
+  if (!std::ranges::is_sorted(ranked))
+    std::ranges::sort(ranked);
   std::vector<SymbolId> symbols;
   symbols.reserve(ranked.size());
   for (const auto& entry : ranked)
@@ -229,13 +254,20 @@ const Definition* Trace::definitionAt(DefinitionRef ref, StepIndex step) const {
 }
 
 Body Trace::body(const Version& version) const {
-  return decode<Body>(store_.blob(version.body));
+  Body body = decode<Body>(store_.blob(version.body));
+  if (untrusted_)
+    audit(body, version);
+  return body;
 }
 
 std::vector<InstructionId> Trace::identities(const Change& change) const {
   if (!change.identities.valid())
     return {};
-  return decode<std::vector<InstructionId>>(store_.blob(change.identities));
+  auto ids = decode<std::vector<InstructionId>>(store_.blob(change.identities));
+  if (untrusted_ && change.version.valid() &&
+      std::ssize(ids) < version(change.version).totals.instructions)
+    throw damaged("some instructions have no id");
+  return ids;
 }
 
 } // namespace lanescope::trace

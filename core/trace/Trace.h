@@ -9,8 +9,11 @@
 
 #include "core/trace/Store.h"
 
+#include <atomic>
 #include <deque>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -31,7 +34,12 @@ struct StepRange {
 class Trace {
 public:
   Trace() = default;
+  /// Of a saved store, which is checked and not trusted. Throws TraceError.
   explicit Trace(Store store);
+
+  /// While the loan lasts, another thread may read the trace, and append() waits.
+  std::shared_ptr<void> lend() const;
+  bool isLent() const { return loans_ > 0; }
 
   void append(const Packet& packet);
   void append(const Batch& batch);
@@ -49,6 +57,8 @@ public:
   /// Not valid while there is no step.
   StepIndex lastStep() const { return steps_.empty() ? StepIndex() : StepIndex(steps_.size() - 1); }
   const Step& step(StepIndex index) const { return steps_.at(index.value); }
+  std::size_t groupCount() const { return groups_.size(); }
+  std::size_t stringCount() const { return strings_.size(); }
   const Group& group(GroupId id) const { return groups_.at(id.value); }
   const Module& module(ModuleId id) const { return modules_.at(id.value); }
   /// Of those that have a step.
@@ -104,6 +114,8 @@ private:
   void index(const Change& change);
 
   Store store_;
+  bool untrusted_ = false;
+  mutable std::atomic<int> loans_ = 0;
   Origin origin_;
   std::string compiler_;
   Outcome outcome_ = Outcome::Running;
@@ -131,6 +143,7 @@ private:
   std::map<DefinitionRef, std::vector<Definition>> definitions_;
   /// The blob of notes read last. Neighbouring steps share one.
   mutable std::pair<BlobId, std::vector<Note>> recentNotes_;
+  mutable std::mutex notesMutex_;
 };
 
 /// The step before, or the input itself.

@@ -101,6 +101,8 @@ TEST(Dumps, TheBackEndGivesLlcsAssemblyByEveryRoute) {
   const std::string expected =
       llvmTool("llc", {"-mcpu=gfx1250"}, QByteArray::fromStdString(optimised)).out;
   ASSERT_THAT(expected, HasSubstr("s_endpgm"));
+  EXPECT_THAT(changedSteps(lanescope({"steps", file, "-O3", "--lower", "--json"}).json()),
+              IsSupersetOf({"si-annotate-control-flow on blur", "si-lower-control-flow on blur"}));
   EXPECT_EQ(lanescope({"ir", file, "-O3", "--mcpu", "gfx1250", "--lower"}).out, expected);
   EXPECT_EQ(lanescope({"ir", file, "-O3", "--mcpu", "gfx1250", "--lower", "--toolchain",
                        llvmToolsFolder()})

@@ -85,12 +85,19 @@ TEST_F(Window, TheGraphZoomsPansFitsAndTakesArrowKeys) {
   EXPECT_EQ(label("Function name"), "wrap");
 }
 
-TEST_F(Window, AGraphTooLargeToDrawSaysSoAndFollowsTheSelection) {
+TEST_F(Window, ALargeGraphIsFoldedOpensOnAClickAndFollowsTheSelection) {
   QByteArray module;
   for (int i = 0; i < 350; ++i)
     module += QString("define void @f%1() { ret void }\n").arg(i).toUtf8();
   open(scratch_.write("many.ll", module));
-  EXPECT_THAT(label("Graph status").toStdString(), HasSubstr("not drawn"));
+  EXPECT_THAT(label("Graph status").toStdString(), HasSubstr("349 functions folded"));
+  EXPECT_FALSE(findNode("f12"));
+  const NodeItem& fold = *scene().folds().at(0).node;
+  EXPECT_EQ(fold.look().name, "+ 349 other functions");
+  auto& view = widget<GraphView>("Graph");
+  QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.mapFromScene(fold.pos()));
+  settle();
+  EXPECT_TRUE(findNode("f12"));
   EXPECT_FALSE(findNode("f349"));
   type("Find function", "f349");
   settle();

@@ -39,6 +39,9 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
     if (selected != scene_->nodes().end() && !view_->keepsFitted())
       anchor_ = view_->mapFromScene((*selected)->pos());
     outdated_ = true;
+    centre_ = {};
+    unfolded_.clear();
+    web_.clear();
     focused_ = focus_->isChecked() ? cursor_.function() : SymbolId();
     invalidate();
   });
@@ -66,6 +69,7 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
     fillNodeMenu(menu, cursor_, document);
     menu.exec(position);
   });
+  connect(view_, &GraphView::unfoldRequested, this, &CallGraphPane::unfold, Qt::QueuedConnection);
   connect(advice_, &Banner::activated, this, [this] {
     if (offer_)
       Q_EMIT targetRequested(*offer_);
@@ -89,13 +93,13 @@ void CallGraphPane::addControls() {
   });
   connect(focus_, &QToolButton::toggled, this, [this](bool on) {
     focused_ = on ? cursor_.function() : SymbolId();
-    layOut();
+    arrange();
   });
   connect(view_, &GraphView::focusRequested, this, [this] {
     if (!focus_->isChecked() || focused_ == cursor_.function())
       return focus_->toggle();
     focused_ = cursor_.function();
-    layOut();
+    arrange();
   });
 }
 
@@ -122,7 +126,9 @@ void CallGraphPane::followSelection() {
   // A focus is the user's choice, which only the user's own selection may move.
   if (missing && (focused_.valid() ? cursor_.pinned() : contents_.leftOut > 0)) {
     focused_ = focused_.valid() ? function : SymbolId();
-    outdated_ = true;
+    centre_ = function;
+    unfolded_.clear();
+    misplaced_ = true;
   }
   invalidate();
   if (cursor_.pinned())
@@ -135,6 +141,8 @@ void CallGraphPane::refresh() {
     focused_ = cursor_.function();
   if (outdated_ || cursor_.step().value >= stepsCovered_ || cursor_.module() != module_)
     layOut();
+  else if (misplaced_)
+    arrange();
   if (settled())
     scene_->restyle(cursor_, search_->text());
   intrinsics_->setVisible(!cursor_.hasStep() ||
@@ -147,12 +155,43 @@ void CallGraphPane::layOut() {
   stepsCovered_ = cursor_.trace().stepCount();
   module_ = cursor_.module();
   if (!cursor_.hasStep()) { // The layout is kept for when the typo is mended.
+    weaving_->cancel();
     contents_ = {};
     status_->clear();
     return scene_->populate({}, {}, placement_);
   }
-  contents_ = chooseContents(cursor_.trace(),
-                             {module_, intrinsics_->isChecked(), focused_, cursor_.function()});
+  weaving_->run(
+      cursor_.moduleIsLarge(),
+      [module = module_, intrinsics = intrinsics_->isChecked()](const Trace& trace) {
+        return weave(trace, module, intrinsics);
+      },
+      [this](CallWeb web) {
+        discard(std::make_shared<CallWeb>(std::exchange(web_, std::move(web))));
+        if (!web_.contains(centre_) || !centre_.valid())
+          centre_ = cursor_.function();
+        arrange();
+      });
+}
+
+void CallGraphPane::unfold(std::size_t fold) {
+  constexpr std::size_t atOnce = 12;
+  if (!settled() || fold >= scene_->folds().size())
+    return;
+  const GraphScene::FoldItem& item = scene_->folds()[fold];
+  const std::size_t enough = unfolded_.size() + atOnce;
+  for (const SymbolId member : item.fold.members)
+    if (unfolded_.size() < enough && cursor_.graph().find(member) &&
+        unfolded_.insert(member).second && !held_.valid())
+      held_ = member;
+  anchor_ = view_->mapFromScene(item.node->pos());
+  arrange();
+}
+
+void CallGraphPane::arrange() {
+  misplaced_ = false;
+  if (weaving_->busy() || !cursor_.hasStep())
+    return;
+  contents_ = chooseContents(web_, {focused_, centre_, unfolded_});
   layout::Graph graph = measureGraph(cursor_, contents_);
   if (graph == graph_) { // As after a reload: the view stays just as the user has it.
     if (settled()) {
@@ -164,20 +203,23 @@ void CallGraphPane::layOut() {
 
   graph_ = std::move(graph);
   status_->setText("laying out…");
-  scene_->populate({}, {}, {});
+  if (contents_.leftOut == 0) // A folded graph moves often, and should not blink.
+    scene_->populate({}, {}, {});
   const double aspect =
       std::clamp(static_cast<double>(view_->width()) / std::max(view_->height(), 1), 1.0, 3.0);
-  view_->layOut([graph = graph_, aspect] { return layout::place(graph, aspect); },
+  view_->layOut([graph = graph_, aspect](
+                    const std::stop_token& stop) { return layout::place(graph, aspect, stop); },
                 [this](const layout::Placement& placement, const QString& failure) {
                   placement_ = placement;
                   if (!failure.isEmpty()) {
                     graph_ = {};
                     return status_->setText(failure);
                   }
-                  if (!cursor_.hasStep())
+                  if (!cursor_.hasStep() || weaving_->busy() || outdated_)
                     return;
                   present(placement_);
-                  const NodeItem* node = scene_->nodeOf(cursor_.function());
+                  const NodeItem* node =
+                      scene_->nodeOf(held_.valid() ? std::exchange(held_, {}) : cursor_.function());
                   if (const auto anchor = std::exchange(anchor_, std::nullopt); anchor && node)
                     view_->pin(node->pos(), *anchor);
                   else
@@ -191,7 +233,8 @@ void CallGraphPane::present(const layout::Placement& placement) {
   const auto leftOut = static_cast<std::int64_t>(contents_.leftOut);
   QString status = focused_.valid() ? "around " + cursor_.nameOf(focused_) : QString();
   if (leftOut > 0)
-    status = counted(leftOut, "more function") + " not drawn; select one to see its part";
+    status = "around " + cursor_.nameOf(focused_.valid() ? focused_ : centre_) + ", with " +
+             counted(leftOut, "function") + " folded";
   status_->setText(status);
 }
 

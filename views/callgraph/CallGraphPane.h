@@ -6,6 +6,7 @@
 #include "views/shared/Banner.h"
 #include "views/shared/Document.h"
 #include "views/shared/Pane.h"
+#include "views/shared/Task.h"
 
 namespace lanescope::views {
 
@@ -15,7 +16,7 @@ public:
   CallGraphPane(Cursor& cursor, Document& document);
 
   /// Whether the graph on show is the one that was last asked for.
-  bool settled() const { return view_->settled(); }
+  bool settled() const { return !weaving_->busy() && view_->settled(); }
   void focusSearch();
 
 Q_SIGNALS:
@@ -26,10 +27,14 @@ private:
   void refresh() override;
   void followSelection();
   void selectNextMatch();
+  /// Gathers the run's calls anew, and then arranges them.
   void layOut();
+  void arrange();
+  void unfold(std::size_t fold);
   void present(const layout::Placement& placement);
   void advise();
 
+  Task* weaving_ = new Task(cursor_, this);
   GraphScene* scene_;
   GraphView* view_;
   Banner* advice_;
@@ -39,15 +44,23 @@ private:
   QToolButton* intrinsics_;
   std::optional<explain::TargetChoice> offer_;
   trace::SymbolId focused_;
+  CallWeb web_;
+  /// Of a folded graph.
+  trace::SymbolId centre_;
+  std::set<trace::SymbolId> unfolded_;
   /// What was last sent to be laid out, and what came back.
   GraphContents contents_;
   layout::Graph graph_;
   layout::Placement placement_;
   trace::ModuleId module_;
   std::size_t stepsCovered_ = 0;
-  /// Where the selected node was on the screen, if the user has zoomed or panned.
+  /// Where a node is to be on the screen after the next layout: the selected one, unless `held_` is
+  /// valid.
   std::optional<QPoint> anchor_;
+  trace::SymbolId held_;
   bool outdated_ = true;
+  /// The selection lies outside what is drawn.
+  bool misplaced_ = false;
 };
 
 } // namespace lanescope::views

@@ -1,27 +1,97 @@
 #include "views/callgraph/Contents.h"
 
 #include <algorithm>
-#include <set>
-#include <unordered_set>
+#include <functional>
 
 namespace lanescope::views {
 namespace {
 
 using namespace trace;
-
-/// Edges cost a layout more than nodes do.
-constexpr std::size_t edgesPerNode = 3;
-
-struct Links {
-  std::vector<SymbolId> callees;
-  std::vector<SymbolId> callers;
-  bool kernel = false;
-};
-using Union = std::map<SymbolId, Links>;
 using Direction = std::vector<SymbolId> Links::*;
 
-Union unite(const Trace& trace, ModuleId module, bool intrinsics) {
-  Union all;
+/// Edges cost a layout more than nodes do.
+constexpr std::size_t edgesPerNode = 4;
+
+/// What `root` leads to and what leads to it, or a little more than `most` of that.
+std::set<SymbolId> relatives(const CallWeb& web, SymbolId root, std::size_t most) {
+  std::set<SymbolId> all;
+  for (const Direction direction : {&Links::callees, &Links::callers}) {
+    std::set<SymbolId> seen{root};
+    for (std::vector<SymbolId> pending{root}; !pending.empty() && seen.size() <= most;) {
+      const std::vector<SymbolId>& neighbours = web.at(pending.back()).*direction;
+      pending.pop_back();
+      std::ranges::copy_if(neighbours, std::back_inserter(pending), [&](SymbolId each) {
+        return seen.size() <= most && seen.insert(each).second;
+      });
+    }
+    all.merge(seen);
+  }
+  return all;
+}
+
+/// Nearest first, and with a share of the room for each function's neighbours.
+std::set<SymbolId> neighbourhood(const CallWeb& web, const std::vector<SymbolId>& roots,
+                                 std::size_t room) {
+  std::set<SymbolId> chosen(roots.begin(), roots.end());
+  std::vector<std::pair<SymbolId, Direction>> queue;
+  for (const SymbolId root : roots)
+    queue.insert(queue.end(), {{root, &Links::callees}, {root, &Links::callers}});
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const auto [symbol, direction] = queue[next];
+    const std::size_t enough = std::min(chosen.size() + room / 2, room);
+    for (const SymbolId neighbour : web.at(symbol).*direction)
+      if (chosen.size() >= enough)
+        break;
+      else if (chosen.insert(neighbour).second)
+        queue.emplace_back(neighbour, direction);
+  }
+  return chosen;
+}
+
+std::vector<SymbolId> kernelsFirst(const CallWeb& web, std::vector<SymbolId> symbols) {
+  std::vector<SymbolId> ordered;
+  std::erase_if(symbols, [&](SymbolId each) {
+    return !each.valid() || (web.at(each).kernel && ordered.emplace_back(each).valid());
+  });
+  ordered.insert(ordered.end(), symbols.begin(), symbols.end());
+  return ordered;
+}
+
+void foldTheRest(const CallWeb& web, const GraphOptions& options, GraphContents& contents) {
+  const auto hidden = [&](SymbolId symbol) {
+    return contents.indexOf(symbol) == contents.nodes.size();
+  };
+  std::vector<bool> folded;
+  const auto add = [&](Fold::Kind kind, SymbolId anchor, std::vector<SymbolId> members) {
+    std::erase_if(members, std::not_fn(hidden));
+    members = kernelsFirst(web, std::move(members));
+    for (const SymbolId member : members) {
+      folded.resize(std::max<std::size_t>(folded.size(), member.value + 1));
+      contents.leftOut += folded[member.value] ? 0 : 1;
+      folded[member.value] = true;
+    }
+    if (!members.empty())
+      contents.folds.push_back({kind, anchor, std::move(members)});
+  };
+  for (const SymbolId node : contents.nodes) {
+    const Links& links = web.at(node);
+    add(Fold::Kind::Callees, node, links.callees);
+    // The other callers of each helper would bury the graph. Selecting one shows them.
+    if (node.valid() && (node == options.centre || node == options.focus ||
+                         std::ranges::all_of(links.callers, hidden)))
+      add(Fold::Kind::Callers, node, links.callers);
+  }
+  std::vector<SymbolId> others;
+  for (const auto& [symbol, links] : web)
+    if (!options.focus.valid() && (symbol.value >= folded.size() || !folded[symbol.value]))
+      others.push_back(symbol);
+  add(Fold::Kind::Others, {}, std::move(others));
+}
+
+} // namespace
+
+CallWeb weave(const Trace& trace, ModuleId module, bool intrinsics) {
+  CallWeb all;
   for (std::size_t i = 0; i < trace.symbolCount(); ++i)
     for (const Change& change : trace.history(SymbolId(i))) {
       const Version* version = change.version.valid() ? &trace.version(change.version) : nullptr;
@@ -51,76 +121,46 @@ Union unite(const Trace& trace, ModuleId module, bool intrinsics) {
   return all;
 }
 
-/// Appends what `root` reaches, nearest first, unless it is there already.
-void reach(const Union& all, SymbolId root, Direction direction, std::unordered_set<SymbolId>& seen,
-           std::vector<std::pair<std::size_t, SymbolId>>& byDistance) {
-  std::size_t next = byDistance.size();
-  if (seen.insert(root).second)
-    byDistance.emplace_back(0, root);
-  for (; next < byDistance.size(); ++next) {
-    const auto [distance, symbol] = byDistance[next];
-    for (const SymbolId neighbour : all.at(symbol).*direction)
-      if (seen.insert(neighbour).second)
-        byDistance.emplace_back(distance + 1, neighbour);
-  }
-}
-
-std::vector<std::pair<std::size_t, SymbolId>> around(const Union& all, SymbolId centre) {
-  std::vector<std::pair<std::size_t, SymbolId>> found;
-  for (const Direction direction : {&Links::callees, &Links::callers}) {
-    std::unordered_set<SymbolId> seen;
-    reach(all, centre, direction, seen, found);
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
-std::vector<std::pair<std::size_t, SymbolId>> fromKernels(const Union& all) {
-  std::vector<std::pair<std::size_t, SymbolId>> found;
-  std::unordered_set<SymbolId> seen;
-  for (const bool kernels : {true, false})
-    for (const auto& [symbol, links] : all)
-      if (links.kernel == kernels)
-        reach(all, symbol, &Links::callees, seen, found);
-  return found;
-}
-
-} // namespace
-
 std::size_t GraphContents::indexOf(SymbolId symbol) const {
   const auto found = std::ranges::lower_bound(nodes, symbol);
   return found != nodes.end() && *found == symbol ? static_cast<std::size_t>(found - nodes.begin())
                                                   : nodes.size();
 }
 
-GraphContents chooseContents(const Trace& trace, const GraphOptions& options) {
-  const Union all = unite(trace, options.module, options.intrinsics);
-  const auto known = [&](SymbolId symbol) { return symbol.valid() && all.contains(symbol); };
-  const bool focused = known(options.focus);
-  const bool tooLarge = all.size() > options.mostNodes;
-  const auto candidates = focused                             ? around(all, options.focus)
-                          : tooLarge && known(options.centre) ? around(all, options.centre)
-                                                              : fromKernels(all);
+GraphContents chooseContents(const CallWeb& web, const GraphOptions& options) {
+  const auto known = [&](SymbolId symbol) { return symbol.valid() && web.contains(symbol); };
+  const auto contentsOf = [&](const std::set<SymbolId>& chosen) {
+    GraphContents contents{.nodes = {chosen.begin(), chosen.end()}};
+    for (const SymbolId caller : contents.nodes)
+      for (const SymbolId callee : web.at(caller).callees)
+        if (chosen.contains(callee))
+          contents.edges.emplace_back(caller, callee);
+    return contents;
+  };
   std::set<SymbolId> wanted;
-  std::set<SymbolId> chosen;
-  std::size_t edges = 0;
-  const auto isChosen = [&](SymbolId symbol) { return chosen.contains(symbol); };
-  for (const auto& candidate : candidates) {
-    const SymbolId symbol = candidate.second;
-    if (!wanted.insert(symbol).second || chosen.size() >= options.mostNodes ||
-        edges / edgesPerNode >= options.mostNodes)
-      continue;
-    chosen.insert(symbol);
-    edges += static_cast<std::size_t>(std::ranges::count_if(all.at(symbol).callees, isChosen) +
-                                      std::ranges::count_if(all.at(symbol).callers, isChosen));
-  }
+  if (known(options.focus))
+    wanted = relatives(web, options.focus, options.mostNodes);
+  else
+    for (auto entry = web.begin(); entry != web.end() && wanted.size() <= options.mostNodes;
+         ++entry)
+      wanted.insert(entry->first);
+  if (GraphContents whole = contentsOf(wanted);
+      wanted.size() <= options.mostNodes && whole.edges.size() / edgesPerNode <= options.mostNodes)
+    return whole;
 
-  GraphContents contents{.nodes = {chosen.begin(), chosen.end()},
-                         .leftOut = (focused ? wanted.size() : all.size()) - chosen.size()};
-  for (const SymbolId caller : contents.nodes)
-    for (const SymbolId callee : all.at(caller).callees)
-      if (isChosen(callee))
-        contents.edges.emplace_back(caller, callee);
+  std::vector<SymbolId> roots;
+  if (known(options.focus) || known(options.centre))
+    roots.push_back(known(options.focus) ? options.focus : options.centre);
+  else
+    for (const bool kernels : {true, false})
+      for (const auto& [symbol, links] : web)
+        if (links.kernel == kernels && (kernels || links.callers.empty()) &&
+            roots.size() < options.nodesAround / 3)
+          roots.push_back(symbol);
+  std::set<SymbolId> chosen = neighbourhood(web, roots, options.nodesAround);
+  std::ranges::copy_if(options.unfolded, std::inserter(chosen, chosen.end()), known);
+  GraphContents contents = contentsOf(chosen);
+  foldTheRest(web, options, contents);
   return contents;
 }
 

@@ -12,18 +12,24 @@ namespace {
 using namespace trace;
 
 constexpr std::size_t mostNodesInPicture = 1000;
+constexpr std::size_t nodesAroundInPicture = 120;
 constexpr double pictureAspect = 1.6;
 
 /// A file shows one step, so it keeps no room for what exists only at others.
 GraphContents contentsAtStep(const Cursor& cursor, std::size_t mostNodes) {
   GraphContents contents =
-      chooseContents(cursor.trace(), {.module = cursor.module(),
-                                      .focus = cursor.pinned() ? cursor.function() : SymbolId(),
-                                      .mostNodes = mostNodes});
+      chooseContents(weave(cursor.trace(), cursor.module(), true),
+                     {.focus = cursor.pinned() ? cursor.function() : SymbolId(),
+                      .mostNodes = mostNodes,
+                      .nodesAround = nodesAroundInPicture});
   std::erase_if(contents.nodes,
                 [&](SymbolId node) { return lookOf(cursor, node).fate == NodeLook::Fate::Absent; });
   std::erase_if(contents.edges,
                 [&](const auto& edge) { return !lookOfCall(cursor, edge.first, edge.second); });
+  std::erase_if(contents.folds, [&](const Fold& fold) {
+    return fold.kind != Fold::Kind::Others &&
+           contents.indexOf(fold.anchor) == contents.nodes.size();
+  });
   return contents;
 }
 
@@ -51,19 +57,11 @@ Picture graphPicture(const Cursor& cursor) {
 
   const Picture legend = legendPicture(cursor);
   const QSize size = scene->sceneRect().size().toSize();
-  const QString note =
-      contents.leftOut == 0
-          ? QString()
-          : counted(static_cast<std::int64_t>(contents.leftOut), "more function") + " not drawn";
-  constexpr int noteHeight = 20;
-  return {{size.width() + legend.size.width(),
-           std::max(size.height(), legend.size.height() + noteHeight)},
+  return {{size.width() + legend.size.width(), std::max(size.height(), legend.size.height())},
           [=](QPainter& painter) {
             scene->render(&painter, QRectF(QPointF(), size));
             painter.translate(size.width(), 0);
             legend.paint(painter);
-            painter.drawText(QRect(0, legend.size.height(), legend.size.width(), noteHeight),
-                             Qt::AlignCenter, note);
           }};
 }
 

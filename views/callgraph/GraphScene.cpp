@@ -1,5 +1,7 @@
 #include "views/callgraph/GraphScene.h"
 
+#include "views/shared/Canvas.h"
+#include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
 namespace lanescope::views {
@@ -21,6 +23,12 @@ const Call* findCall(const Version* caller, SymbolId callee) {
   return found == caller->calls.end() ? nullptr : &*found;
 }
 
+QString titleOf(Fold::Kind kind, std::int64_t count) {
+  return "+ " + counted(count, kind == Fold::Kind::Callees   ? "callee"
+                               : kind == Fold::Kind::Callers ? "caller"
+                                                             : "other function");
+}
+
 bool launches(const Version* host, SymbolId kernel) {
   return host && kernel.valid() && std::ranges::count(host->launches, kernel, &Launch::kernel) > 0;
 }
@@ -39,7 +47,12 @@ QRectF NodeItem::boundingRect() const {
 }
 
 void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
-  paintNode(*painter, box_, look_, selected_);
+  const Theme& theme = Theme::current();
+  if (isDistant(*painter))
+    painter->fillRect(box_, selected_ ? theme.accent
+                                      : theme.tint(look_.hue, look_.value.isEmpty() ? 0.3 : 0.8));
+  else
+    paintNode(*painter, box_, look_, selected_);
 }
 
 EdgeItem::EdgeItem(std::pair<SymbolId, SymbolId> ends, const layout::Route& route)
@@ -59,7 +72,12 @@ void EdgeItem::setLook(EdgeLook look) {
 }
 
 void EdgeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
-  paintEdge(*painter, curve_, tip_, look_);
+  const Theme& theme = Theme::current();
+  if (!isDistant(*painter))
+    return paintEdge(*painter, curve_, tip_, look_);
+  painter->setPen(QPen(look_.ofSelection ? theme.accent : theme.tint(theme.dim, 0.5), 0));
+  painter->setBrush(Qt::NoBrush);
+  painter->drawPath(curve_);
 }
 
 void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const EdgeLook& look) {
@@ -152,6 +170,14 @@ layout::Graph measureGraph(const Cursor& cursor, const GraphContents& contents) 
   }
   for (const auto& [caller, callee] : contents.edges)
     graph.edges.push_back({contents.indexOf(caller), contents.indexOf(callee)});
+  for (const Fold& fold : contents.folds) {
+    if (fold.kind == Fold::Kind::Callees)
+      graph.edges.push_back({contents.indexOf(fold.anchor), graph.nodes.size()});
+    else if (fold.kind == Fold::Kind::Callers)
+      graph.edges.push_back({graph.nodes.size(), contents.indexOf(fold.anchor)});
+    const QSizeF size = measurePill(titleOf(fold.kind, std::ssize(fold.members)));
+    graph.nodes.push_back({size.width(), size.height()});
+  }
   return graph;
 }
 
@@ -160,6 +186,7 @@ void GraphScene::populate(const GraphContents& contents, const layout::Graph& gr
   clear();
   nodes_.clear();
   edges_.clear();
+  folds_.clear();
   for (std::size_t i = 0; i < contents.nodes.size(); ++i) {
     addItem(nodes_.emplace_back(
         new NodeItem(contents.nodes[i], {graph.nodes[i].width, graph.nodes[i].height})));
@@ -167,6 +194,17 @@ void GraphScene::populate(const GraphContents& contents, const layout::Graph& gr
   }
   for (std::size_t i = 0; i < contents.edges.size(); ++i)
     addItem(edges_.emplace_back(new EdgeItem(contents.edges[i], placement.routes[i])));
+  std::size_t route = edges_.size();
+  for (std::size_t i = nodes_.size(); const Fold& fold : contents.folds) {
+    FoldItem& item = folds_.emplace_back(
+        FoldItem{fold, new NodeItem({}, {graph.nodes[i].width, graph.nodes[i].height})});
+    item.node->setPos(toQt(placement.centres[i++]));
+    addItem(item.node);
+    if (fold.kind != Fold::Kind::Others) {
+      item.edge = new EdgeItem({}, placement.routes[route++]);
+      addItem(item.edge);
+    }
+  }
   setSceneRect(QRectF(0, 0, placement.size.width, placement.size.height)
                    .adjusted(-sceneMargin, -sceneMargin, sceneMargin, sceneMargin));
 }
@@ -183,6 +221,24 @@ void GraphScene::restyle(const Cursor& cursor, const QString& search) {
     const NodeItem* callee = nodeOf(edge->ends().second);
     edge->setVisible(look && (!callee || callee->isVisible()));
     edge->setLook(look.value_or(EdgeLook()));
+  }
+  for (const auto& [fold, node, edge] : folds_) {
+    const auto count = std::ranges::count_if(fold.members, [&](SymbolId member) {
+      return cursor.graph().find(member) &&
+             (!edge || (fold.kind == Fold::Kind::Callees
+                            ? lookOfCall(cursor, fold.anchor, member).has_value()
+                            : findCall(cursor.graph().find(member)->version, fold.anchor) ||
+                                  launches(cursor.graph().find(member)->version, fold.anchor)));
+    });
+    node->setLook({.name = titleOf(fold.kind, count),
+                   .hue = Theme::current().accent,
+                   .shape = NodeLook::Shape::Fold,
+                   .fate = count > 0 ? NodeLook::Fate::Same : NodeLook::Fate::Absent},
+                  false);
+    if (edge) {
+      edge->setVisible(count > 0);
+      edge->setLook({});
+    }
   }
 }
 

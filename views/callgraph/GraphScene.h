@@ -80,11 +80,19 @@ public:
 
   const std::vector<NodeItem*>& nodes() const { return nodes_; }
   const std::vector<EdgeItem*>& edges() const { return edges_; }
+  struct FoldItem {
+    Fold fold;
+    NodeItem* node = nullptr;
+    /// Null for the fold of all others.
+    EdgeItem* edge = nullptr;
+  };
+  const std::vector<FoldItem>& folds() const { return folds_; }
   NodeItem* nodeOf(trace::SymbolId function) const;
 
 private:
   std::vector<NodeItem*> nodes_;
   std::vector<EdgeItem*> edges_;
+  std::vector<FoldItem> folds_;
 };
 
 } // namespace lanescope::views

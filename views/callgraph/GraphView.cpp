@@ -22,8 +22,16 @@ NodeItem* GraphView::nodeAt(QPoint position) const {
   return nullptr;
 }
 
+std::size_t GraphView::foldAt(QPoint position) const {
+  return static_cast<std::size_t>(
+      std::ranges::find(scene_.folds(), nodeAt(position), &GraphScene::FoldItem::node) -
+      scene_.folds().begin());
+}
+
 void GraphView::clicked(QPoint position) {
-  if (const NodeItem* node = nodeAt(position); node && node->function().valid())
+  if (const std::size_t fold = foldAt(position); fold < scene_.folds().size())
+    Q_EMIT unfoldRequested(fold);
+  else if (const NodeItem* node = nodeAt(position); node && node->function().valid())
     cursor_.select(node->function());
 }
 
@@ -36,6 +44,8 @@ void GraphView::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void GraphView::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (foldAt(event->pos()) < scene_.folds().size())
+    return;
   if (nodeAt(event->pos()))
     Q_EMIT focusRequested();
   else
@@ -67,6 +77,14 @@ void GraphView::keyPressEvent(QKeyEvent* event) {
     return selectNeighbour({0, -1});
   case Qt::Key_Down:
     return selectNeighbour({0, 1});
+  case Qt::Key_E: // The selection's own folds come first, and that of all others last.
+    for (std::size_t fold = 0; fold < scene_.folds().size(); ++fold)
+      if (const auto& item = scene_.folds()[fold];
+          item.node->isVisible() && (item.fold.anchor == cursor_.function() || !item.edge)) {
+        Q_EMIT unfoldRequested(fold);
+        break;
+      }
+    return;
   case Qt::Key_Return:
     Q_EMIT focusRequested();
     return;
@@ -80,9 +98,12 @@ bool GraphView::viewportEvent(QEvent* event) {
     return QGraphicsView::viewportEvent(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   const NodeItem* node = nodeAt(help->pos());
-  QToolTip::showText(
-      help->globalPos(),
-      node ? asToolTip(describe(cursor_, node->function(), node->look())) : QString(), this);
+  QToolTip::showText(help->globalPos(),
+                     foldAt(help->pos()) < scene_.folds().size()
+                         ? "Click, or press E, to draw more of them"
+                     : node ? asToolTip(describe(cursor_, node->function(), node->look()))
+                            : QString(),
+                     this);
   return true;
 }
 

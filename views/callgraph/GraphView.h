@@ -15,6 +15,8 @@ public:
 
 Q_SIGNALS:
   void focusRequested();
+  /// A position among the scene's folds.
+  void unfoldRequested(std::size_t fold);
   /// For the selected function.
   void menuRequested(QPoint globalPosition);
 
@@ -27,6 +29,8 @@ protected:
 
 private:
   NodeItem* nodeAt(QPoint position) const;
+  /// Past the end if there is none.
+  std::size_t foldAt(QPoint position) const;
   void selectNeighbour(QPointF direction);
 
   Cursor& cursor_;

@@ -155,9 +155,13 @@ QString describe(const Cursor& cursor, SymbolId function, const NodeLook& look) 
   return lines.join('\n');
 }
 
+QSizeF measurePill(const QString& text) {
+  return {widthOf(text, namePixels, false) + 2 * padding + 4, lineHeight + 8};
+}
+
 QSizeF measureNode(const Cursor& cursor, SymbolId function) {
   if (!function.valid())
-    return {widthOf(indirectName, namePixels, false) + 3 * padding, lineHeight + 8};
+    return measurePill(indirectName);
   double name = 0;
   double value = 0;
   bool entry = false;
@@ -192,8 +196,9 @@ QSizeF measureNode(const Cursor& cursor, SymbolId function) {
 void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool selected) {
   const Theme& theme = Theme::current();
   const bool kernel = look.shape == Shape::Kernel;
-  const bool hollow = look.value.isEmpty() && look.shape != Shape::Function && !kernel;
-  const double radius = look.shape == Shape::Indirect ? box.height() / 2 : kernel ? 2 : 7;
+  const bool hollow =
+      look.value.isEmpty() && look.shape != Shape::Function && look.shape != Shape::Fold && !kernel;
+  const double radius = look.shape >= Shape::Indirect ? box.height() / 2 : kernel ? 2 : 7;
   painter.save();
   if (selected || look.evidence || look.fate != Fate::Same) {
     const double reach = selected ? 3.5 : 2.5;
@@ -214,7 +219,8 @@ void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool 
                       look.shape == Shape::Declaration ? Qt::DashLine
                       : look.shape == Shape::Indirect  ? Qt::DotLine
                                                        : Qt::SolidLine));
-  painter.setBrush(hollow ? theme.base : theme.tint(look.hue, 0.38));
+  painter.setBrush(hollow ? theme.base
+                          : theme.tint(look.hue, look.shape == Shape::Fold ? 0.08 : 0.38));
   painter.drawRoundedRect(box, radius, radius);
   if (kernel)
     painter.fillRect(QRectF(box.topLeft(), QSizeF(kernelBar, box.height())), outline);
@@ -231,7 +237,7 @@ void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool 
   QFont font = graphFont(namePixels, kernel);
   font.setStrikeOut(look.fate == Fate::Removed);
   painter.setFont(font);
-  painter.setPen(hollow ? theme.dim : theme.text);
+  painter.setPen(hollow ? theme.dim : look.shape == Shape::Fold ? theme.accent : theme.text);
   paintLine(painter, line, look.name, besideName);
   if (twoLines) {
     const bool known = look.telling;

@@ -19,7 +19,7 @@ enum class Mark : std::uint8_t {
 };
 
 struct NodeLook {
-  enum class Shape : std::uint8_t { Function, Kernel, Declaration, Indirect };
+  enum class Shape : std::uint8_t { Function, Kernel, Declaration, Indirect, Fold };
   enum class Fate : std::uint8_t { Absent, Same, Changed, Added, Removed };
 
   QString name;
@@ -40,6 +40,9 @@ NodeLook lookOf(const Cursor& cursor, trace::SymbolId function);
 QString describe(const Cursor& cursor, trace::SymbolId function, const NodeLook& look);
 /// Room for the function as it is at any step.
 QSizeF measureNode(const Cursor& cursor, trace::SymbolId function);
+
+/// Room for a node of one line that is no function.
+QSizeF measurePill(const QString& text);
 
 /// Paints up to `nodeOverhang` outside `box`.
 void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool selected);

@@ -3,6 +3,7 @@
 #include "core/diff/Listing.h"
 #include "core/explain/ControlFlow.h"
 #include "views/callgraph/NodeLook.h"
+#include "views/shared/Canvas.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
@@ -65,14 +66,60 @@ void addDivergence(const Body& body, std::vector<BlockLook>& blocks) {
 
 } // namespace
 
-std::vector<BlockLook> lookOfBlocks(const Cursor& cursor) {
-  const Version* version = cursor.trace().versionAt(cursor.function(), cursor.step());
-  std::vector<BlockLook> blocks;
-  if (!version)
+std::vector<BlockLook> foldBlocks(const std::vector<BlockLook>& blocks, std::size_t centre,
+                                  std::size_t room) {
+  constexpr std::size_t groupsOnEachSide = 3;
+  if (blocks.size() <= room)
     return blocks;
-  const Body body = cursor.derivedFacts().bodyOf(cursor.function());
-  diff::Listing lines =
-      diff::listFunction(cursor.trace(), cursor.function(), cursor.step(), &cursor.derivedFacts());
+  const std::size_t first = std::min(centre - std::min(centre, room / 2), blocks.size() - room);
+  std::vector<BlockLook> shown;
+  std::vector<BlockIndex> places;
+  for (std::size_t at = 0; at < blocks.size(); at = places.size()) {
+    const std::size_t side = at < first ? first : blocks.size() - first - room;
+    const std::size_t count =
+        at >= first && at < first + room
+            ? 1
+            : std::min(side / groupsOnEachSide + 1, (at < first ? first : blocks.size()) - at);
+    places.resize(at + count, static_cast<BlockIndex>(shown.size()));
+    const auto members = std::span(blocks).subspan(at, count);
+    if (count == 1) {
+      shown.push_back(members[0]);
+      continue;
+    }
+    BlockLook& group = shown.emplace_back(
+        BlockLook{.name = "+ " + counted(std::ssize(members), "block"),
+                  .instructions = {members[0].instructions.at(0)},
+                  .remarks = {members.front().name.left(longestRow / 2) + " to " +
+                                  members.back().name.left(longestRow / 2),
+                              counted(std::ranges::count_if(members, &BlockLook::divergentBranch),
+                                      "divergent branch")},
+                  .folded = count});
+    for (const BlockLook& member : members)
+      for (const BlockLook::Way& way : member.ways)
+        if (way.to < at || way.to >= at + count)
+          group.ways.push_back({way.to});
+  }
+  for (BlockLook& block : shown) {
+    std::set<std::size_t> reached;
+    for (BlockLook::Way& way : std::exchange(block.ways, {}))
+      if (reached.insert(places[way.to]).second)
+        block.ways.push_back({places[way.to], way.label});
+    for (BlockIndex& inside : block.region)
+      inside = places[inside];
+    if (block.reconvergence)
+      block.reconvergence = places[*block.reconvergence];
+  }
+  return shown;
+}
+
+std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
+  std::vector<BlockLook> blocks;
+  if (!trace.versionAt(at.function, at.step))
+    return blocks;
+  const Body body = explain::DerivedFacts(trace, at.step).bodyOf(at.function);
+  if (std::ranges::count(body.blocks, 0U, &Block::instructionCount) > 0)
+    return blocks; // A pass has broken it.
+  diff::Listing lines = diff::listFunction(trace, at, body);
   std::erase_if(lines,
                 [](const diff::Line& line) { return line.kind != diff::Line::Kind::Instruction; });
   const bool llvm = body.language == Language::Llvm;
@@ -144,6 +191,11 @@ const BlockLook::Row* rowAt(const BlockLook& block, double y) {
 void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                 BlockEmphasis emphasis, const Cursor& cursor) {
   const Theme& theme = Theme::current();
+  if (isDistant(painter))
+    return painter.fillRect(
+        box, emphasis.selected
+                 ? theme.accent
+                 : theme.tint(block.underDivergentControl ? theme.divergent : theme.dim, 0.4));
   painter.save();
   if (emphasis.selected || emphasis.inRegion || emphasis.reconverges) {
     painter.setPen(emphasis.selected ? QPen(theme.accent, 2.5)
@@ -165,7 +217,8 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
     painter.setPen(colour);
     painter.drawText(line, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
   };
-  write(block.name.left(longestRow), Qt::AlignLeft, graphFont(13, true), theme.text);
+  write(block.name.left(longestRow), Qt::AlignLeft, graphFont(13, true),
+        block.folded > 0 ? theme.accent : theme.text);
   write(block.cost, Qt::AlignRight, graphFont(11), theme.dim);
 
   line = QRectF(line.left(), line.bottom() + 3, line.width(), rowHeight);

@@ -31,6 +31,8 @@ struct BlockLook {
   /// Such as "divergent branch, reconverges at %done".
   QStringList remarks;
   std::vector<Way> ways;
+  /// How many blocks it stands for, if it is a group. It then has only their first instruction.
+  std::size_t folded = 0;
   bool divergentBranch = false;
   bool underDivergentControl = false;
   /// Of its divergent branch.
@@ -45,8 +47,14 @@ struct BlockEmphasis {
   bool reconverges = false;
 };
 
-/// Of the cursor's function; empty if that has no body at the step.
-std::vector<BlockLook> lookOfBlocks(const Cursor& cursor);
+/// Empty if the function has no body at the step.
+std::vector<BlockLook> lookOfBlocks(const trace::Trace& trace, explain::Snapshot at);
+
+/// Keeps `room` blocks around the one at `centre`, and makes a few groups of those before and
+/// after.
+std::vector<BlockLook> foldBlocks(const std::vector<BlockLook>& blocks, std::size_t centre,
+                                  std::size_t room);
+
 layout::Graph measureBlocks(const std::vector<BlockLook>& blocks);
 void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                 BlockEmphasis emphasis, const Cursor& cursor);

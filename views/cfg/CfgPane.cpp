@@ -58,6 +58,10 @@ CfgPane::CfgPane(Cursor& cursor)
   connect(&cursor, &Cursor::selected, this, [this] {
     if (requested_ != cursor_.function())
       return invalidate();
+    const auto block = scene_->selectedBlock();
+    if ((!block || scene_->blocks()[*block].folded > 0) && !task_->busy() &&
+        homeOf(blocks_, cursor_.value().instruction))
+      return arrange();
     scene_->update();
     view_->revealSelection();
   });
@@ -65,30 +69,40 @@ CfgPane::CfgPane(Cursor& cursor)
 
 void CfgPane::refresh() {
   requested_ = cursor_.function();
-  std::vector<BlockLook> blocks = lookOfBlocks(cursor_);
+  task_->run(
+      cursor_.functionIsLarge(),
+      [at = cursor_.snapshot()](const trace::Trace& trace) { return lookOfBlocks(trace, at); },
+      [this](std::vector<BlockLook> blocks) {
+        discard(
+            std::make_shared<std::vector<BlockLook>>(std::exchange(blocks_, std::move(blocks))));
+        arrange();
+      });
+}
+
+void CfgPane::arrange() {
+  constexpr std::size_t mostBlocksDrawn = 60;
   const QString name = requested_.valid() ? cursor_.nameOf(requested_) : QString();
-  const QString count = counted(std::ssize(blocks), "block");
-  const auto divergent = std::ranges::count_if(blocks, &BlockLook::divergentBranch);
-  if (blocks.empty())
+  const auto divergent = std::ranges::count_if(blocks_, &BlockLook::divergentBranch);
+  if (blocks_.empty())
     status_->setText(name.isEmpty() ? "Select a function" : name + " has no body at this step");
-  else if (blocks.size() > mostBlocksDrawn)
-    status_->setText(
-        QString("%1 has %2, and this pane draws up to %3").arg(name, count).arg(mostBlocksDrawn));
   else
     status_->setText(QString("%1: %2, %3%4")
-                         .arg(name, count, counted(divergent, "divergent branch"),
-                              divergent > 0 ? ". Select one to see its region" : ""));
-  if (blocks.size() > mostBlocksDrawn)
-    blocks.clear();
-
+                         .arg(name, counted(std::ssize(blocks_), "block"),
+                              counted(divergent, "divergent branch"),
+                              blocks_.size() > mostBlocksDrawn ? ". Click a group to open it"
+                              : divergent > 0                  ? ". Select one to see its region"
+                                                               : ""));
+  const std::vector<BlockLook> blocks = foldBlocks(
+      blocks_, homeOf(blocks_, cursor_.value().instruction).value_or(0), mostBlocksDrawn);
   const layout::Graph graph = measureBlocks(blocks);
-  view_->layOut([graph] { return layout::placeDownwards(graph); },
-                [=, this](const layout::Placement& placement, const QString& failure) {
-                  if (failure.isEmpty())
-                    present(blocks, graph, placement, name);
-                  else
-                    status_->setText(failure);
-                });
+  view_->layOut(
+      [graph](const std::stop_token& stop) { return layout::placeDownwards(graph, stop); },
+      [=, this](const layout::Placement& placement, const QString& failure) {
+        if (failure.isEmpty())
+          present(blocks, graph, placement, name);
+        else
+          status_->setText(failure);
+      });
 }
 
 void CfgPane::present(std::vector<BlockLook> blocks, const layout::Graph& graph,
@@ -111,6 +125,8 @@ void CfgPane::present(std::vector<BlockLook> blocks, const layout::Graph& graph,
       std::ranges::find(scene_->blocks(), name, &BlockLook::name) - scene_->blocks().begin());
   view_->pin(top(scene_->selectedBlock().value_or(named < scene_->blocks().size() ? named : 0)),
              position);
+  if (blocks_.size() > scene_->blocks().size())
+    view_->revealSelection();
 }
 
 } // namespace lanescope::views

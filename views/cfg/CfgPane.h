@@ -6,6 +6,7 @@
 #include "views/shared/Canvas.h"
 #include "views/shared/ElidedLabel.h"
 #include "views/shared/Pane.h"
+#include "views/shared/Task.h"
 
 namespace lanescope::views {
 
@@ -17,9 +18,13 @@ public:
 
 private:
   void refresh() override;
+  void arrange();
   void present(std::vector<BlockLook> blocks, const layout::Graph& graph,
                const layout::Placement& placement, const QString& function);
 
+  Task* task_ = new Task(cursor_, this);
+  /// All of the function's, of which the scene may have some folded.
+  std::vector<BlockLook> blocks_;
   CfgScene* scene_;
   Canvas* view_;
   ElidedLabel* status_;

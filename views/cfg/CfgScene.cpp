@@ -10,7 +10,7 @@ namespace {
 constexpr double margin = 14;
 
 std::vector<BlockLook> blocksToExport(const Cursor& cursor) {
-  std::vector<BlockLook> blocks = lookOfBlocks(cursor);
+  std::vector<BlockLook> blocks = lookOfBlocks(cursor.trace(), cursor.snapshot());
   if (blocks.empty())
     throw std::runtime_error(
         "there is no function body to draw at this step; name one with --function");
@@ -40,14 +40,13 @@ void CfgScene::populate(std::vector<BlockLook> blocks, const layout::Graph& grap
   clear();
   blocks_ = std::move(blocks);
   boxes_.clear();
-  homes_.clear();
+  home_.reset();
   auto route = placement.routes.begin();
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     boxes_.emplace_back(0, 0, graph.nodes[i].width, graph.nodes[i].height)
         .moveCenter({placement.centres[i].x, placement.centres[i].y});
     addItem(new BlockItem(*this, i));
-    for (const trace::InstructionId instruction : blocks_[i].instructions)
-      homes_[instruction] = i;
+
     for (const BlockLook::Way& way : blocks_[i].ways) {
       auto* edge = new EdgeItem({}, *route++);
       edge->setLook({.underDivergentControl = blocks_[i].divergentBranch, .label = way.label});
@@ -59,8 +58,19 @@ void CfgScene::populate(std::vector<BlockLook> blocks, const layout::Graph& grap
 }
 
 std::optional<std::size_t> CfgScene::selectedBlock() const {
-  const auto home = homes_.find(cursor_.value().instruction);
-  return home == homes_.end() ? std::nullopt : std::optional(home->second);
+  const trace::InstructionId instruction = cursor_.value().instruction;
+  if (!home_ || home_->first != instruction)
+    home_ = {instruction, homeOf(blocks_, instruction)};
+  return home_->second;
+}
+
+std::optional<std::size_t> homeOf(const std::vector<BlockLook>& blocks,
+                                  trace::InstructionId instruction) {
+  const auto found = std::ranges::find_if(blocks, [&](const BlockLook& block) {
+    return std::ranges::count(block.instructions, instruction) > 0;
+  });
+  return found == blocks.end() ? std::nullopt
+                               : std::optional(static_cast<std::size_t>(found - blocks.begin()));
 }
 
 BlockEmphasis CfgScene::emphasisOf(std::size_t block) const {
@@ -73,11 +83,8 @@ BlockEmphasis CfgScene::emphasisOf(std::size_t block) const {
 }
 
 Picture cfgPicture(const Cursor& cursor) {
-  std::vector<BlockLook> blocks = blocksToExport(cursor);
-  if (blocks.size() > mostBlocksDrawn)
-    throw std::runtime_error("the function has " + std::to_string(blocks.size()) +
-                             " blocks, and a picture holds " + std::to_string(mostBlocksDrawn) +
-                             "; use .dot");
+  constexpr std::size_t mostBlocksDrawn = 600;
+  std::vector<BlockLook> blocks = foldBlocks(blocksToExport(cursor), 0, mostBlocksDrawn);
   const layout::Graph graph = measureBlocks(blocks);
   const auto scene = std::make_shared<CfgScene>(cursor);
   scene->populate(std::move(blocks), graph, layout::placeDownwards(graph));

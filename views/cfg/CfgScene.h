@@ -8,8 +8,9 @@
 
 namespace lanescope::views {
 
-/// Graphviz cannot be interrupted, and takes seconds beyond this.
-inline constexpr std::size_t mostBlocksDrawn = 600;
+/// The block that holds the instruction.
+std::optional<std::size_t> homeOf(const std::vector<BlockLook>& blocks,
+                                  trace::InstructionId instruction);
 
 class CfgScene : public QGraphicsScene {
 public:
@@ -31,10 +32,11 @@ private:
   const Cursor& cursor_;
   std::vector<BlockLook> blocks_;
   std::vector<QRectF> boxes_;
-  std::unordered_map<trace::InstructionId, std::size_t> homes_;
+  /// The last answer of selectedBlock(), which every block asks for as it is painted.
+  mutable std::optional<std::pair<trace::InstructionId, std::optional<std::size_t>>> home_;
 };
 
-/// Of the cursor's function. Throws std::runtime_error if there is none to draw, or too much.
+/// Of the cursor's function. Throws std::runtime_error if there is none to draw.
 Picture cfgPicture(const Cursor& cursor);
 std::string cfgAsDot(const Cursor& cursor);
 

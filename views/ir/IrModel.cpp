@@ -72,6 +72,18 @@ void IrModel::loadPair(diff::Listing before, diff::Listing after, const QString&
   endResetModel();
 }
 
+void IrModel::swap(IrModel& other) {
+  const auto contentsOf = [](IrModel& model) {
+    return std::tie(model.before_, model.after_, model.rows_, model.heaviest_, model.beforeTitle_,
+                    model.afterTitle_, model.longestLine_, model.divergenceApplies_,
+                    model.anyDiffers_, model.factsBefore_, model.factsAfter_, model.lowers_);
+  };
+  beginResetModel();
+  auto theirs = contentsOf(other);
+  contentsOf(*this).swap(theirs);
+  endResetModel();
+}
+
 bool IrModel::shows(int column) const {
   const diff::Listing& listing = sideOf(column) == Side::Before ? before_ : after_;
   return fieldOf(column) == Text ||

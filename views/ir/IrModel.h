@@ -32,6 +32,9 @@ public:
   /// Any two listings of one function, under these titles.
   void loadPair(diff::Listing before, diff::Listing after, const QString& beforeTitle,
                 const QString& afterTitle, bool divergenceApplies);
+  /// Exchanges contents with a model that no view shows, and that may have been loaded on any
+  /// thread.
+  void swap(IrModel& other);
   /// As load(), with nothing on the side before.
   void loadAlone(const trace::Trace& trace, explain::Snapshot at);
 

@@ -99,6 +99,7 @@ IrPane::IrPane(Cursor& cursor)
     if (loaded_ == cursor_.function())
       view_->showValue();
   });
+  connect(view_, &IrView::loaded, this, &IrPane::pointElsewhere);
   connect(&cursor, &Cursor::cleared, search_, &QLineEdit::clear);
 }
 

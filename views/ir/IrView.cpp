@@ -52,6 +52,29 @@ void IrView::addActions() {
 }
 
 void IrView::load() {
+  task_->cancel();
+  IrModel other;
+  showsOther_ = loadOther && loadOther(other);
+  if (showsOther_)
+    return present(other);
+  const bool slow = cursor_.functionIsLarge();
+  task_->run(
+      slow,
+      [at = cursor_.snapshot(),
+       known = slow ? nullptr : &cursor_.derivedFacts()](const trace::Trace& trace) {
+        auto model = std::make_shared<IrModel>();
+        model->moveToThread(nullptr);
+        std::optional<explain::DerivedFacts> own;
+        model->load(trace, at, known ? known : &own.emplace(trace, at.step));
+        return model;
+      },
+      [this](std::shared_ptr<IrModel> model) {
+        present(*model);
+        discard(std::move(model));
+      });
+}
+
+void IrView::present(IrModel& fresh) {
   const QScopedValueRollback loading(loading_, true);
   const QString name = cursor_.function().valid() ? cursor_.nameOf(cursor_.function()) : QString();
   const bool same = std::exchange(loaded_, name) == name && model_->rowCount() > 0;
@@ -66,9 +89,7 @@ void IrView::load() {
     anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key,
                     row - top);
 
-  showsOther_ = loadOther && loadOther(*model_);
-  if (!showsOther_)
-    model_->load(cursor_.trace(), cursor_.snapshot(), &cursor_.derivedFacts());
+  model_->swap(fresh);
   delegate_->evidence = cursor_.evidence().values;
   copied_ = Side::After;
   arrangeColumns();
@@ -104,6 +125,7 @@ void IrView::load() {
   verticalScrollBar()->setValue(newTop);
   if (!same)
     textScroll_->setValue(0);
+  Q_EMIT loaded();
 }
 
 int IrView::rowOfValue() const {
@@ -201,7 +223,7 @@ void IrView::goToChange(int direction) {
 
 void IrView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
   QTableView::currentChanged(current, previous);
-  if (loading_ || !current.isValid())
+  if (loading_ || task_->busy() || !current.isValid())
     return;
   const Line& line = model_->eitherLine(current.row());
   mark(line.defines);

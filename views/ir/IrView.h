@@ -4,6 +4,7 @@
 
 #include "views/ir/IrDelegate.h"
 #include "views/shared/Cursor.h"
+#include "views/shared/Task.h"
 
 #include <QTableView>
 
@@ -31,6 +32,9 @@ public:
   bool find(const QString& text, int direction);
   void goToChange(int direction);
 
+Q_SIGNALS:
+  void loaded();
+
 protected:
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -41,6 +45,7 @@ protected:
   void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
 
 private:
+  void present(IrModel& fresh);
   void addActions();
   void arrangeColumns();
   /// Marks the next name on the current line, for those who do not point.
@@ -54,6 +59,7 @@ private:
   void copy(bool everything) const;
 
   Cursor& cursor_;
+  Task* task_ = new Task(cursor_, this);
   IrModel* model_;
   IrDelegate* delegate_;
   QScrollBar* textScroll_;

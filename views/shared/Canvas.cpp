@@ -1,6 +1,7 @@
 #include "views/shared/Canvas.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QScrollBar>
 #include <QWheelEvent>
 
@@ -28,14 +29,21 @@ Canvas::Canvas(QGraphicsScene& scene, const QString& name) : QGraphicsView(&scen
   worker_.setMaxThreadCount(1);
 }
 
-void Canvas::layOut(std::function<layout::Placement()> work,
+bool isDistant(const QPainter& painter) {
+  constexpr double smallestWithText = 0.35;
+  return painter.worldTransform().m11() < smallestWithText;
+}
+
+void Canvas::layOut(std::function<layout::Placement(const std::stop_token&)> work,
                     std::function<void(const layout::Placement&, const QString&)> done) {
   worker_.clear();
-  worker_.start([this, job = ++job_, work = std::move(work), done = std::move(done)] {
+  std::exchange(stop_, {}).request_stop();
+  worker_.start([this, stop = stop_.get_token(), job = ++job_, work = std::move(work),
+                 done = std::move(done)] {
     layout::Placement placement;
     QString failure;
     try {
-      placement = work();
+      placement = work(stop);
     } catch (const std::runtime_error& error) {
       failure = error.what();
     }

@@ -1,5 +1,5 @@
 // A view of a laid-out graph that zooms with the wheel or keys and pans by dragging. The layout is
-// made off the window's thread, and one that a newer request has overtaken is dropped.
+// made off the window's thread, and one that a newer request has overtaken is stopped.
 #pragma once
 
 #include "core/layout/GraphLayout.h"
@@ -12,6 +12,7 @@ namespace lanescope::views {
 class Canvas : public QGraphicsView {
 public:
   Canvas(QGraphicsScene& scene, const QString& name);
+  ~Canvas() override { stop_.request_stop(); }
 
   /// Shows the whole graph, and keeps it so through resizes until the user zooms or pans.
   void fit();
@@ -25,7 +26,7 @@ public:
   virtual void revealSelection() = 0;
 
   /// `done` gets the placement, or why there is none.
-  void layOut(std::function<layout::Placement()> work,
+  void layOut(std::function<layout::Placement(const std::stop_token&)> work,
               std::function<void(const layout::Placement&, const QString& failure)> done);
   /// Whether the last layout asked for has been delivered.
   bool settled() const { return doneJob_ == job_; }
@@ -51,7 +52,11 @@ private:
   std::optional<QPoint> pressed_;
   std::uint64_t job_ = 0;
   std::uint64_t doneJob_ = 0;
+  std::stop_source stop_;
   QThreadPool worker_;
 };
+
+/// Whether the view is zoomed out so far that text could not be read.
+bool isDistant(const QPainter& painter);
 
 } // namespace lanescope::views

@@ -3,6 +3,7 @@
 #include "core/diff/History.h"
 #include "core/explain/WhyValue.h"
 #include "core/text/Names.h"
+#include "views/shared/Task.h"
 #include "views/shared/Text.h"
 
 namespace lanescope::views {
@@ -17,6 +18,21 @@ const explain::CallGraph& Cursor::graph() const {
 
 const explain::DerivedFacts& Cursor::derivedFacts() const {
   return derived_ ? *derived_ : derived_.emplace(*trace_, step_);
+}
+
+bool Cursor::moduleIsLarge() const {
+  constexpr std::size_t fewSymbols = 500;
+  return trace_->symbolCount() > fewSymbols;
+}
+
+bool Cursor::functionIsLarge() const {
+  constexpr std::int64_t fewInstructions = 300;
+  const auto large = [&](const Version* version) {
+    return version && version->totals.instructions > fewInstructions;
+  };
+  return large(trace_->versionAt(function_, step_)) ||
+         large(trace_->versionBefore(function_, step_)) ||
+         (moduleIsLarge() && (!function_.valid() || isMlir()));
 }
 
 bool Cursor::isMlir() const {
@@ -143,8 +159,7 @@ void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
     valueName_ = explain::nameOfValue(*trace_, step_, function_, value_);
     wasPinned_ = pinned_;
   }
-  const auto old =
-      std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
+  auto old = std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
   step_ = hasStep() ? std::min(step, trace_->lastStep()) : StepIndex(0);
   forgetStep();
   textEvents_.reset();
@@ -164,6 +179,7 @@ void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
                : explain::ValueRef();
   function_ = functionToFollow();
   Q_EMIT replaced();
+  discard(std::move(old));
 }
 
 bool Cursor::searchesEverywhere() const {
@@ -206,9 +222,13 @@ void Cursor::moveTo(StepIndex step) {
   if (!hasStep() || step == step_)
     return;
   const auto before = std::pair(function_, value_);
-  carrySelection(std::exchange(step_, step));
+  const StepIndex from = std::exchange(step_, step);
+  carrySelection(from);
   changesSeen_ = trace_->changesAt(step_).size();
+  auto graph = std::move(graph_);
   forgetStep();
+  if (graph && graph->follow(*trace_, from, step_))
+    graph_ = std::move(graph);
   playback_.reset();
   function_ = functionToFollow();
   Q_EMIT moved();

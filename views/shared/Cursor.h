@@ -87,6 +87,10 @@ public:
   /// Whose tools answer what a pane may ask.
   toolchain::Toolchain toolchain;
 
+  /// Whether reading the selected function, or all of the module, takes longer than a frame.
+  bool functionIsLarge() const;
+  bool moduleIsLarge() const;
+
   /// The functions at this step.
   const explain::CallGraph& graph() const;
   const explain::DerivedFacts& derivedFacts() const;

@@ -7,6 +7,9 @@ namespace lanescope::views {
 
 using namespace trace;
 
+constexpr std::uint32_t pageSize = 2000;
+constexpr std::size_t mostStepsUnpaged = 20'000;
+
 StepsModel::StepsModel(const Cursor& cursor, QObject* parent)
     : QAbstractItemModel(parent), cursor_(cursor) {}
 
@@ -17,34 +20,102 @@ void StepsModel::rebuild() {
   nodes_.assign(1, {});
   groups_.clear();
   seen_ = listed_ = guest_ = 0;
-  listedIn_.reset();
-  if (const Trace& trace = cursor_.trace(); trace.outcome() != Outcome::Running) {
-    listedIn_.emplace();
-    StepMatcher matcher(cursor_);
-    for (StepIndex step(0); step.value < trace.stepCount(); ++step.value)
-      if (matcher.isListed(step))
-        for (GroupId group = trace.step(step).parent; group.valid();
-             group = trace.group(group).parent)
-          ++(*listedIn_)[group];
-  }
+  listedIn_.clear();
+  figures_.clear();
+  paged_ = cursor_.trace().stepCount() > mostStepsUnpaged;
+  if (!paged_ && cursor_.hasStep() && cursor_.trace().outcome() != Outcome::Running)
+    countGroups({StepIndex(0), cursor_.trace().lastStep()});
   catchUp();
   resetting_ = false;
   endResetModel();
 }
 
+bool StepsModel::isShort() const {
+  constexpr std::size_t mostRowsExpanded = 400;
+  return !paged_ && listed_ <= mostRowsExpanded;
+}
+
+bool StepsModel::hasOutgrownItsForm() const {
+  return !paged_ && cursor_.trace().stepCount() > mostStepsUnpaged;
+}
+
+std::uint64_t StepsModel::keyOf(GroupId group, StepIndex step) const {
+  return std::uint64_t{paged_ ? step.value / pageSize : 0} << 32 | group.value;
+}
+
+void StepsModel::countGroups(StepRange steps) {
+  const Trace& trace = cursor_.trace();
+  StepMatcher matcher(cursor_);
+  for (StepIndex step = steps.first; step <= steps.last; ++step.value) {
+    const std::size_t listed = matcher.isListed(step) ? 1 : 0;
+    for (GroupId group = trace.step(step).parent; group.valid(); group = trace.group(group).parent)
+      listedIn_[keyOf(group, step)] += listed;
+  }
+}
+
 void StepsModel::catchUp() {
   StepMatcher matcher(cursor_);
-  for (; seen_ < cursor_.trace().stepCount(); ++seen_)
-    if (matcher.isListed(StepIndex(seen_))) {
-      findOrInsert(StepIndex(seen_));
-      ++listed_;
-    }
+  const std::size_t count = cursor_.trace().stepCount();
+  if (seen_ < count)
+    figures_.clear();
+  while (seen_ < count) {
+    const StepIndex step(seen_++);
+    if (!matcher.isListed(step))
+      continue;
+    ++listed_;
+    if (nodes_[pageFor(step)].filled)
+      findOrInsert(step);
+    else
+      seen_ = std::min(count, std::size_t{step.value / pageSize + 1} * pageSize);
+  }
+}
+
+StepsModel::NodeId StepsModel::pageFor(StepIndex step) {
+  if (!paged_)
+    return 0;
+  if (const auto found = groups_.find(keyOf({}, step)); found != groups_.end())
+    return found->second;
+  return groups_[keyOf({}, step)] =
+             insert(0, {.step = StepIndex(step.value - step.value % pageSize),
+                        .page = true,
+                        .filled = false});
+}
+
+StepRange StepsModel::rangeOf(const Node& page) const {
+  return {page.step, StepIndex(std::min<std::size_t>(page.step.value + pageSize, seen_) - 1)};
+}
+
+bool StepsModel::hasChildren(const QModelIndex& parent) const {
+  return rowCount(parent) > 0 || (parent.column() == 0 && !nodes_[nodeOf(parent)].filled);
+}
+
+void StepsModel::fill(const QModelIndex& parent) {
+  if (nodes_[nodeOf(parent)].filled)
+    return;
+  const NodeId page = nodeOf(parent);
+  const StepRange range = rangeOf(nodes_[page]);
+  if (range.last.value - range.first.value + 1 == pageSize ||
+      cursor_.trace().outcome() != Outcome::Running)
+    countGroups(range);
+  StepMatcher matcher(cursor_);
+  resetting_ = true; // The page says that it has no rows until all are there.
+  for (StepIndex step = range.first; step <= range.last; ++step.value)
+    if (matcher.isListed(step))
+      findOrInsert(step);
+  const auto rows = static_cast<int>(nodes_[page].children.size());
+  if (rows > 0)
+    beginInsertRows(parent, 0, rows - 1);
+  nodes_[page].filled = true;
+  resetting_ = false;
+  if (rows > 0)
+    endInsertRows();
 }
 
 QModelIndex StepsModel::follow() {
   if (!cursor_.hasStep())
     return {};
   catchUp();
+  fill(indexOf(pageFor(cursor_.step())));
   const NodeId node = findOrInsert(cursor_.step());
   const NodeId guest = StepMatcher(cursor_).isListed(cursor_.step()) ? 0 : node;
   if (const NodeId old = std::exchange(guest_, guest); old != 0 && old != node)
@@ -54,14 +125,15 @@ QModelIndex StepsModel::follow() {
 
 StepsModel::NodeId StepsModel::nodeFor(GroupId group, StepIndex step) {
   if (!group.valid())
-    return 0;
-  if (const auto found = groups_.find(group); found != groups_.end())
+    return pageFor(step);
+  const std::uint64_t key = keyOf(group, step);
+  if (const auto found = groups_.find(key); found != groups_.end())
     return found->second;
   const NodeId parent = nodeFor(cursor_.trace().group(group).parent, step);
   // A group of a single step would only double its row.
-  if (listedIn_ && (*listedIn_)[group] < 2)
+  if (const auto listed = listedIn_.find(key); listed != listedIn_.end() && listed->second < 2)
     return parent;
-  return groups_[group] = insert(parent, {.step = step, .group = group});
+  return groups_[key] = insert(parent, {.step = step, .group = group});
 }
 
 int StepsModel::rowFor(NodeId parent, StepIndex step) const {
@@ -96,7 +168,7 @@ StepsModel::NodeId StepsModel::findOrInsert(StepIndex step) {
 void StepsModel::remove(NodeId node) {
   while (nodes_[node].parent != 0 && nodes_[nodes_[node].parent].children.size() == 1) {
     node = nodes_[node].parent;
-    groups_.erase(nodes_[node].group);
+    groups_.erase(keyOf(nodes_[node].group, nodes_[node].step));
   }
   const NodeId parent = nodes_[node].parent;
   const int row = rowFor(parent, nodes_[node].step);
@@ -125,28 +197,54 @@ QModelIndex StepsModel::parent(const QModelIndex& child) const {
 }
 
 int StepsModel::rowCount(const QModelIndex& parent) const {
-  return parent.column() > 0 ? 0 : static_cast<int>(nodes_[nodeOf(parent)].children.size());
+  return parent.column() > 0 || !nodes_[nodeOf(parent)].filled
+             ? 0
+             : static_cast<int>(nodes_[nodeOf(parent)].children.size());
 }
 
-StepsModel::Figures StepsModel::figuresOf(const Node& node) const {
+StepsModel::Figures StepsModel::figuresOf(StepIndex index) const {
   const Trace& trace = cursor_.trace();
-  Figures figures;
-  if (node.group.valid()) {
-    for (const NodeId child : node.children) {
-      const Figures part = figuresOf(nodes_[child]);
-      figures.effect += part.effect;
-      figures.seconds += part.seconds;
-    }
+  const Step& step = trace.step(index);
+  Figures figures{.seconds = step.seconds};
+  if (!step.changed && !trace.isInput(index))
     return figures;
-  }
-  figures.seconds = trace.step(node.step).seconds;
   if (!function_.valid())
-    figures.effect = trace.effect(node.step);
-  const SymbolId function = StepMatcher(cursor_).functionIn(trace.step(node.step));
-  figures.effect +=
-      difference(node.step.value > 0 ? trace.versionBefore(function, node.step) : nullptr,
-                 trace.versionAt(function, node.step));
+    figures.effect = trace.effect(index);
+  const SymbolId function = StepMatcher(cursor_).functionIn(step);
+  figures.effect += difference(index.value > 0 ? trace.versionBefore(function, index) : nullptr,
+                               trace.versionAt(function, index));
   return figures;
+}
+
+StepsModel::Figures StepsModel::figuresOf(NodeId id) const {
+  if (const auto known = figures_.find(id); known != figures_.end())
+    return known->second;
+  const Node& node = nodes_[id];
+  Figures sum;
+  const auto add = [&](const Figures& part) {
+    sum.effect += part.effect;
+    sum.seconds += part.seconds;
+  };
+  if (node.page) {
+    for (StepIndex step(std::max(node.step.value, 1U)); step <= rangeOf(node).last; ++step.value)
+      add(figuresOf(step));
+  } else if (node.group.valid()) {
+    for (const NodeId child : node.children)
+      add(figuresOf(child));
+    return sum; // Its rows come and go with the cursor.
+  } else {
+    add(figuresOf(node.step));
+  }
+  return figures_[id] = sum;
+}
+
+QVariant StepsModel::pageData(const QModelIndex& index, int role) const {
+  const StepRange range = rangeOf(nodes_[nodeOf(index)]);
+  if (index.column() == Pass && role == Qt::DisplayRole)
+    return QString("%1–%2").arg(range.first.value).arg(range.last.value);
+  return role == Qt::ToolTipRole
+             ? QString("Steps %1 to %2").arg(range.first.value).arg(range.last.value)
+             : QVariant();
 }
 
 QString StepsModel::unitText(const Unit& unit) const {
@@ -180,8 +278,11 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid() || node.step.value >= trace.stepCount())
     return {};
   const Step& step = trace.step(node.step);
-  const bool isGroup = node.group.valid();
-  const bool isInput = node.step.value == 0;
+  if (node.page && role != Qt::TextAlignmentRole && role != Qt::ForegroundRole &&
+      (role != Qt::DisplayRole || index.column() == Pass))
+    return pageData(index, role);
+  const bool isGroup = node.group.valid() || node.page;
+  const bool isInput = node.step.value == 0 && !node.page;
   switch (role) {
   case StepRole:
     return isGroup ? QVariant() : node.step.value;
@@ -218,11 +319,11 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
     return step.failed ? "failed" : "off";
   if ((index.column() == Cost || index.column() == Divergence) &&
       (step.language != Language::Llvm ||
-       (isGroup && trace.group(node.group).unit.kind == UnitKind::Op)))
+       (node.group.valid() && trace.group(node.group).unit.kind == UnitKind::Op)))
     return {};
   if (index.column() == Pass)
     return isGroup ? unitText(trace.group(node.group).unit) : qt(trace.string(step.pass));
-  const Figures figures = figuresOf(node);
+  const Figures figures = figuresOf(nodeOf(index));
   if (index.column() == Time)
     return isInput || step.inferred ? QString() : duration(figures.seconds);
   const std::int64_t value = index.column() == Instructions ? figures.effect.instructions

@@ -14,9 +14,6 @@
 namespace lanescope::views {
 namespace {
 
-/// Longer lists start with only the cursor's group open.
-constexpr std::size_t mostRowsExpanded = 400;
-
 /// A dot if the step changed the IR, the pass, and its unit in a quieter colour.
 class PassDelegate : public QStyledItemDelegate {
 public:
@@ -61,7 +58,7 @@ public:
 
 StepsPane::StepsPane(Cursor& cursor, Document& document)
     : Pane(cursor, "Steps"), model_(new StepsModel(cursor, this)), tree_(new QTreeView),
-      unchanged_(makeToggle("Unchanged", {})) {
+      unchanged_(makeToggle("Unchanged", "Also list the steps that changed nothing")) {
   QLineEdit* pass = makeSearchField("Filter passes");
   QLineEdit* text = makeSearchField("Text that comes or goes");
   QToolButton* function = makeToggle("Function", "Only the steps of the selected function");
@@ -110,6 +107,7 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
   columns->setSectionResizeMode(StepsModel::Pass, QHeaderView::Stretch);
   columns->resizeSection(StepsModel::Time, fontMetrics().horizontalAdvance("999 ms") + 12);
   addBody(tree_);
+  connect(tree_, &QTreeView::expanded, model_, &StepsModel::fill);
   addSwitchActions(document);
 
   connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
@@ -124,8 +122,10 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
   connect(&cursor, &Cursor::replaced, this, &StepsPane::rebuild);
   connect(&cursor, &Cursor::filtered, this, &StepsPane::rebuild);
-  connect(&cursor, &Cursor::learnt, this,
-          [this] { findChild<QTreeView*>()->viewport()->update(); });
+  connect(&cursor, &Cursor::learnt, this, [this] {
+    model_->forgetFigures();
+    tree_->viewport()->update();
+  });
   connect(&cursor, &Cursor::grew, this, &StepsPane::grow);
   connect(&cursor, &Cursor::selected, this, [this] {
     if (model_->function() != StepMatcher(cursor_).function() ||
@@ -149,30 +149,24 @@ void StepsPane::rebuild() {
   const QScopedValueRollback syncing(syncing_, true);
   complete_ = cursor_.trace().outcome() != trace::Outcome::Running;
   model_->rebuild();
-  if (cursor_.trace().stepCount() - model_->hiddenCount() <= mostRowsExpanded)
+  if (model_->isShort())
     tree_->expandAll();
-  updateUnchangedButton();
   invalidate();
 }
 
 void StepsPane::grow() {
   // Only at the end is it known which groups hold a single step, and whether the list is short.
   const bool ended = cursor_.trace().outcome() != trace::Outcome::Running;
-  if (ended && !complete_ &&
-      cursor_.trace().stepCount() - model_->hiddenCount() <= mostRowsExpanded)
+  if ((ended && !complete_ && model_->isShort()) || model_->hasOutgrownItsForm())
     return rebuild();
   const QScopedValueRollback syncing(syncing_, true);
   model_->catchUp();
-  updateUnchangedButton();
-}
-
-void StepsPane::updateUnchangedButton() {
-  unchanged_->setToolTip("Also list the steps that changed nothing. Hidden now: " +
-                         counted(static_cast<std::int64_t>(model_->hiddenCount()), "step"));
 }
 
 void StepsPane::refresh() {
   const QScopedValueRollback syncing(syncing_, true);
+  if (model_->hasOutgrownItsForm())
+    model_->rebuild();
   const QModelIndex row = model_->follow();
   tree_->setCurrentIndex(row);
   tree_->scrollTo(row);

@@ -15,7 +15,7 @@ private:
   void refresh() override;
   void rebuild();
   void grow();
-  void updateUnchangedButton();
+
   void addSwitchActions(Document& document);
 
   StepsModel* model_;

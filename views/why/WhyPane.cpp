@@ -68,11 +68,15 @@ Prose tellDifferences(const Cursor& cursor) {
 }
 
 /// For a function as a whole: where its divergence starts, or where its cost lies.
-Prose summarise(const Cursor& cursor, const Version& version) {
+Prose summarise(const Trace& trace, explain::Snapshot at, bool cost) {
   constexpr std::size_t mostListed = 8;
-  const explain::Naming naming(cursor.trace(), cursor.step(), cursor.step());
-  const Body body = cursor.trace().body(version);
-  const bool cost = cursor.colouring().kind == Colouring::Kind::Cost;
+  const Version* found = trace.versionAt(at.function, at.step);
+  if (!found || !found->analysed)
+    return {
+        {{Style::Aside, {{"LLVM gives divergence and costs for functions defined in LLVM IR."}}}}};
+  const Version& version = *found;
+  const explain::Naming naming(trace, at.step, at.step);
+  const Body body = trace.body(version);
   std::vector<std::pair<std::int64_t, std::uint32_t>> picked;
   for (std::uint32_t i = 0; i < body.instructions.size(); ++i)
     if (const Instruction& each = body.instructions[i];
@@ -83,7 +87,7 @@ Prose summarise(const Cursor& cursor, const Version& version) {
   Prose prose;
   const std::int64_t count =
       cost ? version.totals.costs[CostKind::Throughput] : version.totals.divergent();
-  prose.add() << naming.function(cursor.function()) << " has "
+  prose.add() << naming.function(at.function) << " has "
               << explain::strong(cost ? "a throughput cost of " + std::to_string(count)
                                       : std::to_string(count) + " divergent")
               << (cost         ? ". The most is in:"
@@ -95,10 +99,30 @@ Prose summarise(const Cursor& cursor, const Version& version) {
           argument.name, explain::Link{.value = {.argument = argument.name}}};
   for (const auto& [weight, index] : std::span(picked).first(std::min(picked.size(), mostListed))) {
     prose.add(Style::Item) << (cost ? std::to_string(-weight) + ": " : "")
-                           << naming.instruction(cursor.function(), index);
-    prose.evidence.values.insert(naming.valueAt(cursor.function(), index));
+                           << naming.instruction(at.function, index);
+    prose.evidence.values.insert(naming.valueAt(at.function, index));
   }
   return prose;
+}
+
+Prose explainValue(const Trace& trace, explain::Snapshot at, const explain::ValueRef& value) {
+  Prose prose;
+  if (auto answer = explain::whyValue(trace, at.step, at.function, value))
+    prose = std::move(answer->prose);
+  else
+    prose.add() << "The selected value does not exist at this step.";
+  if (value.instruction.valid())
+    diff::tellHistory(trace, diff::historyOf(trace, at.function, value.instruction), prose);
+  return prose;
+}
+
+/// An instruction's history takes a listing of each version of its function.
+bool hasLongHistory(const Cursor& cursor) {
+  constexpr std::int64_t fewInstructions = 1500;
+  std::int64_t sum = 0;
+  for (const Change& change : cursor.trace().history(cursor.function()))
+    sum += change.version.valid() ? cursor.trace().version(change.version).totals.instructions : 0;
+  return sum > fewInstructions;
 }
 
 } // namespace
@@ -144,47 +168,38 @@ void WhyPane::refresh() {
   for (QWidget* control : std::initializer_list<QWidget*>{earlier_, position_, later_, states_})
     control->hide();
   replay_->setChecked(false);
-  const bool present = cursor_.trace().versionAt(cursor_.function(), cursor_.step()) ||
-                       cursor_.trace().versionBefore(cursor_.function(), cursor_.step());
-  replay_->setEnabled(present && ruleOf(cursor_));
-  Prose prose;
-  if (present || cursor_.value().valid())
-    prose = explainSelection();
-  else if (cursor_.hasStep())
-    prose.add(Style::Aside) << "Select a function, an attribute or an instruction.";
+  const bool exists = cursor_.trace().versionAt(cursor_.function(), cursor_.step()) ||
+                      cursor_.trace().versionBefore(cursor_.function(), cursor_.step());
+  replay_->setEnabled(exists && ruleOf(cursor_));
+  task_->cancel();
+  if (!exists && !cursor_.value().valid())
+    return present(
+        {{{Style::Aside,
+           {{cursor_.hasStep() ? "Select a function, an attribute or an instruction." : ""}}}}});
+  if (!cursor_.value().valid() && cursor_.colouring().kind == Colouring::Kind::Difference)
+    return present(tellDifferences(cursor_));
+  task_->run(
+      cursor_.moduleIsLarge() || cursor_.functionIsLarge() ||
+          (cursor_.value().valid() && hasLongHistory(cursor_)),
+      [at = cursor_.snapshot(), value = cursor_.value(),
+       colouring = cursor_.colouring()](const Trace& trace) {
+        if (value.valid())
+          return std::pair(explainValue(trace, at, value), Prose());
+        if (colouring.kind != Colouring::Kind::Attribute)
+          return std::pair(summarise(trace, at, colouring.kind == Colouring::Kind::Cost), Prose());
+        auto answer = explain::whyAttribute(trace, at.step, at.function, colouring.attribute);
+        return std::pair(std::move(answer.prose), std::move(answer.states));
+      },
+      [this](const std::pair<Prose, Prose>& answer) {
+        const auto& [prose, states] = answer;
+        states_->setVisible(!states.paragraphs.empty());
+        present(states_->isChecked() && !states_->isHidden() ? states : prose);
+      });
+}
+
+void WhyPane::present(const Prose& prose) {
   text_->setProse(prose);
   cursor_.light(cursor_.pinned() ? prose.evidence : explain::Evidence());
-}
-
-Prose WhyPane::explainSelection() {
-  if (cursor_.value().valid())
-    return explainValue();
-  if (cursor_.colouring().kind == Colouring::Kind::Difference)
-    return tellDifferences(cursor_);
-  if (cursor_.colouring().kind != Colouring::Kind::Attribute) {
-    const Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
-    if (version && version->analysed)
-      return summarise(cursor_, *version);
-    Prose prose;
-    prose.add(Style::Aside) << "LLVM gives divergence and costs for functions defined in LLVM IR.";
-    return prose;
-  }
-  auto answer = explain::whyAttribute(cursor_.trace(), cursor_.step(), cursor_.function(),
-                                      cursor_.colouring().attribute);
-  states_->setVisible(!answer.states.paragraphs.empty());
-  return states_->isChecked() && !states_->isHidden() ? answer.states : answer.prose;
-}
-
-Prose WhyPane::explainValue() const {
-  const Trace& trace = cursor_.trace();
-  Prose prose;
-  if (auto answer = explain::whyValue(trace, cursor_.step(), cursor_.function(), cursor_.value()))
-    prose = std::move(answer->prose);
-  else
-    prose.add() << "The selected value does not exist at this step.";
-  if (const InstructionId instruction = cursor_.value().instruction; instruction.valid())
-    diff::tellHistory(trace, diff::historyOf(trace, cursor_.function(), instruction), prose);
-  return prose;
 }
 
 void WhyPane::setReplaying(bool replaying) {
@@ -196,6 +211,7 @@ void WhyPane::setReplaying(bool replaying) {
       explain::findPropagatingStep(cursor_.trace(), *rule, cursor_.function(), cursor_.step());
   if (pass.valid())
     cursor_.moveTo(pass);
+  task_->cancel();
   const explain::Replay replay(cursor_.trace(), pass.valid() ? stepBefore(pass) : cursor_.step(),
                                *rule);
   for (std::size_t round = 0; round <= std::min(replay.rounds().size(), mostRoundsPlayed);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "views/shared/Pane.h"
+#include "views/shared/Task.h"
 #include "views/why/ProseView.h"
 
 #include <QTimer>
@@ -15,11 +16,11 @@ public:
 
 private:
   void refresh() override;
-  explain::Prose explainSelection();
-  explain::Prose explainValue() const;
+  void present(const explain::Prose& prose);
   void setReplaying(bool replaying);
   void showRound(std::size_t round);
 
+  Task* task_ = new Task(cursor_, this);
   ProseView* text_;
   QToolButton* replay_;
   QToolButton* earlier_;

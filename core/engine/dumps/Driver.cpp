@@ -220,6 +220,11 @@ private:
   void stopAtAssembly() {
     static const std::regex pass(
         R"((gpu-module-to-binary|gpu-lower-to-nvvm-pipeline)(=?)(\{?)([^,)}]*))");
+    const auto namesVendor = [](const std::string& text) {
+      return text.find("nvvm") != nowhere || text.find("rocdl") != nowhere;
+    };
+    if (!namesVendor(input_) && std::ranges::none_of(request_.flags, namesVendor))
+      return;
     for (std::string& flag : request_.flags)
       if (std::smatch found;
           request_.confined && flag.size() < 4096 && std::regex_search(flag, found, pass)) {
@@ -263,6 +268,7 @@ private:
 
   void runMlirOpt(const Tool& tool) {
     stopAtAssembly();
+    const Flags whole = request_.flags + source();
     const std::vector<std::string> all = chunks();
     const Flags reading = only({"allow-unregistered-dialect", "load-dialect-plugin",
                                 "no-implicit-module", "irdl-file"}) +
@@ -291,6 +297,9 @@ private:
       if (request_.lowering != Request::Lowering::None && recorder.hasModule())
         addEmbedded(output, recorder.module());
     }
+    // The chunks came on standard input, so their locations lack the file's name.
+    if (all.size() > 1 && request_.chunk == 0)
+      result = tool.run(whole, input_, [](std::string_view) {}).output;
     writer_.setResult(std::move(result));
   }
 

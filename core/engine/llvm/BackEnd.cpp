@@ -96,7 +96,9 @@ public:
     for (const StringRef flag : flags) {
       const auto [name, values] = flag.drop_front().split('=');
       cl::Option* option = options_.emplace_back(cl::getRegisteredOptions()[name]);
-      for (const StringRef value : split(values, ','))
+      SmallVector<StringRef> each;
+      values.split(each, ',');
+      for (const StringRef value : each)
         option->addOccurrence(0, name, value);
     }
   }

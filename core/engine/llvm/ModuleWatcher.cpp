@@ -189,6 +189,7 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
   if (const auto* function = dyn_cast<Function>(global)) {
     std::vector<trace::InstructionId> ids = instructionIds_.of(*function, &symbol.state.replaced);
     sources_.link(*function, ids);
+    symbol.instructions = ids.size();
     const std::uint64_t hash = xxh3_64bits(
         StringRef(reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(ids.front())));
     if (!symbol.state.replaced.empty())
@@ -302,7 +303,9 @@ bool ModuleWatcher::checkAll(trace::StepIndex step) {
   });
   checkNamedMetadata(stale);
   drain(true);
-  size_ = module_.getInstructionCount() + byValue_.size() + snapshots_.definitions().nodeCount();
+  size_ = byValue_.size() + snapshots_.definitions().nodeCount();
+  for (const Symbol& symbol : symbols_)
+    size_ += symbol.global() ? symbol.instructions : 0;
   return publish(step);
 }
 

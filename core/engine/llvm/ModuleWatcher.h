@@ -58,6 +58,7 @@ private:
     Fingerprint outline = 0;
     Shape shape;
     std::uint64_t identities = 0;
+    std::size_t instructions = 0;
     std::vector<Symbol*> globals;
     std::vector<const llvm::MDNode*> nodes;
     std::vector<const llvm::Constant*> expressions;

@@ -139,13 +139,13 @@ trace::Version summarise(const GlobalValue& global, const Uses& uses, Printer& p
 
 void describeBody(const Function& function, trace::Body& body, Printer& printer,
                   const SymbolOf& symbolOf) {
-  DenseMap<const Value*, std::uint32_t> indices(function.getInstructionCount() + function.size());
+  DenseMap<const Value*, std::uint32_t> indices(body.text.size() / 32);
   unsigned unnamed = 0; // LLVM numbers unnamed arguments, blocks and results in one sequence.
   for (const Argument& argument : function.args()) {
     indices[&argument] = argument.getArgNo();
     std::string name;
     raw_string_ostream stream(name);
-    if (argument.hasName())
+    if (argument.hasName() && !function.isDeclaration()) // A declaration prints no names.
       argument.printAsOperand(stream, false);
     else
       stream << '%' << unnamed++;

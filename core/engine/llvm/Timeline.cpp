@@ -27,6 +27,14 @@ StringRef passName(PassBuilder& builder, StringRef pipeline, StringRef passClass
           builder.getPassInstrumentationCallbacks()->getPassNameForClassName(passClass);
       !name.empty())
     return name;
+  // "RequireAnalysisPass<llvm::GlobalsAA, ..." is what a pipeline calls require<globals-aa>.
+  static StringSet<> spellings;
+  if (const auto [kind, rest] = passClass.split("AnalysisPass<llvm::"); !rest.empty())
+    if (const StringRef analysis =
+            builder.getPassInstrumentationCallbacks()->getPassNameForClassName(
+                rest.take_front(rest.find_first_of(",>")));
+        !analysis.empty())
+      return spellings.insert(kind.lower() + '<' + analysis.str() + '>').first->first();
   SmallVector<StringRef> words;
   SplitString(pipeline, words, ",()");
   for (const StringRef word : words) {
@@ -120,6 +128,9 @@ Timeline::PassNames Timeline::namesOf(StringRef passClass) {
                      .pass = writer_.intern(name),
                      .passClass = writer_.intern(passClass),
                      .manager = isManager(passClass),
+                     .inert = passClass.starts_with("RequireAnalysisPass<") ||
+                              passClass.starts_with("InvalidateAnalysisPass<") ||
+                              passClass == "VerifierPass",
                      .closing = closingSteps_ > 0 &&
                                 (passClass == "VerifierPass" || passClass == "PrintModulePass")};
   }
@@ -206,8 +217,10 @@ void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
                    .parent = currentGroup(),
                    .module = module_,
                    .seconds = seconds};
-  if (frame.unit.kind == UnitKind::Module ||
-      (!preserved.areAllPreserved() && watcher_->moduleIsSmall())) {
+  if (frame.names.inert) {
+    step.changed = false;
+  } else if (frame.unit.kind == UnitKind::Module ||
+             (!preserved.areAllPreserved() && watcher_->moduleIsSmall())) {
     step.changed = !hold && watcher_->checkAll(index);
   } else {
     if (const auto* scc = unit ? as<LazyCallGraph::SCC>(*unit) : nullptr)

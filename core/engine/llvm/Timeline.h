@@ -42,6 +42,8 @@ private:
     trace::StringId pass;
     trace::StringId passClass;
     bool manager = false;
+    /// It deals only with analyses.
+    bool inert = false;
     /// Of a class that opt appends.
     bool closing = false;
   };

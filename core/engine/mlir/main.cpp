@@ -76,6 +76,7 @@ std::string chooseChunk(const MemoryBuffer& input, MlirOptMainConfig& config, Ml
 int recordMlirOpt(Request& request, DialectRegistry& registry) {
   MlirRun run{Recording::start(request)};
   llvm::sys::PrintStackTraceOnErrorSignal("mlir-opt");
+  llvm::install_out_of_memory_new_handler();
   llvm::InitializeAllTargets();
   llvm::InitializeAllTargetMCs();
   llvm::InitializeAllAsmPrinters();

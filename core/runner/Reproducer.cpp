@@ -1,0 +1,87 @@
+#include "core/runner/Reproducer.h"
+
+#include "core/lit/Invocation.h"
+#include "core/lit/Shell.h"
+#include "core/text/ModuleText.h"
+#include "core/text/Tokens.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace lanescope::runner {
+namespace {
+
+using namespace trace;
+
+lit::Invocation invocationOf(const Trace& trace, bool backEnd) {
+  std::optional<lit::Invocation> found;
+  for (const lit::Stage& stage :
+       lit::splitStages(trace.origin().command).value_or(std::vector<lit::Stage>())) {
+    if (stage.words.empty() || (found && !backEnd))
+      continue;
+    std::vector<std::string> words(stage.words.begin() + 1, stage.words.end());
+    std::erase_if(words, [](const std::string& word) {
+      return word == "-o" || word.size() < 2 || !word.starts_with('-');
+    });
+    if (auto call =
+            lit::Invocation::parseCall(stage.words[0].substr(stage.words[0].rfind('/') + 1), words))
+      found = std::move(call);
+  }
+  return found.value_or(lit::Invocation());
+}
+
+/// A step does not know its pass's parameters, but the pipeline may spell them.
+std::string withParameters(const std::string& pass, const std::string& pipeline) {
+  const QRegularExpression spelt("(?<![-\\w])" +
+                                 QRegularExpression::escape(QString::fromStdString(pass)) +
+                                 R"((<[^<>]*>|\{[^{}]*\}))");
+  const QString found = spelt.match(QString::fromStdString(pipeline)).captured();
+  return found.isEmpty() ? pass : found.toStdString();
+}
+
+} // namespace
+
+bool canReproduce(const Trace& trace) {
+  return trace.stepCount() > 0 &&
+         (trace.outcome() == Outcome::Failed || trace.outcome() == Outcome::Crashed) &&
+         (trace.running() || trace.step(trace.lastStep()).failed ||
+          trace.outcome() == Outcome::Crashed);
+}
+
+Reproducer makeReproducer(const Trace& trace) {
+  const Step& last = trace.step(trace.lastStep());
+  std::optional<Activity> culprit =
+      last.failed ? Activity{last.pass, last.unit.name} : trace.running();
+  StepIndex before = last.failed ? stepBefore(trace.lastStep()) : trace.lastStep();
+  // Machine passes cannot be run singly, and a tool's dumps do not say which pass came next.
+  if (last.backEnd || !culprit) {
+    while (before.value > 0 && (trace.step(before).backEnd || !last.backEnd))
+      before = stepBefore(before);
+    culprit.reset();
+  }
+  const bool mlir = trace.step(before).language == Language::Mlir;
+  lit::Invocation invocation = invocationOf(trace, last.backEnd);
+  if (!mlir && invocation.tool == lit::Tool::MlirOpt)
+    invocation = {.tool = last.backEnd ? lit::Tool::Llc : lit::Tool::Opt};
+  const std::string comment = mlir ? "// " : "; ";
+  std::string text = comment + "From: " + text::printable(trace.origin().command) + '\n';
+  if (culprit) {
+    const std::string& pass = trace.string(culprit->pass);
+    text +=
+        comment + "The module as " +
+        text::printable(pass + " found it, when it was to run on " + trace.string(culprit->unit)) +
+        ".\n";
+    std::string whole = withParameters(pass, invocation.passes.value_or(""));
+    if (mlir && whole.ends_with('}'))
+      whole =
+          pass + '=' + lit::quote(whole.substr(pass.size() + 1, whole.size() - pass.size() - 2));
+    invocation.passes = mlir ? "--" + whole : whole;
+  }
+  std::erase_if(invocation.flags,
+                [](const std::string& flag) { return lit::flagName(flag) == "split-input-file"; });
+  text += comment + "RUN: " + text::printable(invocation.command("")) + " %s\n\n";
+  return {mlir ? ".mlir" : ".ll", text + text::ModuleText(trace, before).whole()};
+}
+
+} // namespace lanescope::runner

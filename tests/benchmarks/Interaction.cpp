@@ -1,0 +1,180 @@
+#include "tests/benchmarks/Interaction.h"
+
+#include "app/MainWindow.h"
+#include "core/explain/WhyAttribute.h"
+#include "core/layout/GraphLayout.h"
+#include "views/ir/IrView.h"
+
+#include <QtWidgets>
+#include <sys/resource.h>
+
+#include <future>
+#include <iostream>
+#include <random>
+
+namespace lanescope::tests {
+namespace {
+
+using namespace trace;
+
+double millisecondsOf(const std::function<void()>& work) {
+  QElapsedTimer clock;
+  clock.start();
+  work();
+  return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+/// Notes the longest that any one event holds the window's thread.
+class TimedApplication : public QApplication {
+public:
+  using QApplication::QApplication;
+
+  bool notify(QObject* receiver, QEvent* event) override {
+    if (QThread::currentThread() != thread() || inside_)
+      return QApplication::notify(receiver, event);
+    const QScopedValueRollback inside(inside_, true);
+    bool handled = false;
+    longest =
+        std::max(longest, millisecondsOf([&] { handled = QApplication::notify(receiver, event); }));
+    return handled;
+  }
+
+  double longest = 0;
+
+private:
+  bool inside_ = false;
+};
+
+void waitUntil(const std::function<bool()>& condition) {
+  QTimer tick;
+  tick.start(5);
+  while (!condition())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  QCoreApplication::processEvents();
+}
+
+double percentile(std::vector<double> values, std::size_t percent) {
+  std::ranges::sort(values);
+  return values.at((values.size() - 1) * percent / 100);
+}
+
+void turnWheel(QWidget& window, const QString& name, int notches) {
+  QWidget* viewport = window.findChild<QAbstractScrollArea*>(name)->viewport();
+  const QPointF middle = viewport->rect().center();
+  QWheelEvent event(middle, viewport->mapToGlobal(middle), {}, {0, 120 * notches}, {}, {},
+                    Qt::NoScrollPhase, false);
+  QCoreApplication::sendEvent(viewport, &event);
+}
+
+/// Each action is timed with the painting that follows it.
+void use(app::MainWindow& window, QJsonObject& figures) {
+  views::Cursor& cursor = window.cursor();
+  std::mt19937 random(7);
+  const auto trigger = [&](const char* name) { window.findChild<QAction*>(name)->trigger(); };
+  auto& listing = *window.findChild<views::IrView*>("Listing");
+  const std::vector<std::pair<const char*, std::function<void(int)>>> actions{
+      {"step",
+       [&](int i) {
+         trigger(cursor.step() == cursor.trace().lastStep() ? "First step"
+                 : i % 2 == 0                               ? "Next change"
+                                                            : "Next step");
+       }},
+      {"jump", [&](int) { cursor.moveTo(StepIndex(random() % cursor.trace().stepCount())); }},
+      {"function",
+       [&](int) {
+         cursor.select(
+             cursor.graph().functions().at(random() % cursor.graph().functions().size()).symbol);
+       }},
+      {"instruction",
+       [&](int) {
+         listing.setCurrentIndex(listing.model()->index(
+             static_cast<int>(random() % std::max(listing.model()->rowCount(), 1)),
+             listing.model()->columnCount() - 1));
+       }},
+      {"scroll",
+       [&](int i) {
+         turnWheel(window, i % 2 == 0 ? "Listing" : "Step list", i % 20 < 12 ? -3 : 3);
+       }},
+      {"zoom", [&](int i) { turnWheel(window, "Graph", i % 16 < 8 ? -1 : 1); }}};
+  std::vector<double> held;
+  std::vector<double> whole;
+  for (const auto& [name, action] : actions) {
+    std::vector<double> own;
+    for (int i = 0; i < (name == std::string_view("jump") ? 5 : 30); ++i) {
+      own.push_back(millisecondsOf([&] {
+        action(i);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+      }));
+      whole.push_back(own.back() +
+                      millisecondsOf([&] { waitUntil([&] { return window.settled(); }); }));
+    }
+    held.insert(held.end(), own.begin(), own.end());
+    figures[name] = percentile(own, 95);
+  }
+  figures["held95"] = percentile(held, 95);
+  figures["heldMost"] = percentile(held, 100);
+  figures["whole95"] = percentile(whole, 95);
+  const StepIndex last = cursor.trace().lastStep();
+  const SymbolId function = cursor.trace().symbolsAt(last, SymbolKind::Function).back();
+  figures["why"] = millisecondsOf([&] {
+    explain::whyAttribute(cursor.trace(), last, function, std::string(explain::amdgpuClusterDims));
+  });
+}
+
+double cancelLayout() {
+  std::mt19937 random(7);
+  layout::Graph graph{std::vector<layout::Size>(3000, {80, 40})};
+  for (std::size_t node = 1; node < 2 * graph.nodes.size(); ++node)
+    graph.edges.push_back({random() % (node / 2 + 1), node / 2});
+  std::stop_source stop;
+  const auto placed =
+      std::async(std::launch::async, [&] { layout::place(graph, 2, stop.get_token()); });
+  placed.wait_for(std::chrono::milliseconds(500));
+  return millisecondsOf([&] {
+    stop.request_stop();
+    placed.wait();
+  });
+}
+
+} // namespace
+
+int runInWindow(const QStringList& words) {
+  qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("LANESCOPE_TEST_PLATFORM", "offscreen").toUtf8());
+  int count = 1;
+  std::string program = "lanescope-benchmark";
+  char* name = program.data();
+  TimedApplication application(count, &name);
+  const QTemporaryDir settings;
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+  views::Appearance appearance(views::Appearance::Mode::Light);
+  app::MainWindow window(appearance);
+  window.showNormal();
+  window.resize(1366, 768);
+  lit::Request request;
+  if (words.size() > 2)
+    request.overrides.passes = words[2].toStdString();
+  QJsonObject figures;
+  window.session().open(words.at(1), request,
+                        {words[0] == "start" ? app::Position::last : StepIndex(0)});
+  if (words[0] == "cancel") {
+    waitUntil([&] { return window.cursor().trace().stepCount() > 100'000; });
+    figures["cancel"] = millisecondsOf([&] {
+      window.session().cancel();
+      waitUntil([&] { return window.session().settled(); });
+    });
+    figures["layout"] = cancelLayout();
+  }
+  figures["open"] = millisecondsOf([&] { waitUntil([&] { return window.settled(); }); });
+  figures["stallOpening"] = std::exchange(application.longest, 0);
+  if (words[0] == "use")
+    use(window, figures);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  figures["megabytes"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  figures["stall"] = std::max(application.longest, figures.value("heldMost").toDouble());
+  std::cout << QJsonDocument(figures).toJson(QJsonDocument::Compact).toStdString() << '\n';
+  return 0;
+}
+
+} // namespace lanescope::tests

@@ -1,0 +1,184 @@
+// lanescope-benchmark [RUNS [PART]]: each figure of docs/performance.md beside its baseline.
+// PART is record, scale, trace or window.
+#include "tests/benchmarks/Inputs.h"
+#include "tests/benchmarks/Interaction.h"
+#include "tests/support/Programs.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+#include <QFileInfo>
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+
+namespace {
+
+using namespace lanescope::tests;
+using Figures = std::map<std::string, double>;
+
+const QString libclc = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
+
+class Benchmark {
+public:
+  explicit Benchmark(int runs) : runs_(runs) {
+    llvmTool("llvm-extract", {libclc, "--recursive", "-o", extract_,
+                              "--rfunc=^_Z[34](sin|cos|tan|exp|log|pow|erf|cbrt|asin|acos|atan)(f|"
+                              "d|ff|dd|Dv[24]_[fd])$"});
+  }
+
+  void record() const {
+    compare("Record default<O3>, maths extract", extract_, "opt", "-passes=default<O3>");
+    compare("Record default<O3>, all of libclc", libclc, "opt", "-passes=default<O3>");
+    compare("Record one function of 100,000 instructions", long_, "opt",
+            "-passes=" + longPipeline_);
+    compare("Record an MLIR pipeline", mlir_, "mlir-opt", "--pass-pipeline=" + mlirPipeline_);
+  }
+
+  void scale() const {
+    const auto [few, many] =
+        medians(recording(small_, graphPipeline_), recording(large_, graphPipeline_));
+    row("10,000 functions against 1,000", many.at("seconds"), few.at("seconds"), "s");
+    row("  peak memory", many.at("peak"), few.at("peak"), "MB");
+  }
+
+  void trace() const {
+    const QString saved = scratch_.path("libclc.lanescope");
+    measure({lanescopePath(), "record", libclc, "-O3", "-o", saved});
+    row("Saved trace of libclc", static_cast<double>(QFileInfo(saved).size()) / 1e6, 0, "MB");
+    row("  from start to a window that shows it", median(inWindow({"start", saved})).at("seconds"),
+        0, "s");
+  }
+
+  void window() const {
+    row("Start to a coloured graph",
+        median(inWindow({"start", exampleFile("cluster-dims.ll")})).at("seconds"), 0, "s");
+    const Figures cancelled = median(inWindow({"cancel", libclc, "default<O3>"}));
+    row("Cancel a run", cancelled.at("cancel"), 0, "ms");
+    row("Cancel a layout", cancelled.at("layout"), 0, "ms");
+    for (const auto& [title, file, pipeline] :
+         {std::tuple("maths extract", extract_, QString("default<O3>")),
+          {"libclc", libclc, "default<O3>"},
+          {"1,000 functions", small_, graphPipeline_},
+          {"10,000 functions", large_, graphPipeline_},
+          {"100,000 instructions", long_, longPipeline_},
+          {"MLIR", mlir_, mlirPipeline_}}) {
+      const Figures used = median(inWindow({"use", file, pipeline}));
+      std::printf("Window, %s\n", title);
+      row("  95% of actions, on the window's thread", used.at("held95"), 0, "ms");
+      row("  the longest that the thread was held", used.at("stall"), 0, "ms");
+      row("  95% of actions, until every pane is done", used.at("whole95"), 0, "ms");
+      row("  the longest while opening and recording", used.at("stallOpening"), 0, "ms");
+      row("  Why", used.at("why"), 0, "ms");
+      row("  peak memory", used.at("megabytes"), 0, "MB");
+    }
+  }
+
+private:
+  static void row(const char* title, double ours, double baseline, const char* unit) {
+    std::printf("%-46s %9.2f %-2s", title, ours, unit);
+    if (baseline > 0)
+      std::printf("  baseline %9.2f %-2s  ratio %5.2f", baseline, unit, ours / baseline);
+    std::puts("");
+    std::fflush(stdout);
+  }
+
+  /// `peak` is that of the largest process.
+  Figures measure(const QStringList& command) const {
+    QElapsedTimer clock;
+    clock.start();
+    const Result result =
+        runProgram("/usr/bin/time", QStringList{"-f", "%M", "-o", scratch_.path("peak")} + command);
+    if (result.status != 0)
+      throw std::runtime_error(command.join(' ').toStdString() + " failed:\n" + result.err);
+    Figures figures = result.out.starts_with('{') ? result.json().get<Figures>() : Figures();
+    figures["seconds"] = static_cast<double>(clock.nsecsElapsed()) / 1e9;
+    figures["peak"] = contentsOf(scratch_.path("peak")).trimmed().toDouble() * 1024 / 1e6;
+    return figures;
+  }
+
+  static Figures middleOf(const std::vector<Figures>& runs) {
+    Figures middle = runs.at(0);
+    for (auto& [name, value] : middle) {
+      std::vector<double> values;
+      std::ranges::transform(runs, std::back_inserter(values),
+                             [&](const Figures& run) { return run.at(name); });
+      std::ranges::sort(values);
+      value = values[values.size() / 2];
+    }
+    return middle;
+  }
+
+  Figures median(const QStringList& command) const {
+    std::vector<Figures> runs(static_cast<std::size_t>(runs_));
+    std::ranges::generate(runs, [&] { return measure(command); });
+    return middleOf(runs);
+  }
+
+  /// The two take turns, so that a change in the machine's load falls on both.
+  std::pair<Figures, Figures> medians(const QStringList& first, const QStringList& second) const {
+    std::array<std::vector<Figures>, 2> runs;
+    for (int run = 0; run < runs_; ++run) {
+      runs[0].push_back(measure(first));
+      runs[1].push_back(measure(second));
+    }
+    return {middleOf(runs[0]), middleOf(runs[1])};
+  }
+
+  QStringList recording(const QString& file, const QString& pipeline) const {
+    return {lanescopePath(),
+            "record",
+            file,
+            "--passes",
+            pipeline,
+            "-o",
+            scratch_.path("out.lanescope")};
+  }
+
+  static QStringList inWindow(const QStringList& words) {
+    return QStringList{QCoreApplication::applicationFilePath(), "--window"} + words;
+  }
+
+  void compare(const char* title, const QString& file, const QString& tool,
+               const QString& pipeline) const {
+    QStringList baseline{llvmToolsFolder() + '/' + tool, pipeline, file, "-o",
+                         scratch_.path("out")};
+    if (tool == "opt")
+      baseline << "-S";
+    const auto [plain, ours] = medians(baseline, recording(file, pipeline.section('=', 1)));
+    row(title, ours.at("seconds"), plain.at("seconds"), "s");
+    row("  peak memory", ours.at("peak"), plain.at("peak"), "MB");
+  }
+
+  int runs_;
+  Scratch scratch_;
+  QString extract_ = scratch_.path("maths.bc");
+  QString small_ = scratch_.write("small.ll", callGraphOf(1000));
+  QString large_ = scratch_.write("large.ll", callGraphOf(10'000));
+  QString long_ = scratch_.write("long.ll", functionOf(100'000));
+  QString mlir_ = scratch_.write("large.mlir", mlirModuleOf(5000));
+  QString graphPipeline_ =
+      "function(instcombine,simplifycfg),cgscc(function-attrs),amdgpu-attributor";
+  QString longPipeline_ = "instsimplify,early-cse,reassociate,simplifycfg,dce";
+  QString mlirPipeline_ = "builtin.module(func.func(canonicalize,cse),convert-scf-to-cf,convert-to-"
+                          "llvm,reconcile-unrealized-casts)";
+};
+
+} // namespace
+
+int main(int argc, char** argv) try {
+  const QStringList words(argv + 1, argv + argc);
+  if (words.value(0) == "--window")
+    return runInWindow(words.mid(1));
+  const QCoreApplication application(argc, argv);
+  const Benchmark benchmark(std::max(words.value(0, "3").toInt(), 1));
+  for (const auto& [name, part] : {std::pair("record", &Benchmark::record),
+                                   {"scale", &Benchmark::scale},
+                                   {"trace", &Benchmark::trace},
+                                   {"window", &Benchmark::window}})
+    if (words.value(1, name) == name)
+      (benchmark.*part)();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
