@@ -4,6 +4,7 @@
 #include "views/shared/Text.h"
 #include "views/welcome/WelcomePage.h"
 
+#include "core/lesson/Lesson.h"
 #include "core/runner/Reproducer.h"
 #include "views/shared/Picture.h"
 #include <QClipboard>
@@ -36,6 +37,12 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
     : QObject(&window), session_(session), window_(window),
       open_(menu.addAction(views::icon("open"), "&Open…", QKeySequence::Open, this,
                            &FileActions::browse)) {
+  QMenu* kernels = new QMenu("&New Kernel", &menu);
+  menu.insertMenu(open_, kernels);
+  for (const auto& [title, file] :
+       {std::pair("&HIP", "kernel.hip"), {"&CUDA", "kernel.cu"}, {"&OpenCL C", "kernel.cl"}})
+    kernels->addAction(title, this, [this, name = file] { open(QString(":/templates/") + name); })
+        ->setObjectName(file);
   menu.addAction("Open &Folder of Tests…", QKeySequence("Ctrl+Shift+O"), this, [this] {
     if (const QString folder =
             QFileDialog::getExistingDirectory(&window_, "Open a folder of tests");
@@ -54,6 +61,9 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
   QMenu* samples = menu.addMenu("&Examples");
   for (const views::Example& example : views::examples())
     samples->addAction(example.title, this, [this, example] { open(example.file); });
+  QMenu* lessons = menu.addMenu("Less&ons");
+  for (const views::Example& lesson : views::lessons())
+    lessons->addAction(lesson.title, this, [this, lesson] { open(lesson.file); });
   menu.addAction("Re&load", QKeySequence("F5"), &session, &Session::reload);
   menu.addSeparator();
   const QList<QAction*> saving{
@@ -67,6 +77,7 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
   enable();
   connect(&session.document(), &views::Document::replaced, this, enable);
   menu.addAction("Save &Trace…", this, &FileActions::saveTrace);
+  export_ = menu.addMenu("E&xport");
   menu.addSeparator();
   menu.addAction("&Quit", QKeySequence("Ctrl+Q"), &window, &QWidget::close);
   connect(&session, &Session::opened, this, &FileActions::remember);
@@ -141,7 +152,8 @@ void FileActions::remember() {
 void FileActions::browse() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, "Open a module", QFileInfo(recentFiles().value(0)).path(),
-      "All files (*);;Modules and traces (*.ll *.bc *.mlir *.mlirbc *.mir *.lanescope)");
+      "All files (*);;Modules and traces (*.ll *.bc *.mlir *.mlirbc *.mir *.hip *.cu *.cl "
+      "*.lanescope);;Lessons (*.md)");
   if (!file.isEmpty())
     open(file);
 }
@@ -155,7 +167,11 @@ void FileActions::open(const QString& file, const lit::Request& request, const P
                        const QString& part) {
   if (QFileInfo(file).isDir())
     Q_EMIT folderOpened(file, request);
-  else if (mayLeave())
+  else if (!mayLeave())
+    return;
+  else if (lesson::isLesson(file))
+    Q_EMIT lessonOpened(file);
+  else
     openOneOf(input::readAll(file), request, position, part);
 }
 
@@ -200,11 +216,12 @@ bool FileActions::save(bool askForName) {
   SourceFile& file = session_.file();
   QString path = file.onDisk().path;
   if (askForName || !file.hasTextFile()) {
-    const bool mlir = file.onDisk().isMlir();
-    path = QFileDialog::getSaveFileName(
-        &window_, "Save as",
-        QFileInfo(file.onDisk().fileName()).completeBaseName() + (mlir ? ".mlir" : ".ll"),
-        QString(mlir ? "MLIR (*.mlir)" : "LLVM IR (*.ll)") + ";;All files (*)");
+    const QFileInfo name(file.onDisk().fileName());
+    path = QFileDialog::getSaveFileName(&window_, "Save as",
+                                        file.onDisk().isBitcode()
+                                            ? name.completeBaseName() +
+                                                  (file.onDisk().isMlir() ? ".mlir" : ".ll")
+                                            : name.fileName());
   } else {
     file.reload();
     if (file.disk() == SourceFile::Disk::Changed &&

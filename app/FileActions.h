@@ -13,6 +13,7 @@ class FileActions : public QObject {
 public:
   FileActions(Session& session, QMenu& menu, QWidget& window);
 
+  QMenu& exportMenu() const { return *export_; }
   QAction* openAction() const { return open_; }
   void browse();
   /// A file, or a folder of tests.
@@ -27,6 +28,7 @@ public:
   bool mayLeave();
 
 Q_SIGNALS:
+  void lessonOpened(const QString& file);
   void folderOpened(const QString& folder, const lit::Request& request);
 
 private:
@@ -40,6 +42,7 @@ private:
   Session& session_;
   QWidget& window_;
   QAction* open_;
+  QMenu* export_ = nullptr;
 };
 
 QStringList recentFiles();

@@ -3,7 +3,10 @@
 #include "app/Notices.h"
 #include "views/shared/Text.h"
 
+#include "app/Guide.h"
 #include "app/LimitsDialog.h"
+#include "app/ShareActions.h"
+#include "app/ShortcutSheet.h"
 #include "app/Trust.h"
 #include "views/shared/Task.h"
 #include <QActionGroup>
@@ -15,6 +18,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace lanescope::app {
 namespace {
@@ -73,7 +77,9 @@ MainWindow::MainWindow(Appearance& appearance)
   toolBar_->addActions(transport_->actions());
   toolBar_->addWidget(transport_->label());
   toolBar_->addSeparator();
-  toolBar_->addWidget(runBar_);
+  runBarAction_ = toolBar_->addWidget(runBar_);
+  for (QAction* action : toolBar_->actions())
+    toolBar_->widgetForAction(action)->setAccessibleName(action->iconText());
   toolBar_->hide();
   status_->hide();
   addEditMenu();
@@ -82,6 +88,10 @@ MainWindow::MainWindow(Appearance& appearance)
   addHelpMenu();
   connectSession();
   connectTests();
+  new ShareActions(session_, cursor_, files_->exportMenu(), *this);
+  connect(files_, &FileActions::lessonOpened, new Guide(session_, cursor_, *workspace_),
+          &Guide::open);
+  addActions(menuBar()->actions()); // Their keys then work while the menu bar is hidden.
 
   tasks_ = findChildren<Task*>();
   const QSettings settings;
@@ -195,7 +205,7 @@ void MainWindow::showOpenedFile() {
   updateTitle();
   pages_->setCurrentWidget(workspace_);
   toolBar_->show();
-  status_->show();
+  status_->setVisible(!presenting_);
   if (workspace_->tests().isVisible())
     return; // The user is going through a folder.
   workspace_->reveal(workspace_->ir());
@@ -294,11 +304,38 @@ void MainWindow::addViewMenu() {
     action->setCheckable(true);
     action->setChecked(mode == appearance_.mode());
   }
+  QAction* beside = menu->addAction("Graph &Beside IR", QKeySequence("Ctrl+B"), this, [this] {
+    workspace_->setSideBySide(!workspace_->isSideBySide());
+  });
+  beside->setCheckable(true);
+  connect(menu, &QMenu::aboutToShow, this,
+          [=, this] { beside->setChecked(workspace_->isSideBySide()); });
+  QAction* present =
+      menu->addAction("&Presentation Mode", QKeySequence("F11"), this, &MainWindow::setPresenting);
+  present->setCheckable(true);
+  QAction* leave =
+      addAction("Leave Presentation", QKeySequence::Cancel, present, &QAction::trigger);
+  leave->setEnabled(false);
+  connect(present, &QAction::toggled, leave, &QAction::setEnabled);
   menu->addAction("&Reset Layout", this, [this] { workspace_->resetLayout(); });
 }
 
+void MainWindow::setPresenting(bool presenting) {
+  presenting_ = presenting;
+  appearance_.setScale(presenting ? 1.4 : 1);
+  setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+  menuBar()->setVisible(!presenting);
+  status_->setVisible(!presenting && !toolBar_->isHidden());
+  runBarAction_->setVisible(!presenting);
+  workspace_->setPresenting(presenting);
+  QTimer::singleShot(0, &cursor_, &Cursor::overviewRequested);
+}
+
 void MainWindow::addHelpMenu() {
-  menuBar()->addMenu("&Help")->addAction("&About Lanescope", this, [this] {
+  QMenu* menu = menuBar()->addMenu("&Help");
+  menu->addAction("&Keyboard Shortcuts", QKeySequence("F1"), this,
+                  [this] { showShortcutSheet(*this); });
+  menu->addAction("&About Lanescope", this, [this] {
     QMessageBox::about(
         this, "About Lanescope",
         "Lanescope " + QCoreApplication::applicationVersion() +
@@ -309,6 +346,9 @@ void MainWindow::addHelpMenu() {
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!files_->mayLeave())
     return event->ignore();
+  if (presenting_)
+    setPresenting(false);
+  workspace_->lesson().setLesson({}); // Its layout is not the user's.
   QSettings settings;
   settings.setValue(geometryKey, saveGeometry());
   if (workspace_->isVisible())

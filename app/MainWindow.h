@@ -36,6 +36,7 @@ private:
   void addRunMenu();
   void addViewMenu();
   void addHelpMenu();
+  void setPresenting(bool presenting);
   void connectSession();
   void connectTests();
   void runFolder(const QString& folder);
@@ -59,6 +60,8 @@ private:
   QList<views::Task*> tasks_;
   /// The last run had no module to show, so the source was put in front.
   bool showingFailure_ = false;
+  bool presenting_ = false;
+  QAction* runBarAction_ = nullptr;
 };
 
 /// The theme that the user chose last time.

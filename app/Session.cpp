@@ -5,6 +5,7 @@
 
 #include "app/LimitsDialog.h"
 #include "app/Trust.h"
+#include "core/explain/WhyValue.h"
 #include <QDir>
 #include <QScopedValueRollback>
 
@@ -114,6 +115,8 @@ void Session::begin(const runner::Preparation& ready) {
     plan_.lowering =
         request_.lower.value_or(true) ? lit::Plan::Lowering::Try : lit::Plan::Lowering::None;
   }
+  if (plan_.frontEnd && !request_.lower)
+    plan_.lowering = lit::Plan::Lowering::Require;
   failed_.reset();
   cursor_.toolchain = request_.toolchain;
   watchTools();
@@ -170,7 +173,7 @@ void Session::finish() {
       if (std::ranges::find(trace->diagnostics(), diagnostic.text, &Diagnostic::text) ==
           trace->diagnostics().end())
         trace->append(Batch{.diagnostics = {diagnostic}, .outcome = Outcome::Failed});
-  } else if (neverStarted && !compiled_.isMir() &&
+  } else if (neverStarted && !compiled_.isMir() && !compiled_.bytes.isEmpty() &&
              (plan_.invocation.passes || !plan_.invocation.flags.empty())) {
     // A slip in the pipeline should not take the module off the screen.
     failed_ = trace;
@@ -182,7 +185,7 @@ void Session::finish() {
       trace->stepCount() > 0 && trace->effect(StepIndex(0)).instructions <= mostInstructionsAsText)
     file_.adoptText(views::qt(text::ModuleText(*trace, StepIndex(0)).whole()));
   if (input().isTrace())
-    file_.showText(views::qt(trace->origin().inputText));
+    file_.showText(views::qt(trace->origin().inputText), trace->origin().gpuSource);
   publish();
   learner_.adopt(trace, plan_, compiled_);
 }
@@ -212,7 +215,9 @@ void Session::publish() {
     if (const SymbolId function =
             text::Names(*trace, cursor_.step()).findFunction(position.function);
         function.valid())
-      cursor_.select(function);
+      cursor_.follow(
+          {.function = function,
+           .value = explain::findValue(*trace, cursor_.step(), function, position.value)});
   }
   Q_EMIT progressed();
 }

@@ -20,6 +20,7 @@ struct Position {
 
   trace::StepIndex step{0};
   std::string function;
+  std::string value;
 };
 
 class Session : public QObject {

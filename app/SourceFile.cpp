@@ -48,6 +48,8 @@ input::Input SourceFile::current() const {
   input.edited = document_.modified();
   if (input.edited)
     input.bytes = document_.text().toUtf8();
+  if (input.edited && input_.isGpuSource()) // It stays so, whatever is typed.
+    input.innerName = input_.fileName();
   return input;
 }
 
@@ -66,6 +68,7 @@ void SourceFile::setDisk(Disk disk) {
 void SourceFile::open(input::Input input) {
   input_ = std::move(input);
   document_.setLanguage(input_.isMlir() ? trace::Language::Mlir : trace::Language::Llvm);
+  document_.setGpuSource(input_.isGpuSource());
   document_.reset(textOf(input_), obstacleToEditing(input_));
   watch();
   setDisk(Disk::InStep);
@@ -73,6 +76,13 @@ void SourceFile::open(input::Input input) {
 
 void SourceFile::adoptText(const QString& text) {
   document_.reset(text);
+}
+
+void SourceFile::adoptEdits() {
+  if (!input_.path.isEmpty())
+    return;
+  input_.bytes = document_.text().toUtf8();
+  document_.setSaved(document_.text());
 }
 
 void SourceFile::reload(bool overEdits) {

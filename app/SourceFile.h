@@ -30,8 +30,13 @@ public:
   void open(input::Input input);
   /// Gives bitcode a text to edit.
   void adoptText(const QString& text);
+  /// For an input that has no file: the document's text is no longer an edit that could be lost.
+  void adoptEdits();
   /// Shows the text that a saved trace was recorded from.
-  void showText(const QString& text) { document_.reset(text, document_.readOnlyReason()); }
+  void showText(const QString& text, bool gpuSource) {
+    document_.setGpuSource(gpuSource);
+    document_.reset(text, document_.readOnlyReason());
+  }
   /// Looks at the file now. With `overEdits`, its text replaces unsaved edits, which Undo brings
   /// back.
   void reload(bool overEdits = false);

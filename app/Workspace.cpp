@@ -8,6 +8,7 @@
 #include "views/messages/NotesPanes.h"
 #include "views/steps/StepsPane.h"
 #include "views/why/WhyPane.h"
+#include <QTabBar>
 
 namespace lanescope::app {
 
@@ -16,7 +17,8 @@ using namespace views;
 Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
     : cursor_(cursor), graph_(new CallGraphPane(cursor, document)), cfg_(new CfgPane(cursor)),
       launch_(new LaunchPane(cursor)), ir_(new IrPane(cursor)),
-      source_(new SourcePane(cursor, document)), diagnostics_(new DiagnosticsPane(cursor)),
+      source_(new SourcePane(cursor, document)), kernel_(new KernelPane(cursor, document)),
+      lesson_(new LessonPane(cursor)), diagnostics_(new DiagnosticsPane(cursor)),
       tests_(new TestsPane(cursor)), failures_(new FailuresPane(cursor, inspection)),
       checks_(new ChecksPane(cursor, document, inspection)), compare_(new ComparePane(cursor)),
       side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)) {
@@ -26,11 +28,15 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
   const auto keyed = [this](Pane* pane, const char* key) {
     return shortcuts_.emplace_back(pane, QString("Ctrl+") + key).first;
   };
+  top_->setObjectName("top");
+  side_->addWidget(keyed(lesson_, "Shift+G"));
   side_->addWidget(keyed(new StepsPane(cursor, document), "1"));
   side_->addWidget(keyed(new WhyPane(cursor), "2"));
-  centre_->addWidget(makeTabs({keyed(graph_, "3"), keyed(cfg_, "4"), keyed(launch_, "Shift+L"),
-                               keyed(new DialectsPane(cursor), "Shift+D"),
-                               keyed(failures_, "Shift+X"), keyed(tests_, "Shift+T")}));
+  centre_->addWidget(top_);
+  top_->addWidget(keyed(kernel_, "6"));
+  top_->addWidget(makeTabs({keyed(graph_, "3"), keyed(cfg_, "4"), keyed(launch_, "Shift+L"),
+                            keyed(new DialectsPane(cursor), "Shift+D"), keyed(failures_, "Shift+X"),
+                            keyed(tests_, "Shift+T")}));
   centre_->addWidget(makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"),
                                keyed(source_, "6"), keyed(checks_, "0"), keyed(compare_, "Shift+R"),
                                keyed(new RemarksPane(cursor), "7"),
@@ -40,9 +46,22 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
   addWidget(side_);
   addWidget(centre_);
   setStretchFactor(1, 1);
-  for (QSplitter* splitter : {static_cast<QSplitter*>(this), side_, centre_})
+  for (QSplitter* splitter : {static_cast<QSplitter*>(this), side_, centre_, top_})
     splitter->setHandleWidth(1);
   resetLayout();
+  for (Pane* pane : std::initializer_list<Pane*>{kernel_, lesson_}) {
+    pane->hide();
+    connect(pane, &Pane::appliesChanged, this, [this, pane] {
+      if (pane == lesson_ && pane->isHidden() == pane->applies()) {
+        if (pane->applies())
+          beforeLesson_ = {centre_->saveState(), top_->saveState()};
+        else if (centre_->restoreState(beforeLesson_.first))
+          top_->restoreState(beforeLesson_.second);
+      }
+      pane->setVisible(pane->applies());
+      setPresenting(presenting_);
+    });
+  }
 
   connect(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
   connect(&cursor, &Cursor::listingRequested, this, [this] { reveal(*ir_); });
@@ -59,6 +78,7 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
 
 QTabWidget* Workspace::makeTabs(std::initializer_list<Pane*> panes) {
   auto* tabs = new QTabWidget;
+  tabs->tabBar()->setAccessibleName((*panes.begin())->windowTitle() + " and other panes");
   for (Pane* pane : panes) {
     const int tab = tabs->addTab(pane, pane->windowTitle());
     const auto offer = [=] {
@@ -105,26 +125,50 @@ void Workspace::showDiagnostic(const trace::Diagnostic& diagnostic) {
     if (launch_->hasLaunch(diagnostic.instruction))
       reveal(*launch_);
   } else if (diagnostic.place.line > 0) {
-    reveal(*source_);
-    source_->showPlace(diagnostic.place);
+    reveal(source());
+    source().showPlace(diagnostic.place);
   } else {
     reveal(*diagnostics_);
   }
 }
 
+void Workspace::setPresenting(bool presenting) {
+  if (std::exchange(presenting_, presenting) != presenting) {
+    const int side = qRound(sizes().first() * (presenting ? 1.25 : 0.8));
+    setSizes({side, width() - side});
+  }
+  side_->widget(side_->count() - 1)->setVisible(!lesson_->applies() && !presenting);
+  for (Pane* pane : std::initializer_list<Pane*>{graph_, cfg_, kernel_, findChild<Pane*>("Steps")})
+    pane->findChild<QWidget*>("Pane header")->setVisible(!presenting);
+}
+
+void Workspace::setSideBySide(bool beside) {
+  centre_->setOrientation(beside ? Qt::Horizontal : Qt::Vertical);
+  top_->setOrientation(beside ? Qt::Vertical : Qt::Horizontal);
+  centre_->setSizes(beside ? QList{4600, 5400} : QList{5150, 4850});
+}
+
+void Workspace::favour(const QString& pane) {
+  setSideBySide(pane == cfg_->objectName());
+  if (pane == ir_->objectName())
+    centre_->setSizes({2800, 7200});
+}
+
 void Workspace::resetLayout() {
   setSizes({fontMetrics().horizontalAdvance('0') * 46, 1000});
-  side_->setSizes({3500, 3900, 2600});
-  centre_->setSizes({5150, 4850});
+  side_->setSizes({5600, 3200, 3900, 2600});
+  top_->setSizes({4800, 5200});
+  setSideBySide(false);
 }
 
 void Workspace::save(QSettings& settings) const {
-  for (const QSplitter* splitter : std::initializer_list<const QSplitter*>{this, side_, centre_})
+  for (const QSplitter* splitter :
+       std::initializer_list<const QSplitter*>{this, side_, centre_, top_})
     settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
 }
 
 void Workspace::restore(const QSettings& settings) {
-  for (QSplitter* splitter : {static_cast<QSplitter*>(this), side_, centre_})
+  for (QSplitter* splitter : {static_cast<QSplitter*>(this), side_, centre_, top_})
     splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
 }
 

@@ -12,6 +12,8 @@
 #include "views/checks/FailuresPane.h"
 #include "views/checks/TestsPane.h"
 #include "views/compare/ComparePane.h"
+#include "views/lesson/LessonPane.h"
+#include "views/source/KernelPane.h"
 #include <QApplication>
 #include <QSettings>
 #include <QSplitter>
@@ -20,6 +22,7 @@
 namespace lanescope::app {
 
 class Workspace : public QSplitter {
+  Q_OBJECT
 public:
   Workspace(views::Cursor& cursor, views::Document& document, views::Inspection& inspection);
 
@@ -27,20 +30,29 @@ public:
   bool settled() const { return graph_->settled() && cfg_->settled(); }
   views::ComparePane& compare() const { return *compare_; }
   views::TestsPane& tests() const { return *tests_; }
+  views::LessonPane& lesson() const { return *lesson_; }
   views::IrPane& ir() const { return *ir_; }
   /// Each pane, with the keys that go to it.
   const std::vector<std::pair<views::Pane*, QKeySequence>>& shortcuts() const { return shortcuts_; }
   /// Brings a pane to the front, and opens its splitter if it was closed.
   void reveal(views::Pane& pane);
-  bool isEditing() const { return source_->isAncestorOf(QApplication::focusWidget()); }
+  bool isEditing() const { return source().isAncestorOf(QApplication::focusWidget()); }
   void showFirstDiagnostic();
   void showChecks();
 
   void save(QSettings& settings) const;
   void restore(const QSettings& settings);
   void resetLayout();
+  /// The graphs stand beside the IR, and not above it.
+  bool isSideBySide() const { return centre_->orientation() == Qt::Horizontal; }
+  void setSideBySide(bool beside);
+  /// Shares out the room to suit the pane of that name.
+  void favour(const QString& pane);
+  /// Hides the panes' controls and the list of functions.
+  void setPresenting(bool presenting);
 
 private:
+  views::SourcePane& source() const { return kernel_->applies() ? *kernel_ : *source_; }
   QTabWidget* makeTabs(std::initializer_list<views::Pane*> panes);
   /// Shows its op or its place in the source, or else the list of diagnostics.
   void showDiagnostic(const trace::Diagnostic& diagnostic);
@@ -51,14 +63,20 @@ private:
   views::LaunchPane* launch_;
   views::IrPane* ir_;
   views::SourcePane* source_;
+  views::SourcePane* kernel_;
+  views::LessonPane* lesson_;
   views::DiagnosticsPane* diagnostics_;
   views::TestsPane* tests_;
   views::FailuresPane* failures_;
   views::ChecksPane* checks_;
   views::ComparePane* compare_;
   std::vector<std::pair<views::Pane*, QKeySequence>> shortcuts_;
+  bool presenting_ = false;
+  /// The user's own layout, of the centre and the top.
+  std::pair<QByteArray, QByteArray> beforeLesson_;
   QSplitter* side_;
   QSplitter* centre_;
+  QSplitter* top_ = new QSplitter;
 };
 
 } // namespace lanescope::app

@@ -49,14 +49,27 @@ lanescope_library(lit
 qt_add_resources(lanescope-lit lit PREFIX / BASE ../resources FILES ../resources/lit/ask_lit.py)
 add_dependencies(lanescope-lit lanescope-guard)
 
+lanescope_library(source
+  SOURCES Clang.cpp Reports.cpp
+  PUBLIC lanescope-lit)
+# clang reads the prelude from beside the programs.
+file(GLOB_RECURSE prelude CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/resources ../resources/include/*)
+foreach(header ${prelude})
+  configure_file(../resources/${header} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${header} COPYONLY)
+endforeach()
+
+lanescope_library(lesson
+  SOURCES Claims.cpp Lesson.cpp
+  PUBLIC lanescope-lit)
+
 lanescope_library(runner
   SOURCES Catalog.cpp EngineRun.cpp FactFinder.cpp Failure.cpp Locate.cpp Preparation.cpp Reproducer.cpp
-  PUBLIC lanescope-dump lanescope-lit)
+  PUBLIC lanescope-dump lanescope-source)
 set_target_properties(lanescope-runner PROPERTIES AUTOMOC ON)
 lanescope_library(explain
   SOURCES Advice.cpp CalleeToCallerRules.cpp CallerToCalleeRules.cpp CallGraph.cpp ClusterDims.cpp
     ControlFlow.cpp Dialects.cpp Divergence.cpp Launches.cpp Lineage.cpp Naming.cpp Narrator.cpp
-    Needs.cpp Program.cpp Prose.cpp Replay.cpp Rule.cpp WhyAttribute.cpp WhyLowered.cpp WhyValue.cpp
+    Needs.cpp Program.cpp Prose.cpp Replay.cpp Rule.cpp SourceMap.cpp WhyAttribute.cpp WhyLowered.cpp WhyValue.cpp
   PUBLIC lanescope-text)
 lanescope_library(diff
   SOURCES Alignment.cpp Comparison.cpp History.cpp Listing.cpp ListingParts.cpp PlainListing.cpp

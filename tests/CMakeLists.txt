@@ -15,11 +15,11 @@ add_dependencies(lanescope-test-support engines)
 
 add_executable(lanescope-tests
   support/main.cpp
-  cli/BadInputTest.cpp cli/CasesTest.cpp cli/CommandsTest.cpp cli/FaultsTest.cpp cli/LitCommandTest.cpp cli/SavedTraceTest.cpp cli/MlirCommandsTest.cpp cli/PastedTest.cpp cli/ToolchainTest.cpp cli/WhyTest.cpp
+  cli/BadInputTest.cpp cli/CasesTest.cpp cli/CommandsTest.cpp cli/FaultsTest.cpp cli/LitCommandTest.cpp cli/SavedTraceTest.cpp cli/ShareTest.cpp cli/MlirCommandsTest.cpp cli/PastedTest.cpp cli/ToolchainTest.cpp cli/WhyTest.cpp
   unit/DiffTest.cpp unit/DumpFuzzTest.cpp unit/LayoutTest.cpp unit/RunLineTest.cpp unit/SourceEditsTest.cpp
   unit/TraceTest.cpp
   differential/ChainTest.cpp differential/CorpusTest.cpp differential/DumpsTest.cpp differential/LitTest.cpp differential/MlirTest.cpp differential/Oracle.cpp
-  differential/OwnInputsTest.cpp differential/ReplayTest.cpp)
+  differential/OwnInputsTest.cpp differential/ReplayTest.cpp differential/SourceTest.cpp)
 target_link_libraries(lanescope-tests PRIVATE
   lanescope-test-support lanescope-diff lanescope-layout GTest::gmock Qt6::Gui)
 target_precompile_headers(lanescope-tests PRIVATE <QtCore> <gmock/gmock.h> <nlohmann/json.hpp>)
@@ -36,7 +36,7 @@ target_compile_options(lanescope-tests PRIVATE -O0)
 
 add_executable(lanescope-window-tests
   window/ChecksTest.cpp window/CompareTest.cpp window/GraphTest.cpp window/LargeTest.cpp window/ListingTest.cpp window/RandomWalkTest.cpp window/MlirWindowTest.cpp window/SessionTest.cpp window/SteppingTest.cpp
-  window/WhatIfTest.cpp window/WhyTest.cpp window/WindowFixture.cpp)
+  window/TeachingTest.cpp window/WhatIfTest.cpp window/WhyTest.cpp window/WindowFixture.cpp)
 target_link_libraries(lanescope-window-tests PRIVATE
   lanescope-test-support lanescope-window GTest::gmock Qt6::Test)
 target_precompile_headers(lanescope-window-tests PRIVATE

@@ -40,6 +40,7 @@ ExitStatus runCommand(const Options& options, char** argv) {
       qputenv("QT_QPA_PLATFORM", "offscreen");
     qInstallMessageHandler(reportQtMessage);
     Application application(argc, argv);
+    QGuiApplication::setDesktopFileName("io.github.lanescope.Lanescope");
     application.failed = [](const QString& message) {
       printError(message.toStdString());
       std::_Exit(static_cast<int>(ExitStatus::Failed));
@@ -48,9 +49,9 @@ ExitStatus runCommand(const Options& options, char** argv) {
   }
   const QCoreApplication application(argc, argv);
   static const std::map<Command, ExitStatus (*)(const Options&)> commands{
-      {Command::Steps, runSteps},   {Command::Ir, runIr},          {Command::Show, runShow},
-      {Command::Why, runWhy},       {Command::Launch, runLaunch},  {Command::Lit, runLit},
-      {Command::Record, runRecord}, {Command::Compare, runCompare}};
+      {Command::Steps, runSteps},   {Command::Ir, runIr},         {Command::Show, runShow},
+      {Command::Why, runWhy},       {Command::Launch, runLaunch}, {Command::Lit, runLit},
+      {Command::Record, runRecord}, {Command::Lesson, runLesson}, {Command::Compare, runCompare}};
   return checkedOutput(commands.at(options.command)(options));
 }
 

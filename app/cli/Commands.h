@@ -15,6 +15,7 @@ ExitStatus runWhy(const Options& options);
 ExitStatus runLaunch(const Options& options);
 ExitStatus runRecord(const Options& options);
 ExitStatus runCompare(const Options& options);
+ExitStatus runLesson(const Options& options);
 ExitStatus runLit(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);

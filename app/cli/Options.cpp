@@ -115,7 +115,7 @@ void addLitCommand(CLI::App& app, Options& options) {
 
 void addRunOptions(CLI::App& app, Options& options) {
   app.add_option("FILE", options.file,
-                 "LLVM IR, MLIR, MIR, a log of dumps or a trace; or - for standard input")
+                 "LLVM IR, MLIR, MIR, GPU source, a log or a trace; or - for standard input")
       ->type_name("")
       ->required(app.get_parent() != nullptr);
   lit::Request& request = options.request;
@@ -157,9 +157,9 @@ void addRunOptions(CLI::App& app, Options& options) {
         ->type_name("OUT");
   addTestOptions(app, request);
   addLimitOptions(app);
-  app.footer(
-      "Flags after -- go to opt or mlir-opt as they are.\nExit status: 0 done, 1 the input or the "
-      "pipeline failed, 2 wrong usage.");
+  app.footer("Flags after -- go to opt, mlir-opt or, for GPU source, clang.\nExit status: 0 done, "
+             "1 the input or the "
+             "pipeline failed, 2 wrong usage.");
 }
 
 void addPositionOptions(CLI::App& app, Position& position) {
@@ -185,21 +185,26 @@ void addBlockOption(CLI::App& app, Options& options) {
 
 void addRenderOptions(CLI::App& app, Options& options) {
   using View = Options::View;
-  static const std::map<std::string, View> views{{"call-graph", View::CallGraph},
-                                                 {"cfg", View::Cfg},
-                                                 {"ir", View::Ir},
-                                                 {"launch", View::Launch},
-                                                 {"window", View::Window}};
+  static const std::map<std::string, View> views{
+      {"call-graph", View::CallGraph}, {"cfg", View::Cfg},       {"ir", View::Ir},
+      {"launch", View::Launch},        {"window", View::Window}, {"costs", View::Costs},
+      {"report", View::Report}};
   addText(app, "--view", "", "What to draw",
           [&](const std::string& name) { options.view = views.at(name); })
       ->check(CLI::IsMember(views))
       ->required();
-  app.add_option("-o,--output", options.output, "A .svg, .png or .pdf file; for a graph also .dot")
+  app.add_option(
+         "-o,--output", options.output,
+         "A .svg, .png or .pdf file; for a graph also .dot; .csv for costs; .html for a report")
       ->type_name("OUT")
       ->required();
   app.add_option("--attribute", options.attribute, "Colour the call graph by this attribute")
       ->type_name("NAME");
   addBlockOption(app, options);
+  app.add_option("--value", options.position.value, "In the window, select this argument or result")
+      ->type_name("%NAME");
+  app.add_option("--pane", options.pane, "In the window, bring this tab to the front")
+      ->type_name("NAME");
   app.add_flag("--dark", options.dark, "Use the dark theme");
   app.add_option("--size", options.windowSize, "The window's size. Default: 1366x768")
       ->delimiter('x')
@@ -283,9 +288,16 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       ->required();
   compare.add_flag("--json", options.json, "Print JSON, for programs");
   addLimitOptions(compare);
+  CLI::App& lesson = *app.add_subcommand("lesson", "Check a lesson's claims against the compiler");
+  lesson.preparse_callback([&options](std::size_t) { options.command = Command::Lesson; });
+  lesson.add_option("LESSON", options.paths, "Markdown files. Default: those that are built in")
+      ->type_name("");
   addLitCommand(app, options);
   addRunOptions(app, options);
   addPositionOptions(app, options.position);
+  app.add_option("--value", options.position.value, "The argument or result to select")
+      ->type_name("%NAME");
+  app.add_option("--attribute", options.attribute, "The attribute to colour by")->type_name("NAME");
 
   try {
     std::ranges::reverse(words);

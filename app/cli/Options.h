@@ -29,15 +29,16 @@ struct Options {
     Render,
     Lit,
     Record,
-    Compare
+    Compare,
+    Lesson
   };
-  enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window };
+  enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window, Costs, Report };
 
   Command command = Command::Window;
   std::string file;
   /// Which of the files in a patch or page.
   std::string part;
-  /// For `lit` and `compare`.
+  /// For `lit`, `compare` and `lesson`.
   std::vector<std::string> paths;
   unsigned jobs = 0;
   bool verbose = false;
@@ -53,6 +54,7 @@ struct Options {
   std::string reproducer;
   /// The block of a launch whose ids are asked for.
   std::optional<std::array<std::int64_t, 3>> block;
+  std::string pane;
   bool dark = false;
   std::pair<int, int> windowSize{1366, 768};
 };

@@ -114,7 +114,10 @@ std::stop_token stopOnInterrupt() {
 }
 
 Recording record(const Options& options) {
-  const input::Input file = readInput(options);
+  return record(readInput(options), options);
+}
+
+Recording record(const input::Input& file, const Options& options) {
   const std::stop_token interrupted = stopOnInterrupt();
   const runner::Preparation ready = runner::prepare(file, options.request, interrupted);
   if (ready.error)
@@ -163,7 +166,8 @@ Recording record(const Options& options) {
   runner::FactFinder facts(run.trace(), plan, ready.input);
   const std::size_t told = trace.diagnostics().size();
   using enum Options::Command;
-  if (options.command == Record)
+  if (options.command == Record || options.command == Lesson ||
+      options.view == Options::View::Report)
     facts.findAll(interrupted);
   if (options.command == Render && recording.step.valid())
     facts.find(stepBefore(recording.step), interrupted);

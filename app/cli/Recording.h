@@ -20,6 +20,7 @@ struct Recording {
 
 /// Shows progress on a terminal, takes Ctrl+C as Cancel, and prints the run's diagnostics.
 Recording record(const Options& options);
+Recording record(const input::Input& file, const Options& options);
 
 /// Prints the diagnostics of a trace that has ended, and finds the position in it. With
 /// `removedToo`, the function may be one that is gone by then.

@@ -7,6 +7,8 @@
 #include "views/launch/LaunchLook.h"
 
 #include "core/runner/Preparation.h"
+#include "views/share/CostTable.h"
+#include "views/share/Report.h"
 #include <QTemporaryDir>
 
 namespace lanescope::app {
@@ -32,9 +34,19 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
     throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
                        error->message);
   window.session().open(file, options.request, options.position);
-  while (!window.settled())
-    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-  QCoreApplication::processEvents();
+  const auto settle = [&] {
+    while (!window.settled())
+      QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    QCoreApplication::processEvents();
+  };
+  settle();
+  if (!options.pane.empty()) {
+    auto* pane = window.findChild<Pane*>(QString::fromStdString(options.pane));
+    if (!pane || !pane->applies())
+      throw CommandError(ExitStatus::WrongUsage, "this file has no pane '" + options.pane + '\'');
+    window.findChild<Workspace*>("columns")->reveal(*pane);
+  }
+  settle();
   const Recording recording =
       conclude(window.session().engineRun()->trace(), options.position, true);
   check(save({window.size(), [&](QPainter& painter) { painter.drawPixmap(0, 0, window.grab()); }},
@@ -48,7 +60,13 @@ ExitStatus runRender(const Options& options) {
   const QString output = QString::fromStdString(options.output);
   const bool dot = output.endsWith(".dot", Qt::CaseInsensitive) &&
                    (options.view == View::CallGraph || options.view == View::Cfg);
-  if (!dot && !canSave(output))
+  const QString own = options.view == View::Costs    ? ".csv"
+                      : options.view == View::Report ? ".html"
+                                                     : "";
+  if (!output.endsWith(own, Qt::CaseInsensitive))
+    throw CommandError(ExitStatus::WrongUsage,
+                       "for this view, -o takes a " + own.toStdString() + " file");
+  if (!dot && own.isEmpty() && !canSave(output))
     throw CommandError(ExitStatus::WrongUsage,
                        "-o takes a .svg, .png or .pdf file, or .dot for a graph");
 
@@ -76,7 +94,9 @@ ExitStatus runRender(const Options& options) {
     check(save(launchPicture(sites, options.block), output));
     return recording.status();
   }
-  if (dot)
+  if (!own.isEmpty())
+    check(save(options.view == View::Costs ? costsAsCsv(cursor) : reportAsHtml(cursor), output));
+  else if (dot)
     check(save(QByteArray::fromStdString(options.view == View::Cfg ? cfgAsDot(cursor)
                                                                    : graphAsDot(cursor)),
                output));

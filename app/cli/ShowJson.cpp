@@ -2,6 +2,7 @@
 
 #include "core/explain/Lineage.h"
 #include "core/explain/Naming.h"
+#include "core/explain/SourceMap.h"
 #include "core/text/ModuleText.h"
 
 namespace lanescope::app {
@@ -39,7 +40,7 @@ class Describer {
 public:
   Describer(const Trace& trace, StepIndex step)
       : trace_(trace), step_(step), module_(trace, step), names_(trace, step),
-        derived_(trace, step) {}
+        derived_(trace, step), source_(trace) {}
 
   Json function(const explain::FunctionFacts& facts) const {
     const Version& version = *facts.version;
@@ -77,11 +78,13 @@ public:
             {"divergenceApplies", version.analysed ? Json(version.target.hasDivergence) : Json()},
             {"resources", resourcesOf(version)},
             {"arguments", std::move(arguments)},
-            {"instructions", instructions(body)}};
+            {"instructions", instructions(body, facts.symbol)}};
   }
 
 private:
-  Json instructions(const Body& body) const {
+  Json instructions(const Body& body, SymbolId function) const {
+    const auto ids = trace_.origin().gpuSource ? trace_.identities(*trace_.stateAt(function, step_))
+                                               : std::vector<InstructionId>();
     const std::string text = module_.numbered(body);
     const std::vector<std::string_view> lines = text::splitLines(text);
     Json all = Json::array();
@@ -107,6 +110,8 @@ private:
                                                   : Json(block.underDivergentControl)}};
         if (body.language == Language::Mlir)
           object["derived"] = facts.costs != PerCostKind<Cost>();
+        if (const int line = ids.empty() ? 0 : source_.lineOf(ids.at(all.size())); !ids.empty())
+          object["line"] = line > 0 ? Json(line) : Json();
         if (facts.attributes.valid())
           object["attributes"] = toJson(trace_.attributes(facts.attributes));
         all.push_back(std::move(object));
@@ -119,6 +124,7 @@ private:
   text::ModuleText module_;
   text::Names names_;
   explain::DerivedFacts derived_;
+  explain::SourceMap source_;
 };
 
 } // namespace

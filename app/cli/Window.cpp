@@ -17,6 +17,8 @@ ExitStatus runWindow(const Options& options) {
             Qt::QueuedConnection);
       }});
   window.show();
+  if (!options.attribute.empty())
+    window.cursor().setColouring({.attribute = options.attribute});
   if (!options.file.empty())
     window.files().open(QString::fromStdString(options.file), options.request, options.position,
                         QString::fromStdString(options.part));

@@ -168,6 +168,32 @@ std::vector<Row> rowsOf(const Listing& before, const Listing& after,
   return rows;
 }
 
+/// Machine instructions have no sources. Assembly spells most of them alike, and what lies between
+/// two such stands side by side.
+std::vector<Row> alignMachineCode(const Listing& before, const Listing& after) {
+  const auto opcodeKey = [](const Line& line) {
+    constexpr std::size_t telling = 6;
+    const auto tokens = tokensOf(line);
+    const auto opcode = std::ranges::find(tokens, Token::Kind::Opcode, &Token::kind);
+    if (!line.instruction.valid() || opcode == tokens.end())
+      return std::hash<const Line*>()(&line);
+    std::string start(opcode->in(line.text).substr(0, telling));
+    std::ranges::transform(start, start.begin(), [](unsigned char c) { return std::tolower(c); });
+    return std::hash<std::string>()(start);
+  };
+  std::vector<Pair> anchors = fillGaps(before, after, {}, opcodeKey);
+  anchors.emplace_back(before.size(), after.size());
+  std::vector<Pair> pairs;
+  for (Pair next; const Pair& anchor : anchors) {
+    while (next.first < anchor.first && next.second < anchor.second)
+      pairs.emplace_back(next.first++, next.second++);
+    pairs.push_back(anchor);
+    next = {anchor.first + 1, anchor.second + 1};
+  }
+  pairs.pop_back();
+  return rowsOf(before, after, pairs);
+}
+
 } // namespace
 
 bool differ(const Listing& before, const Listing& after, std::size_t oldLine, std::size_t newLine) {
@@ -191,6 +217,9 @@ std::vector<Row> align(const Listing& before, const Listing& after) {
 
 std::vector<Row> alignLanguages(const trace::Trace& trace, trace::StepIndex stepBefore,
                                 const Listing& before, const Listing& after) {
+  if (before.front().language == trace::Language::Mir ||
+      after.front().language == trace::Language::Mir)
+    return alignMachineCode(before, after);
   const auto keys = [&](const Listing& listing) {
     Keys result;
     for (const Line& line : listing)

@@ -32,6 +32,12 @@ Request parse(std::span<const std::string> words) {
     } else if (isSetting("file", 1)) {
       request.file = words[1];
       used = 2;
+    } else if (isSetting("level", 1)) {
+      request.level = static_cast<unsigned>(std::stoi(words[1]));
+      used = 2;
+    } else if (isSetting("written", 1)) {
+      request.written.insert(words[1]);
+      used = 2;
     } else if (isSetting("plugins", 0)) {
       request.plugins = true;
       used = 1;

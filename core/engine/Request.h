@@ -7,8 +7,10 @@
 //   chunk N                     only this part of a split input
 //   lower | try-lower           go on past MLIR; with the second, a failure is only a warning
 //   target TRIPLE CPU FEATURES  for a module that names none
-//   plugins                     the confinement is to allow them
-//   drive KIND PROGRAM TOOLCHAIN SECONDS
+//   level N                     the back end's level of optimisation
+//   written FUNCTION            it has lines of GPU source, so the sources of its instructions are
+//   wanted plugins                     the confinement is to allow them drive KIND PROGRAM
+//   TOOLCHAIN SECONDS
 //                               run a tool and read its dumps; KIND is opt, legacy, llc, mir or
 //                               mlir
 //   drive log "" "" 0           read saved dumps
@@ -16,6 +18,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -57,6 +60,7 @@ struct Request {
   std::string features;
   /// That of the back end, as for llc.
   unsigned level = 2;
+  std::set<std::string, std::less<>> written;
   bool plugins = false;
   /// Empty unless dumps are to be read.
   std::string drive;

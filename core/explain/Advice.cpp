@@ -18,8 +18,9 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
     return std::nullopt;
 
   const std::string& triple = trace.module(trace.step(step).module).triple;
-  if (trace.module(trace.step(step).module).parent.valid() && target->hasDivergence)
-    return std::nullopt; // The target is the MLIR module's own.
+  if ((trace.module(trace.step(step).module).parent.valid() || trace.origin().gpuSource) &&
+      target->hasDivergence)
+    return std::nullopt; // The target was chosen with the source.
   const auto inputHas = [&](const std::string& text) {
     return trace.origin().inputText.find(text) != std::string::npos;
   };

@@ -2,6 +2,7 @@
 
 #include "core/text/Names.h"
 #include <algorithm>
+#include <utility>
 
 namespace lanescope::explain {
 namespace {
@@ -20,7 +21,9 @@ CallGraph::CallGraph(const Trace& trace, StepIndex step) : positions_(trace.symb
   const text::Names names(trace, step);
   std::unordered_map<AttributeSetId, std::pair<ClusterDims, bool>>
       bySet; // Few sets, many functions.
-  for (const SymbolId symbol : trace.symbolsAt(step, SymbolKind::Function)) {
+  const std::vector<SymbolId> symbols = trace.symbolsAt(step, SymbolKind::Function);
+  functions_.reserve(symbols.size());
+  for (const SymbolId symbol : symbols) {
     const Version* version = trace.versionAt(symbol, step);
     const auto [entry, fresh] = bySet.try_emplace(version->attributes);
     if (fresh)
@@ -28,15 +31,13 @@ CallGraph::CallGraph(const Trace& trace, StepIndex step) : positions_(trace.symb
                        hasConvergent(trace, version->attributes)};
     positions_[symbol.value] = static_cast<std::uint32_t>(functions_.size());
     functions_.push_back(
-        {symbol, names.of(symbol), version, entry->second.first, entry->second.second});
+        {symbol,
+         version->name.empty() || trace.hasNamesake(symbol) ? names.of(symbol) : version->name,
+         version, entry->second.first, entry->second.second});
   }
 
   for (FunctionFacts& caller : functions_)
-    for (const Call& call : caller.version->calls) {
-      caller.callsIndirectly = caller.callsIndirectly || !call.callee.valid();
-      if (find(call.callee))
-        functions_[positions_[call.callee.value]].callers.push_back(caller.symbol);
-    }
+    link(caller);
   for (const FunctionFacts& host : functions_)
     for (const Launch& launch : host.version->launches) {
       ClusterDims& dims = launched_.try_emplace(launch.kernel, clusterDimsOf(launch)).first->second;
@@ -59,6 +60,7 @@ bool CallGraph::follow(const Trace& trace, StepIndex from, StepIndex to) {
   const auto [first, last] = std::minmax(from.value, to.value);
   if (last - first > farthest || trace.step(from).module != trace.step(to).module)
     return false;
+  bool rewired = false;
   for (StepIndex step(first + 1); step.value <= last; ++step.value)
     for (const Change& change : trace.changesAt(step)) {
       const Change* was = trace.stateAt(change.symbol, from);
@@ -68,17 +70,34 @@ bool CallGraph::follow(const Trace& trace, StepIndex from, StepIndex to) {
       const Version& old = trace.version(was->version);
       const Version& now = trace.version(is->version);
       if (old.name != now.name || old.takesAddressOf != now.takesAddressOf || !launched_.empty() ||
-          !now.launches.empty() ||
-          !std::ranges::equal(old.calls, now.calls, {}, &Call::callee, &Call::callee))
+          !now.launches.empty())
         return false;
       if (!find(change.symbol))
         continue;
       FunctionFacts& facts = functions_[positions_[change.symbol.value]];
-      facts.version = &now;
+      if (const Version& known = *std::exchange(facts.version, &now);
+          !std::ranges::equal(known.calls, now.calls, {}, &Call::callee, &Call::callee)) {
+        rewired = true;
+        for (const Call& call : known.calls)
+          if (find(call.callee))
+            std::erase(functions_[positions_[call.callee.value]].callers, facts.symbol);
+        link(facts);
+      }
       facts.clusterDims = clusterDimsOf(trace.attributes(now.attributes));
       facts.convergent = hasConvergent(trace, now.attributes);
     }
+  if (rewired)
+    markRecursion();
   return true;
+}
+
+void CallGraph::link(FunctionFacts& caller) {
+  caller.callsIndirectly = false;
+  for (const Call& call : caller.version->calls) {
+    caller.callsIndirectly = caller.callsIndirectly || !call.callee.valid();
+    if (find(call.callee))
+      functions_[positions_[call.callee.value]].callers.push_back(caller.symbol);
+  }
 }
 
 const FunctionFacts* CallGraph::find(SymbolId symbol) const {
@@ -125,6 +144,7 @@ void CallGraph::markRecursion() {
       FunctionFacts& function = functions_[pending.back()];
       pending.pop_back();
       function.component = root;
+      function.recursive = false;
       for (const SymbolId caller : function.callers) {
         const std::uint32_t position = positions_[caller.value];
         if (component[position] == absent) {

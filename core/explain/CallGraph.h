@@ -28,8 +28,8 @@ public:
   CallGraph() = default;
   CallGraph(const trace::Trace& trace, trace::StepIndex step);
 
-  /// Makes this, the graph at one step, the graph at another, if the steps between changed only
-  /// what is inside functions. Otherwise it returns false, and the graph is of no use.
+  /// Makes this, the graph at one step, the graph at another, if the steps between left each symbol
+  /// its name and place. Otherwise it returns false, and the graph is of no use.
   bool follow(const trace::Trace& trace, trace::StepIndex from, trace::StepIndex to);
 
   /// In the module's order.
@@ -40,6 +40,7 @@ public:
   const ClusterDims* launchedWith(trace::SymbolId kernel) const;
 
 private:
+  void link(FunctionFacts& caller);
   void markRecursion();
 
   std::vector<FunctionFacts> functions_;

@@ -275,7 +275,8 @@ std::string_view nameOf(Spread cause) {
 }
 
 ValueRef findValue(const Trace& trace, StepIndex step, SymbolId function, std::string_view name) {
-  return trace.versionAt(function, step) ? Teller(trace, step, function).find(name) : ValueRef();
+  return trace.versionAt(function, step) && !name.empty() ? Teller(trace, step, function).find(name)
+                                                          : ValueRef();
 }
 
 std::string nameOfValue(const Trace& trace, StepIndex step, SymbolId function,

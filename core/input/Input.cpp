@@ -37,6 +37,29 @@ bool Input::isTrace() const {
   return bytes.startsWith("SQLite format 3");
 }
 
+GpuLanguage Input::gpuLanguage() const {
+  if (text().empty() && (!bytes.isEmpty() || compiled))
+    return GpuLanguage::None;
+  for (const QString& known : {innerName, name}) {
+    const QString suffix = QFileInfo(known).suffix();
+    if (suffix == "ll" || suffix == "mlir" || suffix == "mir")
+      return GpuLanguage::None;
+    if (suffix == "hip" || suffix == "cu" || suffix == "cl")
+      return suffix == "hip"  ? GpuLanguage::Hip
+             : suffix == "cu" ? GpuLanguage::Cuda
+                              : GpuLanguage::OpenCl;
+  }
+  static const QRegularExpression kernel(
+      R"(^(?!\s*(;|//))(?:.*\b__(global|device)__\b|\s*(__)?kernel\s.*\bvoid\b))",
+      QRegularExpression::MultilineOption);
+  const QString start(bytes.left(sampleSize));
+  const auto found = kernel.match(start);
+  return !found.hasMatch()         ? GpuLanguage::None
+         : !found.hasCaptured(2)   ? GpuLanguage::OpenCl
+         : start.contains("<cuda") ? GpuLanguage::Cuda
+                                   : GpuLanguage::Hip;
+}
+
 bool Input::isMir() const {
   static const QRegularExpression opening(R"(\A(\s*#[^\n]*\n)*\s*---)");
   return name.endsWith(".mir") || innerName.endsWith(".mir") ||
@@ -44,7 +67,7 @@ bool Input::isMir() const {
 }
 
 bool Input::isMlir() const {
-  if (isBitcode())
+  if (isBitcode() || isGpuSource())
     return bytes.startsWith(bytecodeMagic);
   for (const QString& known : {innerName, unwrapped ? QString() : name})
     if (known.endsWith(".mlir") || known.endsWith(".ll") || known.endsWith(".mir"))
@@ -73,6 +96,10 @@ QString Input::fileName() const {
   const QString suffix = info.suffix();
   if (isBitcode() || suffix == "ll" || suffix == "mlir" || suffix == "mir")
     return info.fileName();
+  if (const GpuLanguage language = gpuLanguage(); language != GpuLanguage::None)
+    return info.completeBaseName() + (language == GpuLanguage::Hip    ? ".hip"
+                                      : language == GpuLanguage::Cuda ? ".cu"
+                                                                      : ".cl");
   return info.fileName() + (isMir() ? ".mir" : isMlir() ? ".mlir" : ".ll");
 }
 
@@ -97,6 +124,9 @@ std::variant<std::vector<Input>, ReadError> decode(Input raw) {
   if (raw.isLog || raw.isBitcode() || raw.isTrace() || raw.bytes.size() > largestWrapped ||
       raw.bytes.contains('\0'))
     return std::vector{std::move(raw)};
+  if (raw.isGpuSource() && !raw.bytes.contains("```"))
+    return std::vector{std::move(raw)};
+
   const auto unwrapped = unwrap(QString::fromUtf8(raw.bytes));
   if (const auto* error = std::get_if<ReadError>(&unwrapped))
     return ReadError{raw.name + ": " + error->message};

@@ -7,10 +7,13 @@
 #include <QByteArray>
 #include <QStringConverter>
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
 namespace lanescope::input {
+
+enum class GpuLanguage : std::uint8_t { None, Hip, Cuda, OpenCl };
 
 struct Input {
   /// LLVM's bitcode or MLIR's bytecode.
@@ -19,6 +22,9 @@ struct Input {
   bool isMlir() const;
   /// Machine IR, as llc reads it.
   bool isMir() const;
+  /// By its suffix or, failing that, by the word that marks a kernel.
+  GpuLanguage gpuLanguage() const;
+  bool isGpuSource() const { return gpuLanguage() != GpuLanguage::None; }
   /// A trace that `lanescope record` saved.
   bool isTrace() const;
   /// The text, or nothing for bitcode and traces.
@@ -38,6 +44,8 @@ struct Input {
   /// It was taken out of a patch, a listing or the like, and so must not be saved over that.
   bool unwrapped = false;
   bool edited = false;
+  /// It is the module that clang made of the file of that name.
+  bool compiled = false;
   /// It is a tool's saved dumps. If it is as on disk, `bytes` has only its start.
   bool isLog = false;
   /// What the patch or the title called it, and which of the file's parts it is, from 1.

@@ -56,7 +56,8 @@ Plan inputAlone(const Plan& plan) {
   Plan bare{.invocation = {.triple = whole.triple, .cpu = whole.cpu, .tool = whole.tool},
             .confined = plan.confined,
             .chunk = plan.chunk,
-            .toolchain = plan.toolchain};
+            .toolchain = plan.toolchain,
+            .frontEnd = plan.frontEnd};
   bare.invocation.program = whole.program;
   if (whole.tool == Tool::Llc)
     bare.invocation.tool = Tool::Opt;

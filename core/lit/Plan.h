@@ -10,8 +10,10 @@
 #pragma once
 
 #include "core/lit/RunLine.h"
+#include "core/trace/Batch.h"
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <variant>
 
@@ -54,6 +56,12 @@ struct Skip {
   int earlierRuns = 0;
 };
 
+/// What clang said of GPU source, before the run.
+struct FrontEnd {
+  trace::Origin origin;
+  std::vector<trace::Diagnostic> diagnostics;
+};
+
 struct Plan {
   /// Whether the tool itself runs, and its dumps are read.
   bool readsDumps() const {
@@ -80,6 +88,10 @@ struct Plan {
   std::optional<std::chrono::seconds> patience;
   /// The user's own flags load one, which the confinement then allows.
   bool loadsPlugin = false;
+  /// The back end's, where it is not llc's default.
+  std::optional<int> level;
+  /// Null unless the input was GPU source.
+  std::shared_ptr<const FrontEnd> frontEnd;
 };
 
 struct PlanError {

@@ -60,6 +60,11 @@ QStringList argumentsFor(const input::Input& input, const lit::Plan& plan) {
     arguments << "chunk" << QString::number(plan.chunk);
   if (plan.loadsPlugin)
     arguments << "plugins";
+  if (plan.level)
+    arguments << "level" << QString::number(*plan.level);
+  if (plan.frontEnd)
+    for (const SourceLines& function : plan.frontEnd->origin.sourceLines)
+      arguments << "written" << qt(function.function);
   if (plan.lowering != lit::Plan::Lowering::None)
     arguments << (plan.lowering == lit::Plan::Lowering::Try ? "try-lower" : "lower");
   arguments << "target";
@@ -139,7 +144,15 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
   for (const lit::Omission& omission : plan.omissions)
     opening.diagnostics.push_back(
         {Severity::Warning, omission.text, {omission.line, omission.line > 0 ? 1 : 0}});
+  if (plan.frontEnd) {
+    opening.origin = plan.frontEnd->origin;
+    opening.diagnostics = plan.frontEnd->diagnostics;
+  }
   trace_->append(opening);
+  if (plan.frontEnd && input.bytes.isEmpty()) {
+    QTimer::singleShot(0, this, [this] { end(Outcome::Failed, {}); });
+    return;
+  }
 
   if (const auto refusal = refuseNesting(input)) {
     QTimer::singleShot(0, this, [=, this] { end(Outcome::Failed, {*refusal}); });

@@ -166,6 +166,8 @@ FactFinder::Errand FactFinder::machineErrand(StepIndex index,
            .features = llc.features,
            .flags = trace_->module(step.module).backEndFlags,
            .tool = lit::Tool::Llc};
+    if (plan_.level)
+      llc.flags.push_back("-O" + std::to_string(*plan_.level));
   }
   Flags printing =
       lit::Invocation{.triple = llc.triple, .cpu = llc.cpu, .features = llc.features}.arguments();

@@ -73,7 +73,7 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
 }
 
 bool failedToParse(const Trace& trace) {
-  return trace.stepCount() == 0 &&
+  return trace.stepCount() == 0 && !trace.origin().gpuSource &&
          std::ranges::any_of(trace.diagnostics(), [](const Diagnostic& each) {
            return each.severity == Severity::Error && each.place.line > 0 &&
                   !each.text.starts_with("brackets are nested");

@@ -1,6 +1,7 @@
 #include "core/runner/Preparation.h"
 
 #include "core/runner/EngineRun.h"
+#include "core/source/Clang.h"
 
 namespace lanescope::runner {
 
@@ -41,6 +42,10 @@ Preparation prepare(const input::Input& file, const lit::Request& request,
       ready.error = {"this is the record of a run, so there is nothing to run in another way",
                      true};
     return ready;
+  }
+  if (file.isGpuSource()) {
+    auto [module, plan] = source::compile(file, request, stop);
+    return {.input = std::move(module), .plan = std::move(plan)};
   }
   lit::Context context = contextFor(request, stop);
   std::string trouble;

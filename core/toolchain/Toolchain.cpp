@@ -30,9 +30,11 @@ std::string_view after(std::string_view text, std::string_view opening, std::str
 } // namespace
 
 fs::path Toolchain::bin() const {
-  // In a prefix of its own, such as a conda environment, LLVM's tools lie beside ours.
+  // In a prefix of its own, such as a conda environment, LLVM's tools move with ours.
   if (isOwn())
-    return isProgram(LANESCOPE_LLVM_BIN "/opt") ? LANESCOPE_LLVM_BIN : sandbox::ownFolder();
+    return isProgram(LANESCOPE_LLVM_BIN "/opt")
+               ? LANESCOPE_LLVM_BIN
+               : sandbox::ownFolder().parent_path().parent_path() / "bin";
   std::error_code ignored;
   const fs::path path = fs::absolute(named, ignored);
   return isProgram(path)                           ? path.parent_path()

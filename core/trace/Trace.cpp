@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace lanescope::trace {
 namespace {
@@ -74,6 +75,8 @@ void Trace::index(Batch batch) {
       ranges_.push_back({index});
     ranges_.at(step.module.value).last = index;
     steps_.push_back(step);
+    if (step.changed)
+      changed_.insert(changed_.end(), index);
   }
   extend(chunks_, batch.chunks);
   extend(checkpoints_, batch.checkpoints);
@@ -125,8 +128,9 @@ void Trace::index(const Change& change) {
     history.push_back(change);
     ofStep.push_back(change);
   }
-  if (change.visible && change.step.value < steps_.size() && !isInput(change.step))
-    steps_[change.step.value].changed = true;
+  if (change.visible && change.step.value < steps_.size() && !isInput(change.step) &&
+      !std::exchange(steps_[change.step.value].changed, true))
+    changed_.insert(change.step);
 }
 
 std::optional<std::string> Trace::result() const {

@@ -71,6 +71,7 @@ public:
   const std::string& string(StringId id) const { return strings_.at(id.value); }
   /// In order, without those that were switched off.
   std::span<const StepIndex> stepsOfPass(std::string_view pass) const;
+  const std::set<StepIndex>& changedSteps() const { return changed_; }
   std::span<const Change> changesAt(StepIndex step) const;
   /// Whether the step changed how the symbol reads. The input changes nothing.
   bool changedAt(SymbolId symbol, StepIndex step) const;
@@ -130,6 +131,7 @@ private:
   std::vector<Chunk> chunks_;
   std::map<std::pair<ModuleId, std::string>, SymbolId> firstOfName_;
   std::set<SymbolId> namesakes_;
+  std::set<StepIndex> changed_;
   std::vector<Checkpoint> checkpoints_;
   std::unordered_map<InstructionId, Derivation> derivations_;
   std::vector<std::string> strings_;

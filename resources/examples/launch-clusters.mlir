@@ -1,4 +1,4 @@
-// Clusters in MLIR: from a launch, through LLVM IR, to PTX
+// Clusters in MLIR: From a launch, through LLVM IR, to PTX.
 //
 // The blocks of the last column say which cluster they are in. Open the Launch pane and pick a
 // block. Then change known_grid_size to 2, 2, 1 and see where the printf goes.

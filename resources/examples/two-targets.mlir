@@ -1,4 +1,4 @@
-// One kernel, two targets: lower the same MLIR to PTX or to AMDGCN
+// One kernel, two targets: Lower the same MLIR to PTX or to AMDGCN.
 //
 // Choose a target in the bar above. Then open the Levels pane and click an op to see what it
 // becomes.

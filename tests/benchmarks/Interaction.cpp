@@ -165,6 +165,12 @@ int runInWindow(const QStringList& words) {
     });
     figures["layout"] = cancelLayout();
   }
+  if (words[0] == "start") { // The verdict of the test may come later.
+    waitUntil([&] {
+      return window.session().settled() && window.findChild<views::CallGraphPane*>()->settled();
+    });
+    std::_Exit(0);
+  }
   figures["open"] = millisecondsOf([&] { waitUntil([&] { return window.settled(); }); });
   figures["stallOpening"] = std::exchange(application.longest, 0);
   if (words[0] == "use")

@@ -1,7 +1,7 @@
 # Without the fuzz preset the targets are only compiled, so that they cannot fall behind.
 add_library(lanescope-fuzz-entry OBJECT Entry.cpp)
 add_custom_target(fuzzers)
-foreach(name Checks Dumps Pasted RunLines SavedTrace Text)
+foreach(name Checks Dumps Lessons Pasted RunLines SavedTrace Text)
   if(LANESCOPE_FUZZ)
     add_executable(fuzz-${name} ${name}.cpp $<TARGET_OBJECTS:lanescope-fuzz-entry>)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
@@ -10,7 +10,7 @@ foreach(name Checks Dumps Pasted RunLines SavedTrace Text)
     add_library(fuzz-${name} OBJECT ${name}.cpp)
     target_compile_options(fuzz-${name} PRIVATE -O0)
   endif()
-  target_link_libraries(fuzz-${name} PRIVATE lanescope-dump lanescope-lit)
+  target_link_libraries(fuzz-${name} PRIVATE lanescope-dump lanescope-lesson lanescope-source)
 endforeach()
 target_compile_definitions(fuzz-SavedTrace PRIVATE
   LANESCOPE_FIXTURE="${PROJECT_SOURCE_DIR}/tests/inputs/format-1.lanescope")

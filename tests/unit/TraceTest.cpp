@@ -34,6 +34,27 @@ TEST(Trace, OpensFromItsFileAloneWithEveryStep) {
   }
 }
 
+TEST(Trace, ACallGraphThatFollowsTheStepsEqualsOneMadeAnew) {
+  const auto trace =
+      record(exampleFile("cluster-dims.ll"),
+             {.passes = "default<O3>", .triple = "amdgcn-amd-amdhsa", .cpu = "gfx1250"});
+  const auto factsOf = [](const explain::CallGraph& graph) {
+    std::vector<std::tuple<const Version*, std::string, bool, bool, bool, std::set<SymbolId>>> all;
+    for (const explain::FunctionFacts& each : graph.functions())
+      all.emplace_back(each.version, each.clusterDims.spelling(), each.convergent, each.recursive,
+                       each.callsIndirectly, std::set(each.callers.begin(), each.callers.end()));
+    return all;
+  };
+  int followed = 0;
+  for (const StepIndex step : trace->changedSteps())
+    for (const auto& [from, to] : {std::pair(stepBefore(step), step), {step, stepBefore(step)}})
+      if (explain::CallGraph graph(*trace, from); graph.follow(*trace, from, to)) {
+        EXPECT_EQ(factsOf(graph), factsOf({*trace, to})) << step.value;
+        ++followed;
+      }
+  EXPECT_GT(followed, 20);
+}
+
 TEST(Trace, RefusesWhatIsNotATrace) {
   const Scratch scratch;
   EXPECT_THROW(Store(std::string(2000, 'x')), TraceError);

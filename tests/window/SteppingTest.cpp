@@ -30,7 +30,7 @@ TEST_F(Window, FromAnExampleToAFunctionsCostsInThreeClicks) {
   EXPECT_THAT(irRow("%pixel = load").toStdString(), StartsWith("div|"));
   EXPECT_EQ(irRow("cluster-dims"), R"(|||||"amdgpu-cluster-dims"="2,2,1")");
   EXPECT_EQ(irRow("cluster-dims", Side::Before), "");
-  EXPECT_EQ(widget<QTreeView>("Function table").currentIndex().data(), "load_tile");
+  EXPECT_EQ(widget<QTableView>("Function table").currentIndex().data(), "load_tile");
   shortcut("Ctrl+Shift+A");
   EXPECT_EQ(rows("Attribute list", {0, 1}).value(0), "+|amdgpu-cluster-dims = 2,2,1");
   shortcut("Ctrl+5");
@@ -119,10 +119,10 @@ TEST_F(Window, RemarksAndOutputBelongToTheirStep) {
 
 TEST_F(Window, TheFunctionTableSortsAndSelects) {
   open(exampleFile("cluster-dims.ll"));
-  auto& table = widget<QTreeView>("Function table");
-  const QPoint instructions(table.header()->sectionViewportPosition(2) + 12, 8);
-  QTest::mouseClick(table.header()->viewport(), Qt::LeftButton, {}, instructions);
-  QTest::mouseClick(table.header()->viewport(), Qt::LeftButton, {}, instructions);
+  auto& table = widget<QTableView>("Function table");
+  const QPoint instructions(table.horizontalHeader()->sectionViewportPosition(2) + 12, 8);
+  QTest::mouseClick(table.horizontalHeader()->viewport(), Qt::LeftButton, {}, instructions);
+  QTest::mouseClick(table.horizontalHeader()->viewport(), Qt::LeftButton, {}, instructions);
   EXPECT_THAT(rows("Function table", {0, 2}).mid(0, 2), ElementsAre("blur|9", "tree_sum|8"));
   clickRow(table, table.model()->index(1, 0));
   EXPECT_EQ(label("Function name"), "tree_sum");

@@ -1,6 +1,7 @@
 #include "views/attributes/AttributesPane.h"
 
 #include "core/diff/Alignment.h"
+#include "views/shared/Glossary.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
@@ -34,7 +35,7 @@ QTreeWidgetItem* rowFor(const diff::AttributeEdit& edit) {
   const auto index = static_cast<std::size_t>(edit.edit);
   auto* row = new QTreeWidgetItem({signs.at(index), text});
   row->setData(0, Qt::UserRole, qt(edit.name));
-  row->setToolTip(1, asToolTip(text));
+  row->setToolTip(1, asToolTip(joinLines({text, explainTerm(edit.name)})));
   row->setTextAlignment(0, Qt::AlignCenter);
   row->setForeground(0, colours.at(index));
   for (int column = 0; column < 2 && edit.edit != Edit::Same; ++column)

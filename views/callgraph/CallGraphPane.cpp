@@ -29,7 +29,8 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
   row->setContentsMargins({});
   row->setSpacing(0);
   row->addWidget(view_, 1);
-  row->addWidget(new Legend(cursor));
+  legend_ = new Legend(cursor);
+  row->addWidget(legend_);
   addBody(body);
   setFocusProxy(view_);
 
@@ -101,6 +102,10 @@ void CallGraphPane::addControls() {
     focused_ = cursor_.function();
     arrange();
   });
+}
+
+void CallGraphPane::resizeEvent(QResizeEvent*) {
+  legend_->setVisible(width() > 3 * legend_->width() + legend_->width() / 2);
 }
 
 void CallGraphPane::focusSearch() {

@@ -23,6 +23,7 @@ Q_SIGNALS:
   void targetRequested(const explain::TargetChoice& target);
 
 private:
+  void resizeEvent(QResizeEvent* event) override;
   void addControls();
   void refresh() override;
   void followSelection();
@@ -37,6 +38,7 @@ private:
   Task* weaving_ = new Task(cursor_, this);
   GraphScene* scene_;
   GraphView* view_;
+  QWidget* legend_ = nullptr;
   Banner* advice_;
   ElidedLabel* status_;
   QLineEdit* search_;

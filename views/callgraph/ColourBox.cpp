@@ -1,6 +1,7 @@
 #include "views/callgraph/ColourBox.h"
 
 #include "views/callgraph/Colouring.h"
+#include "views/shared/Glossary.h"
 #include "views/shared/Text.h"
 
 #include <QAbstractItemView>
@@ -46,6 +47,9 @@ void ColourBox::list() {
               : choice.kind == Colouring::Kind::Cost       ? "Cost"
               : choice.kind == Colouring::Kind::Difference ? "Difference"
                                                            : "Divergence");
+    for (int i = 0; i < count(); ++i)
+      setItemData(i, asToolTip(explainTerm(choices_[static_cast<std::size_t>(i)].attribute)),
+                  Qt::ToolTipRole);
     view()->setMinimumWidth(view()->sizeHintForColumn(0) + 30);
   }
   setItemText(0, cursor_.isMlir() ? "Cluster size" : qt(explain::amdgpuClusterDims));

@@ -3,6 +3,7 @@
 #include "core/explain/Naming.h"
 #include "core/explain/WhyLowered.h"
 #include "views/callgraph/Colouring.h"
+#include "views/shared/Glossary.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
@@ -137,6 +138,8 @@ QString describe(const Cursor& cursor, SymbolId function, const NodeLook& look) 
   if (!version->demangled.empty())
     lines << oneLine(version->demangled);
   lines << kindOf(*version) + (version->scope.empty() ? "" : " in " + oneLine(version->scope));
+  if (version->role == Role::Intrinsic)
+    lines << explainTerm(version->name);
   if (look.shape == Shape::Declaration && !version->declaration)
     lines << "now inside a gpu.binary";
   if (!look.value.isEmpty())
@@ -152,7 +155,7 @@ QString describe(const Cursor& cursor, SymbolId function, const NodeLook& look) 
     lines << describeRemoval(cursor.trace(), function);
   else if (look.fate != Fate::Same && !cursor.playback())
     lines << QString(look.fate == Fate::Added ? "added" : "changed") + " by this step";
-  return lines.join('\n');
+  return joinLines(lines);
 }
 
 QSizeF measurePill(const QString& text) {

@@ -33,8 +33,8 @@ Value askForSize(QWidget* parent) {
 void fillNodeMenu(QMenu& menu, const Cursor& cursor, Document& document) {
   const trace::Trace& trace = cursor.trace();
   const trace::StepIndex input(0);
-  if (cursor.isMlir()) {
-    menu.addAction("Edit MLIR in the Source pane")->setEnabled(false);
+  if (cursor.isMlir() || document.isGpuSource()) {
+    menu.addAction("Edit it in the Source pane")->setEnabled(false);
     return;
   }
   const trace::Version* version = trace.versionAt(cursor.function(), input);

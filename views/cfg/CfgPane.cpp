@@ -54,6 +54,10 @@ CfgPane::CfgPane(Cursor& cursor)
   header->addWidget(status_, 1);
   addZoomButtons(*header, *view_);
   addBody(view_);
+  connect(&cursor, &Cursor::overviewRequested, this, [this] {
+    shown_.clear();
+    invalidate();
+  });
   connect(&cursor, &Cursor::lit, scene_, [this] { scene_->update(); });
   connect(&cursor, &Cursor::selected, this, [this] {
     if (requested_ != cursor_.function())

@@ -17,15 +17,27 @@ trace::CostKind costKindOf(int column) {
 } // namespace
 
 void FunctionsModel::update() {
-  std::vector<trace::SymbolId> now;
-  for (const explain::FunctionFacts& function : cursor_.graph().functions())
-    now.push_back(function.symbol);
-  if (now != functions_) {
+  constexpr std::size_t fewRows = 200;
+  const auto& now = cursor_.graph().functions();
+  std::vector<const trace::Version*> before = std::exchange(versions_, {});
+  std::ranges::transform(now, std::back_inserter(versions_), &explain::FunctionFacts::version);
+  if (!std::ranges::equal(now, functions_, {}, &explain::FunctionFacts::symbol)) {
     beginResetModel();
-    functions_ = std::move(now);
-    endResetModel();
-  } else if (!now.empty()) {
-    Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    functions_.clear();
+    std::ranges::transform(now, std::back_inserter(functions_), &explain::FunctionFacts::symbol);
+    return endResetModel();
+  }
+  // A view visits every row of a range that it is told has changed.
+  std::vector<int> rows;
+  for (std::size_t row = 0; row < now.size(); ++row)
+    if (now.size() <= fewRows || versions_[row] != before[row])
+      rows.push_back(static_cast<int>(row));
+  if (rows.size() > fewRows) {
+    Q_EMIT layoutAboutToBeChanged();
+    Q_EMIT layoutChanged();
+  } else {
+    for (const int row : rows)
+      Q_EMIT dataChanged(index(row, 0), index(row, ColumnCount - 1));
   }
 }
 

@@ -39,6 +39,8 @@ private:
 
   const Cursor& cursor_;
   std::vector<trace::SymbolId> functions_;
+  /// They may have been freed, and are only compared.
+  std::vector<const trace::Version*> versions_;
 };
 
 } // namespace lanescope::views

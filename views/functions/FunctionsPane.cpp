@@ -2,22 +2,35 @@
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
-#include <QTreeView>
+#include <QTableView>
 
 namespace lanescope::views {
 
 FunctionsPane::FunctionsPane(Cursor& cursor)
     : Pane(cursor, "Functions"), model_(new FunctionsModel(cursor, this)),
-      sorted_(new QSortFilterProxyModel(this)), table_(new QTreeView) {
+      sorted_(new QSortFilterProxyModel(this)), table_(new QTableView) {
   sorted_->setSourceModel(model_);
   sorted_->setSortRole(FunctionsModel::sortRole);
   table_->setModel(sorted_);
-  styleAsList(table_, "Function table");
-  table_->header()->setSortIndicator(-1, Qt::AscendingOrder);
-  table_->header()->setSortIndicatorClearable(true);
+  // Unlike a tree, a table does not visit all its rows to lay them out.
+  table_->setObjectName("Function table");
+  table_->setAccessibleName("Function table");
+  table_->setFrameShape(QFrame::NoFrame);
+  table_->setShowGrid(false);
+  table_->setWordWrap(false);
+  table_->setTabKeyNavigation(false);
+  table_->setSelectionBehavior(QTableView::SelectRows);
+  table_->setSelectionMode(QTableView::SingleSelection);
+  table_->verticalHeader()->hide();
+  table_->verticalHeader()->setMinimumSectionSize(1);
+  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+  table_->horizontalHeader()->setHighlightSections(false);
+  table_->horizontalHeader()->setStretchLastSection(true);
+  table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+  table_->horizontalHeader()->setSortIndicatorClearable(true);
   table_->setSortingEnabled(true);
   const int character = fontMetrics().horizontalAdvance('0');
-  table_->header()->setDefaultSectionSize(character * 4 + 9);
+  table_->horizontalHeader()->setDefaultSectionSize(character * 4 + 9);
   table_->setColumnWidth(FunctionsModel::Name, character * 19);
   table_->setColumnWidth(FunctionsModel::ClusterDims, character * 9);
   table_->setColumnWidth(FunctionsModel::Kind, character * 12);
@@ -28,13 +41,14 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
       cursor_.select(model_->functionAt(sorted_->mapToSource(row).row()));
   };
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, pick);
-  connect(table_, &QTreeView::clicked, this, pick);
+  connect(table_, &QTableView::clicked, this, pick);
   connect(&cursor, &Cursor::selected, this, &FunctionsPane::showSelection);
 }
 
 void FunctionsPane::refresh() {
   const QScopedValueRollback syncing(syncing_, true);
   model_->update();
+  table_->viewport()->update();
   showSelection();
 }
 

@@ -18,7 +18,7 @@ private:
 
   FunctionsModel* model_;
   QSortFilterProxyModel* sorted_;
-  QTreeView* table_;
+  QTableView* table_;
   bool syncing_ = false;
 };
 

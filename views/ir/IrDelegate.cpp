@@ -37,11 +37,27 @@ std::string nameOf(const Token& token, const Line& line) {
 }
 
 IrDelegate::IrDelegate(const IrModel& model, QObject* parent)
-    : QStyledItemDelegate(parent), model_(model), font_(codeFont()),
-      characterWidth_(QFontMetricsF(font_).horizontalAdvance(QString(100, 'm')) / 100) {}
+    : QStyledItemDelegate(parent), model_(model) {
+  measureFont();
+}
+
+void IrDelegate::measureFont() {
+  font_ = codeFont();
+  characterWidth_ = QFontMetricsF(font_).horizontalAdvance(QString(100, 'm')) / 100;
+}
+
+bool IrDelegate::eventFilter(QObject* watched, QEvent* event) {
+  if (auto* table = qobject_cast<QTableView*>(watched);
+      table && event->type() == QEvent::FontChange) {
+    measureFont();
+    table->verticalHeader()->setDefaultSectionSize(rowHeight());
+  }
+  return false;
+}
 
 void IrDelegate::equip(QTableView& table) {
   table.setItemDelegate(this);
+  table.installEventFilter(this);
   table.setFrameShape(QFrame::NoFrame);
   table.setShowGrid(false);
   table.setTabKeyNavigation(false);
@@ -118,6 +134,8 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
   painter->save();
   if (option.state.testFlag(QStyle::State_Selected))
     painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));
+  else if (line && siblings.contains(line->instruction))
+    painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.14 : 0.08));
   else if (line && valueOf(*line).valid() && evidence.contains(valueOf(*line)))
     painter->fillRect(option.rect, theme.tint(theme.changed, 0.2));
   else if (line && line->diagnostic)

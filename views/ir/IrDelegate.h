@@ -33,6 +33,8 @@ public:
   std::string marked;
   QString search;
   std::set<explain::ValueRef> evidence;
+  /// Those of the same line of source as the selection.
+  std::set<trace::InstructionId> siblings;
 
 private:
   /// The middle of a changed line, left out so that its first changed word fits the cell.
@@ -49,6 +51,8 @@ private:
     std::size_t end = 0;
   };
 
+  void measureFont();
+  bool eventFilter(QObject* watched, QEvent* event) override;
   Fold foldOf(const QModelIndex& index, int cellWidth) const;
   void paintDivergence(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
   void paintCost(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
@@ -56,7 +60,7 @@ private:
 
   const IrModel& model_;
   QFont font_;
-  double characterWidth_;
+  double characterWidth_ = 0;
 };
 
 /// The argument or instruction on the line, if any.

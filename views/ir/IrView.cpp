@@ -1,6 +1,7 @@
 #include "views/ir/IrView.h"
 
 #include "core/text/Names.h"
+#include "views/shared/Glossary.h"
 #include "views/shared/Text.h"
 
 #include <QAction>
@@ -33,6 +34,24 @@ IrView::IrView(Cursor& cursor, const QString& name)
     delegate_->evidence = cursor_.evidence().values;
     viewport()->update();
   });
+  connect(&cursor, &Cursor::overviewRequested, this, [this] {
+    int row = cursor_.value().valid()
+                  ? rowOfValue()
+                  : model_->findRow([](const Line& line) { return line.instruction.valid(); });
+    for (int each = model_->rowCount() - 1; each >= 0 && !cursor_.value().valid(); --each)
+      row = model_->differs(each) && model_->eitherLine(each).instruction.valid() ? each : row;
+    verticalScrollBar()->setValue(
+        row - (cursor_.value().valid() ? verticalScrollBar()->pageStep() / 2 : 2));
+  });
+  const auto markSiblings = [this] {
+    const explain::SourceMap& source = cursor_.sourceMap();
+    const auto ids =
+        source.instructionsOf(source.lineOf(cursor_.value().instruction), cursor_.snapshot());
+    delegate_->siblings = {ids.begin(), ids.end()};
+    viewport()->update();
+  };
+  connect(&cursor, &Cursor::selected, this, markSiblings);
+  connect(this, &IrView::loaded, this, markSiblings);
   addActions();
 }
 
@@ -154,7 +173,9 @@ void IrView::setShowsBefore(bool wanted) {
 }
 
 void IrView::arrangeColumns() {
-  const bool both = (showsBefore_ || showsOther_) && model_->anyDiffers();
+  constexpr std::size_t shortestLine = 38;
+  const bool roomForTwo = viewport()->width() > 2 * delegate_->offsetOf(shortestLine);
+  const bool both = ((showsBefore_ && roomForTwo) || showsOther_) && model_->anyDiffers();
   const int factWidth = delegate_->widthOf(IrModel::FirstCost);
   // Where room is short, the side before keeps one cost. The others' old values are in the
   // tooltips.
@@ -251,7 +272,7 @@ void IrView::markNextName() {
     mark(now == names.end() || now + 1 == names.end() ? names.front() : now[1]);
 }
 
-std::string IrView::nameAt(QPoint position) const {
+std::pair<const Line*, std::optional<text::Token>> IrView::tokenAt(QPoint position) const {
   const QModelIndex index = indexAt(position);
   if (!index.isValid() || IrModel::fieldOf(index.column()) != IrModel::Text)
     return {};
@@ -259,7 +280,29 @@ std::string IrView::nameAt(QPoint position) const {
   const auto token = line ? delegate_->tokenAt(index, columnWidth(index.column()),
                                                position.x() - visualRect(index).left())
                           : std::nullopt;
+  return {line, token};
+}
+
+std::string IrView::nameAt(QPoint position) const {
+  const auto [line, token] = tokenAt(position);
   return token ? nameOf(*token, *line) : "";
+}
+
+QString IrView::meaningAt(QPoint position) const {
+  const auto [line, token] = tokenAt(position);
+  if (!token)
+    return {};
+  constexpr std::string_view space = "addrspace(";
+  const std::string_view all = line->text;
+  if (const std::size_t at = all.rfind(space, token->start);
+      at != std::string_view::npos && token->start <= all.find(')', at))
+    return explainAddressSpace(
+        cursor_.trace().module(cursor_.module()).triple,
+        all.substr(at + space.size(), all.find(')', at) - at - space.size()));
+  if (line->kind == Line::Kind::Attribute)
+    return explainTerm(line->key.substr(diff::attributeKey("").size()));
+  return token->in(all).starts_with('%') ? QString()
+                                         : explainTerm(text::unquoteName(token->in(all)));
 }
 
 void IrView::goToDefinition() {
@@ -345,7 +388,7 @@ void IrView::keyPressEvent(QKeyEvent* event) {
 bool IrView::viewportEvent(QEvent* event) {
   if (event->type() == QEvent::ToolTip) {
     const auto* help = static_cast<QHelpEvent*>(event);
-    QString text = explain(nameAt(help->pos()));
+    QString text = joinLines({meaningAt(help->pos()), explain(nameAt(help->pos()))});
     const QModelIndex index = indexAt(help->pos());
     if (const QString line = index.data().toString();
         text.isEmpty() &&

@@ -51,7 +51,10 @@ private:
   /// Marks the next name on the current line, for those who do not point.
   void markNextName();
   void mark(std::string name);
+  std::pair<const diff::Line*, std::optional<text::Token>> tokenAt(QPoint position) const;
   std::string nameAt(QPoint position) const;
+  /// From the glossary.
+  QString meaningAt(QPoint position) const;
   QString explain(const std::string& name) const;
   void goToDefinition();
   int rowOfValue() const;

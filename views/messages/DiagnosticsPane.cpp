@@ -19,6 +19,7 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
   list_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
   addPlaceholder(list_, "No errors or warnings");
   detail_->setObjectName("Diagnostic detail");
+  detail_->setAccessibleName("Diagnostic detail");
   detail_->setReadOnly(true);
   detail_->setFrameShape(QFrame::NoFrame);
   detail_->setFont(codeFont());

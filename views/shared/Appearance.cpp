@@ -6,7 +6,10 @@
 #include <QDBusConnection>
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
+#include <QHeaderView>
+#include <QPointer>
 #include <QToolTip>
+#include <QTreeView>
 
 namespace lanescope::views {
 namespace {
@@ -79,6 +82,27 @@ void Appearance::desktopSettingChanged(const QString& group, const QString& key,
     return;
   desktopIsDark_ = value.variant().toUInt() == prefersDark;
   setMode(mode_);
+}
+
+void Appearance::setScale(double scale) {
+  const double factor = scale / std::exchange(scale_, scale);
+  const auto scaled = [&](QFont font) {
+    font.setPointSizeF(font.pointSizeF() * factor);
+    return font;
+  };
+  // A style sheet keeps fonts from being inherited, so each widget is given its own.
+  std::vector<std::pair<QPointer<QWidget>, QFont>> fonts;
+  for (QWidget* widget : QApplication::allWidgets())
+    fonts.emplace_back(widget, scaled(widget->font()));
+  QApplication::setFont(scaled(QApplication::font()));
+  setMode(mode_);
+  for (const auto& [widget, font] : fonts) {
+    if (widget)
+      widget->setFont(font);
+    if (const auto* tree = qobject_cast<QTreeView*>(widget))
+      for (int column = 0; column < tree->header()->count(); ++column)
+        tree->header()->resizeSection(column, qRound(tree->header()->sectionSize(column) * factor));
+  }
 }
 
 void Appearance::setMode(Mode mode) {

@@ -15,6 +15,8 @@ public:
 
   Mode mode() const { return mode_; }
   void setMode(Mode mode);
+  /// Of all text; 1 is the desktop's size.
+  void setScale(double scale);
 
 private Q_SLOTS:
   /// Qt 6.4 does not hear of the desktop's colour scheme, so the settings portal is asked.
@@ -24,6 +26,7 @@ private:
   void followDesktop();
 
   Mode mode_;
+  double scale_ = 1;
   bool desktopIsDark_;
 };
 

@@ -61,7 +61,7 @@ void Canvas::fit() {
 }
 
 void Canvas::fitIfLegible() {
-  fitAtLeast(smallestLegibleScale);
+  fitAtLeast(smallestLegibleScale * std::max(fontMetrics().height() / 17.0, 1.0));
 }
 
 /// Room around the graph lets it be dragged and zoomed about any point.
@@ -78,7 +78,8 @@ void Canvas::fitAtLeast(double smallest) {
     return;
   const double fitting =
       std::min(viewport()->width() / graph.width(), viewport()->height() / graph.height());
-  const double scale = std::clamp(fitting, smallest, largestFit);
+  const double scale =
+      std::clamp(fitting, smallest, std::max(largestFit, fontMetrics().height() / 14.0));
   setTransform(QTransform::fromScale(scale, scale));
   makeRoom();
   // Of a graph that does not fit, the start is the part to show.

@@ -4,6 +4,7 @@
 #include "views/shared/Theme.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 #include <QSyntaxHighlighter>
 #include <QTextBlock>
 #include <QToolTip>
@@ -22,6 +23,8 @@ public:
     if (const QColor ink = view_.inkOf ? view_.inkOf(currentBlock().blockNumber() + 1) : QColor();
         ink.isValid())
       return setFormat(0, static_cast<int>(line.size()), ink);
+    if (view_.holdsC)
+      return highlightC(line);
     // Latin-1 has one byte for each character, which keeps the offsets true.
     for (const text::Token& token : text::tokenise(line.toLatin1().toStdString(), language))
       setFormat(static_cast<int>(token.start), static_cast<int>(token.length),
@@ -31,6 +34,26 @@ public:
   trace::Language language = trace::Language::Llvm;
 
 private:
+  void highlightC(const QString& line) {
+    using enum text::Token::Kind;
+    constexpr std::array kinds{Comment, String, Metadata, Type, Opcode, Global, Number};
+    static const QRegularExpression word(
+        R"((//.*|/\*.*?(?:\*/|$))|("(?:\\.|[^"])*")|(^\s*#\s*\w+)|)"
+        R"(\b(void|bool|char|short|u?int[234]?|long|float[234]?|double|unsigned|size_t|auto|dim3)\b|)"
+        R"(\b(if|else|for|while|do|return|break|continue|switch|case|const|static|extern|inline|struct|template|typename|volatile|kernel|global|local|__\w+)\b|)"
+        R"(\b(threadIdx|blockIdx|blockDim|gridDim|warpSize|get_\w+)\b|\b(\d[\w.]*))");
+    const qsizetype closing = line.indexOf("*/");
+    const qsizetype start = previousBlockState() != 1 ? 0 : closing < 0 ? line.size() : closing + 2;
+    setFormat(0, static_cast<int>(start), Theme::current().colourOf(Comment));
+    setCurrentBlockState(previousBlockState() == 1 && closing < 0 ? 1 : 0);
+    for (const QRegularExpressionMatch& match : word.globalMatch(line, start)) {
+      setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
+                Theme::current().colourOf(kinds.at(match.lastCapturedIndex() - 1)));
+      setCurrentBlockState(
+          match.captured().startsWith("/*") && !match.captured().endsWith("*/") ? 1 : 0);
+    }
+  }
+
   const CodeView& view_;
 };
 
@@ -102,6 +125,12 @@ QTextEdit::ExtraSelection CodeView::span(int firstLine, int firstColumn, int las
   return selection;
 }
 
+void CodeView::changeEvent(QEvent* event) {
+  QPlainTextEdit::changeEvent(event);
+  if (event->type() == QEvent::FontChange)
+    fitGutter();
+}
+
 void CodeView::resizeEvent(QResizeEvent* event) {
   QPlainTextEdit::resizeEvent(event);
   gutter_->setFixedHeight(viewport()->height());
@@ -112,7 +141,7 @@ bool CodeView::eventFilter(QObject* watched, QEvent* event) {
     return QPlainTextEdit::eventFilter(watched, event);
   QPainter painter(gutter_);
   painter.fillRect(gutter_->rect(), Theme::current().window);
-  const int markWidth = markOf ? 2 * fontMetrics().averageCharWidth() : 0;
+  const int markWidth = markOf ? markCharacters * fontMetrics().averageCharWidth() : 0;
   for (QTextBlock line = firstVisibleBlock(); line.isValid(); line = line.next()) {
     const QRectF box = blockBoundingGeometry(line).translated(contentOffset());
     if (box.top() > gutter_->height())
@@ -139,8 +168,8 @@ bool CodeView::viewportEvent(QEvent* event) {
 }
 
 void CodeView::fitGutter() {
-  gutter_->setFixedWidth(
-      fontMetrics().horizontalAdvance(QString::number(blockCount()) + (markOf ? "0000" : "000")));
+  gutter_->setFixedWidth(fontMetrics().horizontalAdvance(
+      QString::number(blockCount()) + QString(markOf ? markCharacters + 2 : 3, '0')));
   setViewportMargins(gutter_->width(), 0, 0, 0);
 }
 

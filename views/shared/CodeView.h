@@ -36,12 +36,16 @@ public:
                                  const QColor& colour) const;
 
   std::function<Mark(int line)> markOf;
+  int markCharacters = 2;
+  /// It holds C, and not the language that load() is told.
+  bool holdsC = false;
   /// Plain text.
   std::function<QString(int line)> tipOf;
   /// A colour for a whole line, in place of its tokens'; or one that is not valid.
   std::function<QColor(int line)> inkOf;
 
 protected:
+  void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   bool eventFilter(QObject* watched, QEvent* event) override;
   bool viewportEvent(QEvent* event) override;

@@ -20,6 +20,10 @@ const explain::DerivedFacts& Cursor::derivedFacts() const {
   return derived_ ? *derived_ : derived_.emplace(*trace_, step_);
 }
 
+const explain::SourceMap& Cursor::sourceMap() const {
+  return sourceMap_ ? *sourceMap_ : sourceMap_.emplace(*trace_);
+}
+
 bool Cursor::moduleIsLarge() const {
   constexpr std::size_t fewSymbols = 500;
   return trace_->symbolCount() > fewSymbols;
@@ -162,6 +166,7 @@ void Cursor::setTrace(std::shared_ptr<const Trace> trace, StepIndex step) {
   auto old = std::exchange(trace_, std::move(trace)); // Panes hold on to it until they are told.
   step_ = hasStep() ? std::min(step, trace_->lastStep()) : StepIndex(0);
   forgetStep();
+  sourceMap_.reset();
   textEvents_.reset();
   evidence_ = {};
   playback_.reset();

@@ -7,6 +7,7 @@
 #include "core/explain/Rule.h"
 
 #include "core/diff/Comparison.h"
+#include "core/explain/SourceMap.h"
 #include "core/toolchain/Toolchain.h"
 #include <QObject>
 
@@ -94,6 +95,7 @@ public:
   /// The functions at this step.
   const explain::CallGraph& graph() const;
   const explain::DerivedFacts& derivedFacts() const;
+  const explain::SourceMap& sourceMap() const;
   /// As panes show it: demangled if that is wanted, and on one line.
   QString nameOf(trace::SymbolId symbol) const;
   /// A place for a fixed cluster size among the trace's others, the same at every step.
@@ -137,6 +139,8 @@ Q_SIGNALS:
   void recoloured();
   /// The evidence or the playback has changed.
   void lit();
+  /// Asks that the panes let go of where they were, and show the step afresh.
+  void overviewRequested();
   /// Asks that the selection be shown in the IR.
   void listingRequested();
   /// A pane asks that what a diagnostic points at be shown.
@@ -173,6 +177,7 @@ private:
   mutable std::map<std::string, std::vector<diff::Difference>> differences_;
   mutable std::optional<explain::CallGraph> graph_;
   mutable std::optional<explain::DerivedFacts> derived_;
+  mutable std::optional<explain::SourceMap> sourceMap_;
 };
 
 } // namespace lanescope::views

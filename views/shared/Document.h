@@ -22,6 +22,8 @@ public:
   bool modified() const { return state_.text != saved_; }
   trace::Language language() const { return language_; }
   void setLanguage(trace::Language language) { language_ = language; }
+  bool isGpuSource() const { return gpuSource_; }
+  void setGpuSource(bool gpuSource) { gpuSource_ = gpuSource; }
   QUndoStack& undoStack() { return undo_; }
 
   /// Starts afresh, and says replaced() but not edited().
@@ -55,6 +57,7 @@ private:
   QUndoStack undo_;
   QElapsedTimer sinceKeystroke_;
   bool typing_ = false;
+  bool gpuSource_ = false;
 };
 
 } // namespace lanescope::views

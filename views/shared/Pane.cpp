@@ -57,7 +57,10 @@ QHBoxLayout* Pane::addHeader(const QString& title) {
     row->addWidget(label);
     row->addSpacing(6);
   }
-  column_->addLayout(row);
+  auto* strip = new QWidget;
+  strip->setObjectName("Pane header");
+  strip->setLayout(row);
+  column_->insertWidget(headers_++, strip);
   return row;
 }
 

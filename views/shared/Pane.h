@@ -46,6 +46,7 @@ protected:
 
 private:
   QVBoxLayout* column_;
+  int headers_ = 0;
   bool stale_ = true;
 };
 

@@ -27,6 +27,11 @@ QString asToolTip(const QString& text) {
            (text.size() > longest ? text.left(longest) + "…" : text).toHtmlEscaped());
 }
 
+QString joinLines(QStringList lines) {
+  lines.removeAll(QString());
+  return lines.join('\n');
+}
+
 QString asMenuText(QString text) {
   return text.replace('&', "&&");
 }

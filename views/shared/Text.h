@@ -13,6 +13,9 @@ QString qt(std::string_view text);
 QString oneLine(std::string_view text);
 /// Rich text that shows `text` as it is. Qt would otherwise guess whether a tooltip is markup.
 QString asToolTip(const QString& text);
+/// Those that are not empty, one to a line.
+QString joinLines(QStringList lines);
+
 /// For a menu, tab or button, where `&` marks a shortcut.
 QString asMenuText(QString text);
 

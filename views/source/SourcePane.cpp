@@ -5,6 +5,7 @@
 
 #include "views/shared/CodeView.h"
 #include <QMimeData>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
@@ -12,7 +13,7 @@ namespace lanescope::views {
 
 class SourceView : public CodeView {
 public:
-  SourceView() : CodeView("Source text") {}
+  using CodeView::CodeView;
 
   /// Puts the caret where the new text first differs, as Undo does in any editor.
   void follow(const QString& now, trace::Language language) {
@@ -41,6 +42,11 @@ protected:
     // With Shift, Qt would insert a line separator that no compiler knows.
     if (event->matches(QKeySequence::InsertLineSeparator) && !isReadOnly())
       insertPlainText("\n");
+    else if (const QString line = textCursor().block().text();
+             holdsC && event->matches(QKeySequence::InsertParagraphSeparator) && !isReadOnly())
+      insertPlainText('\n' +
+                      line.left(std::min<qsizetype>((line + 'x').indexOf(QRegularExpression("\\S")),
+                                                    textCursor().positionInBlock())));
     else
       QPlainTextEdit::keyPressEvent(event);
   }
@@ -50,10 +56,11 @@ protected:
   }
 };
 
-SourcePane::SourcePane(Cursor& cursor, Document& document)
-    : Pane(cursor, "Source"), document_(document), view_(new SourceView) {
+SourcePane::SourcePane(Cursor& cursor, Document& document, const QString& name)
+    : Pane(cursor, name), document_(document), view_(new SourceView(name + " text")) {
   addBody(view_);
   disconnect(&cursor, nullptr, this, nullptr);
+  connect(&document, &Document::replaced, this, &Pane::appliesChanged);
   connect(&document, &Document::replaced, this, &SourcePane::invalidate);
   connect(&document, &Document::edited, this,
           [this](bool byTyping) { byTyping ? view_->setExtraSelections({}) : invalidate(); });
@@ -64,6 +71,10 @@ SourcePane::SourcePane(Cursor& cursor, Document& document)
       document_.type(shown_);
     }
   });
+}
+
+CodeView& SourcePane::view() const {
+  return *view_;
 }
 
 void SourcePane::refresh() {

@@ -7,14 +7,21 @@
 
 namespace lanescope::views {
 
+class CodeView;
 class SourceView;
 
 class SourcePane : public Pane {
 public:
-  SourcePane(Cursor& cursor, Document& document);
+  SourcePane(Cursor& cursor, Document& document, const QString& name = "Source");
+
+  bool applies() const override { return !document_.isGpuSource(); }
 
   /// The pane must be visible.
   void showPlace(trace::Place place);
+
+protected:
+  CodeView& view() const;
+  const Document& document() const { return document_; }
 
 private:
   void refresh() override;

@@ -51,12 +51,14 @@ bool StepMatcher::isListed(StepIndex index) {
 }
 
 StepIndex StepMatcher::findChange(int direction) {
-  const auto count = static_cast<std::int64_t>(cursor_.trace().stepCount());
-  for (std::int64_t at = std::int64_t{cursor_.step().value} + direction; at > 0 && at < count;
-       at += direction)
-    if (const StepIndex step(static_cast<std::size_t>(at)); isChange(step))
-      return step;
-  return {};
+  const std::set<StepIndex>& changed = cursor_.trace().changedSteps();
+  const auto first = [this](auto from, auto end) {
+    const auto found = std::find_if(from, end, [this](StepIndex step) { return isChange(step); });
+    return found == end ? StepIndex() : *found;
+  };
+  return direction > 0
+             ? first(changed.upper_bound(cursor_.step()), changed.end())
+             : first(std::reverse_iterator(changed.lower_bound(cursor_.step())), changed.rend());
 }
 
 } // namespace lanescope::views

@@ -1,5 +1,6 @@
 #include "views/steps/StepsModel.h"
 
+#include "views/shared/Glossary.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
@@ -299,7 +300,8 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
     return isGroup || saidAbove ? QString() : unitText(step.unit);
   }
   case Qt::ToolTipRole:
-    return asToolTip(toolTip(node));
+    return asToolTip(
+        joinLines({isGroup ? "" : explainPass(trace.string(step.pass)), toolTip(node)}));
   case Qt::TextAlignmentRole:
     return index.column() == Pass ? QVariant() : QVariant(Qt::AlignRight | Qt::AlignVCenter);
   case Qt::ForegroundRole:

@@ -1,17 +1,19 @@
 #include "views/welcome/WelcomePage.h"
 
+#include "core/lesson/Lesson.h"
 #include "views/shared/Icons.h"
 
 #include <QAbstractButton>
 #include <QBoxLayout>
 #include <QDir>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QPainter>
 
 namespace lanescope::views {
 namespace {
 
-constexpr int columnWidth = 440;
+constexpr int columnWidth = 410;
 constexpr qsizetype mostRecentShown = 4;
 
 /// A button with a title over a line of detail.
@@ -24,10 +26,16 @@ public:
     setAttribute(Qt::WA_Hover);
     setCursor(Qt::PointingHandCursor);
     setFocusPolicy(Qt::TabFocus);
-    setFixedSize(columnWidth, 2 * fontMetrics().height() + 26);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   }
 
+  QSize sizeHint() const override { return {columnWidth, 2 * fontMetrics().height() + 26}; }
+
 protected:
+  void keyPressEvent(QKeyEvent* event) override {
+    event->key() == Qt::Key_Return ? click() : QAbstractButton::keyPressEvent(event);
+  }
+
   void paintEvent(QPaintEvent*) override {
     const Theme& theme = Theme::current();
     const bool lit = underMouse() || hasFocus();
@@ -73,43 +81,64 @@ std::vector<Example> examples() {
   return all;
 }
 
+std::vector<Example> lessons() {
+  std::vector<Example> all;
+  for (const QString& file : lesson::builtIn()) {
+    const auto whole = std::get<lesson::Lesson>(lesson::read(file));
+    all.push_back({whole.title,
+                   QString("Lesson %1, in %2 pages").arg(all.size() + 1).arg(whole.pages.size()),
+                   file});
+  }
+  return all;
+}
+
 WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
   setObjectName("Welcome");
   auto* files = new QVBoxLayout;
   files->addWidget(makeLabel("Your files", 1.1, true));
   auto* open =
-      new Card("Open a file…", "LLVM IR, MLIR or a lit test. You can also drop one here.", "open");
+      new Card("Open a file…", "A kernel, LLVM IR, MLIR or a lit test. Or drop it here.", "open");
   connect(open, &Card::clicked, this, &WelcomePage::browseRequested);
   files->addWidget(open);
+  auto* write = new Card("Write a kernel", "In HIP. The File menu has CUDA and OpenCL C.", "file");
+  connect(write, &Card::clicked, this, [this] { Q_EMIT fileChosen(":/templates/kernel.hip"); });
+  files->addWidget(write);
   files->addLayout(recent_);
   files->addStretch();
 
-  auto* samples = new QVBoxLayout;
-  samples->addWidget(makeLabel("Examples", 1.1, true));
-  for (const Example& example : examples()) {
-    auto* card = new Card(example.title, example.summary, "play");
-    connect(card, &Card::clicked, this, [this, example] { Q_EMIT fileChosen(example.file); });
-    samples->addWidget(card);
-  }
-  samples->addStretch();
+  const auto makeColumn = [this](const QString& title, const std::vector<Example>& all,
+                                 const QString& iconName) {
+    auto* column = new QVBoxLayout;
+    column->addWidget(makeLabel(title, 1.1, true));
+    for (const Example& example : all) {
+      auto* card = new Card(example.title, example.summary, iconName);
+      connect(card, &Card::clicked, this, [this, example] { Q_EMIT fileChosen(example.file); });
+      column->addWidget(card);
+    }
+    column->addStretch();
+    return column;
+  };
+  QVBoxLayout* samples = makeColumn("Examples", examples(), "play");
+  QVBoxLayout* course = makeColumn("Lessons", lessons(), "note");
 
   auto* grid = new QGridLayout(this);
   grid->setHorizontalSpacing(24);
   grid->setVerticalSpacing(8);
-  grid->addWidget(makeLabel("Lanescope", 2.8, true), 1, 1, 1, 2);
+  grid->addWidget(makeLabel("Lanescope", 2.8, true), 1, 1, 1, 3);
   grid->addWidget(
       makeLabel("Step through real compiler passes, and see what each does to a GPU kernel.", 1.2,
                 false),
-      2, 1, 1, 2);
-  for (QVBoxLayout* column : {samples, files, recent_})
+      2, 1, 1, 3);
+  for (QVBoxLayout* column : {samples, course, files, recent_})
     column->setSpacing(8);
   grid->setRowMinimumHeight(3, 20);
   grid->addLayout(samples, 4, 1);
-  grid->addLayout(files, 4, 2);
+  grid->addLayout(course, 4, 2);
+  grid->addLayout(files, 4, 3);
   grid->setRowStretch(0, 2);
   grid->setRowStretch(5, 3);
   grid->setColumnStretch(0, 1);
-  grid->setColumnStretch(3, 1);
+  grid->setColumnStretch(4, 1);
 }
 
 void WelcomePage::setRecentFiles(const QStringList& files) {

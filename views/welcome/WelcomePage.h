@@ -15,6 +15,8 @@ struct Example {
 
 /// Those in resources/examples. The first line of each gives "; Title: summary".
 std::vector<Example> examples();
+/// Those in resources/lessons, with their number of pages as the summary.
+std::vector<Example> lessons();
 
 class WelcomePage : public QWidget {
   Q_OBJECT

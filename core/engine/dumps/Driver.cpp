@@ -100,8 +100,10 @@ public:
       request_.file.clear();
       input_ = result;
       recorder.enterBackEnd();
-      result =
-          generate(Tool(request_, "llc"), only({"mtriple", "mcpu", "mattr"}), result, recorder);
+      result = generate(Tool(request_, "llc"),
+                        only({"mtriple", "mcpu", "mattr", "fp-contract"}) +
+                            Flags{"-O" + std::to_string(request_.level)},
+                        result, recorder);
     }
     writer_.setResult(std::move(result));
   }

@@ -8,7 +8,9 @@
 #include "core/engine/dumps/Driver.h"
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -79,6 +81,7 @@ Expected<std::string> emit(Module& module, std::unique_ptr<TargetMachine> machin
   const auto failure = attempt([&] {
     raw_svector_ostream stream(assembly);
     legacy::PassManager passes;
+    passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
     if (machine->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile))
       errors = "the target writes no assembly";
     else
@@ -156,6 +159,25 @@ void optimise(Module& module, const MakeMachine& makeMachine, unsigned level, Ti
   runOptimiser(module, *makeMachine(module), level,
                [&](Managers& managers) { timeline.attach(managers.builder); });
   timeline.probe();
+}
+
+void learnSources(const Module& module, const MakeMachine& makeMachine, StringRef pipeline,
+                  const std::set<std::string, std::less<>>& written, Timeline& timeline) {
+  ModuleWatcher& watcher = timeline.watcher();
+  watcher.analyses().guard("the sources of instructions", [&] {
+    const Shadow shadow = shadowOf(module, watcher);
+    if (!shadow.module)
+      return;
+    for (Function& function : *shadow.module)
+      if (!written.contains(std::string_view(function.getName())))
+        stripDebugInfo(function);
+    const std::unique_ptr<TargetMachine> machine = makeMachine(module);
+    Managers managers(machine.get());
+    learnAfterEachPass(managers.callbacks, watcher.sources());
+    ModulePassManager passes;
+    if (!errorToBool(managers.builder.parsePassPipeline(passes, pipeline)))
+      passes.run(*shadow.module, managers.modules);
+  });
 }
 
 BackEnd::BackEnd(const Module& module, Timeline& timeline, Recording& recording)

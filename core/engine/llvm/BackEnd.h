@@ -12,6 +12,13 @@ namespace lanescope::engine {
 void optimise(llvm::Module& module, const MakeMachine& makeMachine, unsigned level,
               Timeline& timeline);
 
+/// Runs the pipeline on a shadow of the watched module, so that the real run finds the sources of
+/// its instructions. What is inlined from a function that is not `written` has the call as its
+/// source.
+void learnSources(const llvm::Module& module, const MakeMachine& makeMachine,
+                  llvm::StringRef pipeline, const std::set<std::string, std::less<>>& written,
+                  Timeline& timeline);
+
 class BackEnd {
 public:
   /// Takes what it needs of the watched module as the optimiser has left it.

@@ -21,6 +21,9 @@ std::vector<trace::InstructionId> InstructionIds::of(const Function& function,
   for (const Instruction& inst : instructions(function)) {
     if (const auto known = ids_.find(&inst); known != ids_.end()) {
       ids.push_back(known->second);
+      // A passing instruction may have handed it a claim, which it must not hand on in its turn.
+      if (!heirs_.empty())
+        heirs_.erase(&inst);
       continue;
     }
     trace::InstructionId id = heirs_.lookup(&inst);

@@ -110,11 +110,13 @@ void Timeline::record(trace::Step step) {
 }
 
 void Timeline::recordInput(Module& module) {
-  if (module.getSourceFileName() == module.getModuleIdentifier())
+  if (module.getSourceFileName() == module.getModuleIdentifier() || !request_.written.empty())
     module.setSourceFileName(request_.inputName);
   module.setModuleIdentifier(request_.inputName);
   watch(module, {.name = request_.inputName});
   record(stepFor("input", "", 0));
+  if (afterInput)
+    afterInput(module);
 }
 
 Timeline::PassNames Timeline::namesOf(StringRef passClass) {

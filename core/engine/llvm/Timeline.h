@@ -23,6 +23,8 @@ public:
   void attach(llvm::PassBuilder& builder, std::string pipeline = {}, std::size_t closingSteps = 0);
   /// After a run of opt that succeeded. The module is gone by then. Returns its text.
   std::string finish();
+  /// Called once the input has been recorded.
+  std::function<void(const llvm::Module&)> afterInput;
   /// Called before what may be the driver's last pass, which prints the module.
   std::function<void(const llvm::Module&)> beforeClosing;
 

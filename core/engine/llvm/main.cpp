@@ -4,8 +4,9 @@
 
 #include "core/engine/dumps/Driver.h"
 #include "core/engine/llvm/BackEnd.h"
-#include <llvm/AsmParser/Parser.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -41,11 +42,11 @@ std::unique_ptr<TargetMachine> makeBackEnd(const Module& module, unsigned level)
   return machine;
 }
 
-/// Compiles the text that opt printed, as `opt | llc` would.
+/// Compiles a module's text or bitcode, as llc would.
 int lower(Recording& recording, BackEnd& backEnd, const std::string& text) {
   static LLVMContext context; // The back end may leave it in no state to be destroyed.
   SMDiagnostic unused;
-  Module* module = parseAssemblyString(text, unused, context).release();
+  Module* module = parseIR({text, ""}, unused, context).release();
   std::string failure = "the module names no target. Give one with --mtriple";
   if (module && module->getTargetTriple().getArch() != Triple::UnknownArch) {
     const unsigned level = recording.request.level;
@@ -72,10 +73,22 @@ int recordOpt(Request& request) {
   static auto* const timeline = new Timeline(recording, makeMachine);
   std::optional<BackEnd> backEnd;
   int lowered = 0;
+  if (!request.written.empty())
+    timeline->afterInput = [&](const Module& module) {
+      learnSources(module, makeMachine, optionOfOpt<std::string>("passes"), request.written,
+                   *timeline);
+    };
   if (request.lowering != Request::Lowering::None)
     timeline->beforeClosing = [&](const Module& module) {
       backEnd.emplace(module, *timeline, recording);
-      beforeShutdown = [&] { lowered = lower(recording, *backEnd, timeline->finish()); };
+      // opt hands llc text, but clang hands its back end the module itself, with its order of uses.
+      std::string bitcode;
+      if (raw_string_ostream stream(bitcode); !request.written.empty())
+        WriteBitcodeToFile(module, stream, true);
+      beforeShutdown = [&, bitcode] {
+        const std::string text = timeline->finish();
+        lowered = lower(recording, *backEnd, bitcode.empty() ? text : bitcode);
+      };
     };
   const std::function<void(PassBuilder&)> hook = [](PassBuilder& builder) {
     timeline->attach(builder, optionOfOpt<std::string>("passes"),

@@ -1,0 +1,105 @@
+// GPU source against clang itself.
+#include "tests/support/Programs.h"
+
+#include <gmock/gmock.h>
+
+namespace lanescope::tests {
+namespace {
+
+using namespace testing;
+
+std::vector<std::string> instructionsIn(const std::string& assembly) {
+  std::vector<std::string> lines;
+  for (const QString& line : QString::fromStdString(assembly).split('\n'))
+    if (line.contains(QRegularExpression(R"(^\t[@a-z])")))
+      lines.push_back(line.section(QRegularExpression(" ;|//"), 0, 0).simplified().toStdString());
+  return lines;
+}
+
+TEST(GpuSource, EndsInTheInstructionsOfClang) {
+  const Scratch scratch;
+  const QString headers = QCoreApplication::applicationDirPath() + "/include";
+  const QStringList device{"--offload-device-only", "-nogpuinc", "-nogpulib", "-include",
+                           headers + "/lanescope/gpu.h"};
+  const QString openCl = exampleFile("../templates/kernel.cl");
+  std::vector<std::pair<QStringList, QStringList>> runs{
+      {{openCl},
+       {openCl, "-O3", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx1250", "-nogpulib", "-isystem",
+        headers}},
+      {{openCl, "--mcpu", "sm_80"},
+       {openCl, "-O3", "--target=nvptx64-nvidia-nvcl", "-march=sm_80", "-isystem", headers}}};
+  for (const QString& file : {inputFile("wave.hip"), exampleFile("reduce.hip")}) {
+    const QString cuda = scratch.write(QFileInfo(file).baseName() + ".cu", contentsOf(file));
+    runs.emplace_back(QStringList{file},
+                      device + QStringList{file, "-O3", "--offload-arch=gfx1250"});
+    runs.emplace_back(QStringList{file, "-O1", "--mcpu", "gfx1251"},
+                      device + QStringList{file, "-O1", "--offload-arch=gfx1251"});
+    runs.emplace_back(QStringList{cuda}, device + QStringList{cuda, "-O3", "--offload-arch=sm_90"});
+  }
+  runs.emplace_back(QStringList{inputFile("wave.hip"), "--mcpu", "gfx942"},
+                    device + QStringList{inputFile("wave.hip"), "-O3", "--offload-arch=gfx942"});
+  for (const auto& [ours, clangs] : runs) {
+    SCOPED_TRACE(ours.join(' ').toStdString());
+    const Result expected = llvmTool("clang", clangs + QStringList{"-S", "-o", "-"});
+    ASSERT_GT(instructionsIn(expected.out).size(), 10U) << expected.err;
+    const Result result =
+        lanescope(QStringList{"ir", "--lower"} + ours + QStringList{"--", "-nogpuinc"});
+    EXPECT_EQ(result.err, "");
+    EXPECT_EQ(instructionsIn(result.out), instructionsIn(expected.out));
+  }
+}
+
+TEST(GpuSource, ClusterDimsReachHelpersStaticOrNot) {
+  const Json shown =
+      lanescope(
+          {"show", "-", "--json"},
+          "__device__ __attribute__((noinline)) int open(int x) { return x * threadIdx.x; }\n"
+          "static __device__ __attribute__((noinline)) int own(int x) { return x / threadIdx.y; }\n"
+          "__global__ __attribute__((cluster_dims(2,2,1))) void k(int* p) { *p = open(p[1]) + "
+          "own(p[2]); }\n")
+          .json();
+  for (const char* helper : {"_Z4openi", "_ZL3owni"})
+    EXPECT_EQ(functionIn(shown, helper)["clusterDims"].dump(),
+              R"({"dims":[2,2,1],"kind":"fixed"})");
+}
+
+TEST(GpuSource, InstructionsKeepTheirLinesDownToAssembly) {
+  const auto lineOf = [](const QStringList& options, const std::string& part) {
+    const Json kernel = functionIn(
+        lanescope(QStringList{"show", exampleFile("reduce.hip"), "--json"} + options).json(),
+        "_Z4meanPKfPfi");
+    for (const Json& instruction : kernel["instructions"])
+      if (instruction["text"].get<std::string>().find(part) != std::string::npos)
+        return instruction["line"];
+    return Json("absent");
+  };
+  EXPECT_EQ(lineOf({"--step", "0"}, "fadd"), 17);
+  EXPECT_EQ(lineOf({}, "workitem.id.x"), 11);
+  EXPECT_EQ(lineOf({}, "s.barrier"), 15);
+  EXPECT_EQ(lineOf({"--lower"}, "v_add_f32"), 17);
+}
+
+TEST(GpuSource, ClangsErrorsHaveTheirPlaceAndItsAbsenceIsExplained) {
+  const Scratch scratch;
+  const QString file = scratch.write(
+      "a.hip",
+      "#include <hip/hip_runtime.h>\n__global__ void k(int* p) {\n  p[threadIdx.x] = oops;\n}\n");
+  const Result failed = lanescope({"steps", file});
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err,
+              StartsWith(file.toStdString() + ":3:20: error: use of undeclared identifier 'oops'"));
+  EXPECT_EQ(lanescope({"steps", file, "--", "-Doops=1"}).status, 0);
+  EXPECT_THAT(lanescope({"steps", file, "--toolchain", scratch.path()}).err,
+              HasSubstr("needs clang"));
+}
+
+TEST(GpuSource, AFileMayBringItsOwnDefinitions) {
+  EXPECT_THAT(lanescope({"ir", "-"},
+                        "#define __global__ __attribute__((global))\nstruct dim3 { int x; };\n"
+                        "__global__ void k(dim3* p) { p->x = 42; }\n")
+                  .out,
+              HasSubstr("store i32 42"));
+}
+
+} // namespace
+} // namespace lanescope::tests

@@ -1,0 +1,182 @@
+// GPU source, lessons, the glossary, presenting and sharing.
+#include "tests/window/WindowFixture.h"
+#include "views/shared/CodeView.h"
+#include "views/shared/Glossary.h"
+
+#include <gmock/gmock.h>
+
+namespace lanescope::tests {
+namespace {
+
+using namespace testing;
+using namespace views;
+
+class Teaching : public Window {
+protected:
+  CodeView& source() const {
+    return static_cast<CodeView&>(widget<QPlainTextEdit>("Kernel source text"));
+  }
+
+  void clickLine(int line) const {
+    const QTextCursor at(source().document()->findBlockByNumber(line - 1));
+    source().verticalScrollBar()->setValue(line - 3);
+    QTest::mouseClick(source().viewport(), Qt::LeftButton, {},
+                      source().cursorRect(at).center() + QPoint(40, 0));
+    settle();
+  }
+
+  static std::string tipAt(QWidget& widget, QPoint point) {
+    QHelpEvent event(QEvent::ToolTip, point, widget.mapToGlobal(point));
+    QCoreApplication::sendEvent(&widget, &event);
+    return QToolTip::text().toStdString();
+  }
+};
+
+TEST_F(Teaching, ALineLeadsToItsInstructionsAndBack) {
+  open(exampleFile("reduce.hip"));
+  press("Last step");
+  settle();
+  EXPECT_EQ(look("scale(float, int)").value, "2,2,1");
+  EXPECT_THAT(source().markOf(11).glyph.toStdString(), StartsWith("●"));
+  EXPECT_THAT(source().markOf(12).glyph.toStdString(), StartsWith("○"));
+  clickLine(5);
+  EXPECT_EQ(label("Function name"), "scale(float, int)");
+  EXPECT_THAT(listing().currentIndex().data().toString().toStdString(), HasSubstr("v_cvt_f32_i32"));
+  clickNode("mean(float const*, float*, int)");
+  settle();
+  QTest::mouseClick(listing().viewport(), Qt::LeftButton, {}, irWord("v_add_f32", "v_add"));
+  EXPECT_EQ(source().currentLine(), 17);
+}
+
+TEST_F(Teaching, TypingRecompilesAndShowsClangsErrorInPlace) {
+  widget<QAction>("kernel.hip").trigger();
+  settle();
+  clickLine(4);
+  QTest::keyClick(&source(), Qt::Key_End);
+  QTest::keyClicks(&source(), " y[0] = oops");
+  settle();
+  EXPECT_THAT(label("Error text").toStdString(), HasSubstr("kernel.hip:4:"));
+  EXPECT_EQ(source().markOf(4).glyph, "✗");
+  for (int i = 0; i < 4; ++i)
+    QTest::keyClick(&source(), Qt::Key_Backspace);
+  QTest::keyClicks(&source(), "1234;");
+  settle();
+  EXPECT_EQ(label("Error text"), "");
+  EXPECT_NE(irRow("1.234000e+03"), "");
+}
+
+TEST_F(Teaching, EachLessonsPagesSetTheStepTheSelectionAndThePane) {
+  ASSERT_EQ(lesson::builtIn().size(), 7);
+  for (const QString& file : lesson::builtIn()) {
+    window_->files().open(file);
+    const auto whole = std::get<lesson::Lesson>(lesson::read(file));
+    for (const lesson::Page& page : whole.pages) {
+      SCOPED_TRACE(file.toStdString() + ':' + std::to_string(page.line));
+      settle();
+      const Cursor& cursor = window_->cursor();
+      const QString pass =
+          QString::fromStdString(cursor.trace().string(cursor.trace().step(cursor.step()).pass));
+      EXPECT_EQ(pass, page.step == "0" ? "input" : page.step == "last" ? "codegen" : page.step);
+      EXPECT_THAT(label("Function name").toStdString(), StartsWith(page.function.toStdString()));
+      EXPECT_EQ(cursor.value().valid(), !page.value.isEmpty());
+      EXPECT_TRUE(widget<QWidget>(page.pane).isVisible());
+      EXPECT_EQ(QString::fromStdString(cursor.trace().origin().inputText), page.input);
+      EXPECT_EQ(label("Error text") + label("Warning text"), "");
+      press("Next page");
+    }
+  }
+}
+
+TEST_F(Teaching, EveryPassOfTheGpuPipelinesHasItsLine) {
+  hideVendorSdks();
+  std::set<std::string> passes;
+  for (const QStringList& run : {QStringList{inputFile("wave.hip")},
+                                 {inputFile("wave.hip"), "--mcpu", "sm_90"},
+                                 {exampleFile("launch-clusters.mlir")},
+                                 {exampleFile("two-targets.mlir")}}) {
+    const Json listed = lanescope(QStringList{"steps", "--lower", "--json"} + run).json();
+    for (const Json& step : listed["steps"])
+      passes.insert(step["pass"].get<std::string>());
+  }
+  EXPECT_GT(passes.size(), 200U);
+  std::erase_if(passes, [](const std::string& pass) {
+    return pass == "input" || !explainPass(pass).isEmpty();
+  });
+  EXPECT_THAT(passes, IsEmpty());
+}
+
+TEST_F(Teaching, HoveringExplainsPassesIntrinsicsAndAddressSpaces) {
+  open(exampleFile("cluster-dims.ll"));
+  EXPECT_THAT(tipAt(*listing().viewport(), irWord("workitem.id.x", "workitem")),
+              HasSubstr("differs in every lane"));
+  EXPECT_THAT(tipAt(*listing().viewport(), irWord("store float", "addrspace")),
+              HasSubstr("Global memory"));
+  auto& steps = widget<QTreeView>("Step list");
+  EXPECT_THAT(tipAt(*steps.viewport(), steps.visualRect(steps.model()->index(1, 0)).center()),
+              HasSubstr("which inputs each function needs"));
+}
+
+TEST_F(Teaching, PresentingEnlargesTheTextAndHidesTheChrome) {
+  open(exampleFile("cluster-dims.ll"));
+  const int height = listing().rowHeight(0);
+  shortcut("F11");
+  EXPECT_GT(listing().rowHeight(0), height * 5 / 4);
+  EXPECT_FALSE(window_->menuBar()->isVisible() || widget<QWidget>("Pipeline").isVisible());
+  shortcut("Alt+Right");
+  EXPECT_EQ(window_->cursor().step().value, 1U);
+  shortcut("Esc");
+  EXPECT_EQ(listing().rowHeight(0), height);
+  EXPECT_TRUE(widget<QWidget>("Pipeline").isVisible());
+}
+
+TEST_F(Teaching, TheCopiedCommandReopensTheStepAndTheSelection) {
+  open(scratch_.write("it's here.ll", contentsOf(exampleFile("cluster-dims.ll"))),
+       {.overrides = {.passes = "function(dce),amdgpu-attributor"}});
+  press("Last step");
+  clickNode("wrap");
+  QTest::mouseClick(listing().viewport(), Qt::LeftButton, {}, irWord("urem", "urem"));
+  shortcut("Ctrl+Shift+K");
+  const Result again = runProgram(
+      "sh",
+      {"-c", R"(lanescope() { "$0" why --json "$@"; }; )" + QGuiApplication::clipboard()->text(),
+       lanescopePath()});
+  EXPECT_EQ(again.json()["step"], window_->cursor().step().value);
+  EXPECT_EQ(again.json()["function"], "wrap");
+  EXPECT_EQ(again.json()["chain"][0]["value"], "%column");
+}
+
+TEST_F(Teaching, EachExportWritesItsFile) {
+  open(exampleFile("cluster-dims.ll"));
+  for (const auto& [action, file, start] : {std::tuple("report", "a.html", "<!DOCTYPE html>"),
+                                            {"calls", "a.dot", "digraph"},
+                                            {"cfg", "a.pdf", "%PDF"},
+                                            {"ir", "a.svg", "<?xml"},
+                                            {"costs", "a.csv", "function,"},
+                                            {"pane", "b.svg", "<?xml"},
+                                            {"window", "a.png", "\x89PNG"}}) {
+    const QString path = scratch_.path(file);
+    whenModal([&](QWidget& dialog) {
+      dialog.findChild<QLineEdit*>()->setText(path);
+      QTest::keyClick(&dialog, Qt::Key_Return);
+    });
+    widget<QAction>(QString("Export ") + action).trigger();
+    EXPECT_TRUE(contentsOf(path).startsWith(start)) << action;
+  }
+}
+
+TEST_F(Teaching, ControlsHaveNamesAndTheSheetHasTheKeys) {
+  open(exampleFile("launch-clusters.mlir"));
+  for (QWidget* control : window_->findChildren<QWidget*>()) {
+    const bool part = control->isHidden() || control->focusProxy() ||
+                      qobject_cast<QComboBox*>(control->parentWidget()) ||
+                      control->window() != window_.get() || control->objectName().startsWith("qt_");
+    if (!part && (control->focusPolicy() & Qt::TabFocus) != 0)
+      EXPECT_NE(QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name), "")
+          << control->metaObject()->className() << ' ' << control->objectName().toStdString();
+  }
+  shortcut("F1");
+  EXPECT_THAT(rows("Keys of Run", {0, 1}), Contains("Next step|Alt+Right  or  ]"));
+}
+
+} // namespace
+} // namespace lanescope::tests

@@ -1,0 +1,54 @@
+#include "views/share/CostTable.h"
+
+#include "core/diff/Listing.h"
+#include "core/text/Lines.h"
+#include "views/shared/Text.h"
+
+namespace lanescope::views {
+namespace {
+
+using namespace trace;
+
+/// A spreadsheet runs a cell that starts like a formula, even in quotes, unless an apostrophe
+/// leads.
+QString textCell(std::string_view text) {
+  QString cell = oneLine(text);
+  if (const QString start = cell.trimmed().left(1);
+      !start.isEmpty() && QStringView(u"=+-@").contains(start))
+    cell.prepend('\'');
+  return '"' + cell.replace('"', "\"\"") + '"';
+}
+
+} // namespace
+
+QByteArray costsAsCsv(const Cursor& cursor) {
+  QString table =
+      "function,block,instruction,divergent,throughput,latency,codeSize,sizeLatency\r\n";
+  for (const explain::FunctionFacts& function : cursor.graph().functions()) {
+    if (cursor.pinned() && cursor.function().valid() && function.symbol != cursor.function())
+      continue;
+    const Body body = cursor.derivedFacts().bodyOf(function.symbol);
+    diff::Listing lines =
+        diff::listFunction(cursor.trace(), {cursor.step(), function.symbol}, body);
+    std::erase_if(
+        lines, [](const diff::Line& line) { return line.kind != diff::Line::Kind::Instruction; });
+    for (const Block& block : body.blocks)
+      for (std::uint32_t i = block.firstInstruction;
+           i < block.firstInstruction + block.instructionCount; ++i) {
+        const Instruction& facts = body.instructions[i];
+        QStringList cells{textCell(function.name), textCell(block.name),
+                          textCell(text::trim(lines.at(i).text)),
+                          facts.uniformity == Uniformity::Unknown     ? ""
+                          : facts.uniformity == Uniformity::Divergent ? "true"
+                                                                      : "false"};
+        for (const Cost cost : facts.costs.values)
+          cells << (cost.known()                         ? QString::number(cost.value)
+                    : cost.state == Cost::State::Invalid ? "invalid"
+                                                         : "");
+        table += cells.join(',') + "\r\n";
+      }
+  }
+  return table.toUtf8();
+}
+
+} // namespace lanescope::views
