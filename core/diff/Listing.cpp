@@ -71,7 +71,7 @@ Line labelLine(std::string text, const Body& body, const Block& block, Instructi
     const std::size_t end = text.find_last_not_of(' ', comment) + 1;
     text.erase(end, comment - end);
   }
-  const std::string name = '%' + std::string(text::tokenise(text).front().in(text));
+  const std::string name = '%' + std::string(text::firstWord(text));
   const bool numbered = name.find_first_not_of("%0123456789") == std::string::npos;
   return {.kind = Line::Kind::Label,
           .text = std::move(text),
@@ -111,28 +111,29 @@ Listing listFunction(const Trace& trace, explain::Snapshot at, const Body& body)
 
   // The comment above a function repeats attributes, which are listed below.
   std::size_t next = 0;
-  while (lines.at(next).starts_with(';'))
+  while (next + 1 < lines.size() && lines[next].starts_with(';'))
     ++next;
-  appendSignature(resolve(lines[next++], false), body, listing);
+  appendSignature(resolve(lines.at(next++), false), body, listing);
 
   listing.front().demangled = version.demangled;
 
   for (const Block& block : body.blocks) {
     const std::size_t end = block.firstInstruction + block.instructionCount;
-    if (lines.at(next).empty())
-      ++next;
+    const std::size_t first =
+        block.instructionCount > 0 ? body.instructions.at(block.firstInstruction).line : next + 2;
     // An entry block without a name has no label, yet needs a line for its totals.
-    const std::string label =
-        lines.at(next).starts_with(' ') ? block.name + ':' : std::string(lines[next++]);
+    std::string label = block.name + ':';
+    for (; next < std::min(first, lines.size()) && !lines[next].starts_with(' '); ++next)
+      label = lines[next].empty() || lines[next] == "}" ? label : lines[next];
     listing.push_back(
         labelLine(label, body, block, block.instructionCount ? ids.at(end - 1) : InstructionId()));
 
     for (std::size_t i = block.firstInstruction; i < end; ++i) {
       const Instruction& facts = body.instructions.at(i);
       for (; next < facts.line; ++next)
-        listing.push_back({.text = resolve(lines[next])});
+        listing.push_back({.text = resolve(lines.at(next))});
       Line line{.kind = Line::Kind::Instruction,
-                .text = resolve(lines.at(next++)),
+                .text = resolve(lines.at(facts.line)),
                 .key = std::to_string(ids.at(i).value),
                 .instruction = ids[i],
                 .uniformity = facts.uniformity,
@@ -142,9 +143,9 @@ Listing listFunction(const Trace& trace, explain::Snapshot at, const Body& body)
       if (const Version* callee = trace.versionAt(facts.callee, step))
         line.demangled = callee->demangled;
       if (line.text.starts_with("  %"))
-        line.defines = text::tokenise(line.text).front().in(line.text);
+        line.defines = text::firstWord(line.text);
       listing.push_back(std::move(line));
-      for (; next < facts.line + facts.lineCount; ++next)
+      for (next = facts.line + 1; next < facts.line + facts.lineCount; ++next)
         listing.push_back({.text = resolve(lines.at(next))});
     }
   }
@@ -171,7 +172,7 @@ Listing listGlobals(const Trace& trace, StepIndex step) {
         }
         const std::string resolved = resolve(line);
         listing.push_back({Line::Kind::Definition, resolved, '@' + std::to_string(symbol.value),
-                           std::string(text::tokenise(resolved).at(0).in(resolved))});
+                           std::string(text::firstWord(resolved))});
       }
     }
   resolve.appendNodes(listing, true);

@@ -152,6 +152,10 @@ void Reader::take(std::string_view line) {
   if (dump_ && (dump_->header.mlir ? takeMlir(line) : takeLlvm(line))) {
     if (dump_->extent == Extent::Nothing)
       return;
+    // LLVM escapes a quote, so one that is left open would swallow the lines that follow.
+    if (dump_->language == Language::Llvm && !line.starts_with("; ModuleID") &&
+        std::ranges::count(line, '"') % 2 != 0)
+      throw DumpError(line_, "a quote is left open");
     if (dump_->text.append(line).append("\n").size() > largestDump)
       throw DumpError(line_, "this dump is larger than 1 GiB");
     return;

@@ -47,6 +47,12 @@ inline bool isName(Token::Kind kind) {
 std::vector<Token> tokenise(std::string_view line,
                             trace::Language language = trace::Language::Llvm);
 
+/// Of LLVM IR. Empty for a blank line.
+inline std::string_view firstWord(std::string_view line) {
+  const std::vector<Token> tokens = tokenise(line);
+  return tokens.empty() ? "" : tokens.front().in(line);
+}
+
 /// The kind to colour it by. An opcode that writes `exec` without naming it counts as that write.
 Token::Kind colouredKind(const Token& token, std::string_view line);
 

@@ -18,7 +18,7 @@ void lanescope::tests::feed(std::string_view bytes) {
     trace.append(*packet);
   if (trace.stepCount() == 0)
     return;
-  lookAt(trace, trace.lastStep());
+  lookAt(trace::Trace(trace.store()), trace.lastStep()); // It must pass as a saved trace, too.
   std::vector<dump::Analysed> functions;
   for (const trace::SymbolId symbol :
        trace.symbolsAt(trace.lastStep(), trace::SymbolKind::Function)) {

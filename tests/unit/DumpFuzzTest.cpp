@@ -56,10 +56,11 @@ TEST(DumpFuzz, ACutOrMangledLogIsAnErrorOrAShorterTrace) {
   for (const std::string& log : logs) {
     const std::size_t whole = readLog(log, errors);
     ASSERT_GT(whole, 2U);
-    for (int round = 0; round < 60; ++round) {
+    for (int round = 0; round < (qEnvironmentVariableIsSet("LANESCOPE_THOROUGH") ? 2000 : 60);
+         ++round) {
       EXPECT_LE(readLog(log.substr(0, random() % log.size()), errors), whole);
       std::string mangled = log;
-      for (int edit = 0; edit < 1 + round; ++edit)
+      for (int edit = 0; edit < 1 + round % 60; ++edit)
         mangled.replace(random() % mangled.size(), random() % 30, random() % 3,
                         alphabet[random() % alphabet.size()]);
       EXPECT_LE(readLog(mangled, errors), 2 * whole);
