@@ -67,6 +67,8 @@ MainWindow::MainWindow(Appearance& appearance)
   auto* notices = new Notices(session_, cursor_, inspector_.inspection());
   connect(notices, &Notices::checksRequested, workspace_, &Workspace::showChecks);
   connect(notices, &Notices::reproducerRequested, files_, &FileActions::saveReproducer);
+  connect(&workspace_->lesson(), &Pane::appliesChanged, notices,
+          [=, this] { notices->setGuided(workspace_->lesson().applies()); });
   column->addWidget(notices);
   column->addWidget(pages_, 1);
 
@@ -152,7 +154,7 @@ void MainWindow::connectSession() {
       showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
     runBar_->setChunks(trace.chunks());
     runBar_->setCompiler(oneLine(trace.compiler()));
-    runBar_->setRecorded(session_.input().isTrace() || session_.input().isLog);
+    runBar_->setRecorded(session_.isRecord());
     if (cursor_.hasStep()) {
       runBar_->setModuleTriple(qt(trace.module(trace::ModuleId(0)).triple));
       if (std::exchange(showingFailure_, false))
@@ -202,6 +204,7 @@ void MainWindow::updateTitle() {
 }
 
 void MainWindow::showOpenedFile() {
+  workspace_->graph().setOffersTargets(!session_.isRecord());
   updateTitle();
   pages_->setCurrentWidget(workspace_);
   toolBar_->show();

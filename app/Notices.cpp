@@ -132,11 +132,18 @@ void Notices::tellVerdict(const Inspection& inspection) {
                 "Show", untrusted ? "Trust…" : "");
 }
 
+void Notices::setGuided(bool guided) {
+  guided_ = guided;
+  offerPipeline();
+}
+
 void Notices::offerPipeline() {
+  if (guided_)
+    return offer_->hide();
   const trace::Trace& trace = cursor_.trace();
   offered_.assign(2, session_.request());
-  if (trace.outcome() == trace::Outcome::Finished && !session_.input().isTrace() &&
-      !session_.input().isLog && explain::awaitsLowering(trace)) {
+  if (trace.outcome() == trace::Outcome::Finished && !session_.isRecord() &&
+      explain::awaitsLowering(trace)) {
     const auto offers = explain::loweringOffers();
     for (std::size_t i = 0; i < offered_.size(); ++i) {
       offered_[i].overrides.passes = offers[i].pipeline;

@@ -13,6 +13,9 @@ class Notices : public QWidget {
 public:
   Notices(Session& session, views::Cursor& cursor, views::Inspection& inspection);
 
+  /// A lesson chooses its own pipeline, so none is offered during one.
+  void setGuided(bool guided);
+
 Q_SIGNALS:
   void checksRequested();
   void reproducerRequested();
@@ -34,6 +37,7 @@ private:
   views::Banner* verdict_;
   std::vector<trace::Diagnostic> diagnostics_;
   std::vector<lit::Request> offered_;
+  bool guided_ = false;
   views::Job search_;
 };
 

@@ -61,7 +61,9 @@ void RunStatus::update() {
       state_->setText(trace.stepCount() == 0 ? "reading the module" : steps + ", running");
     break;
   case trace::Outcome::Finished:
-    state_->setText(steps + " in " + duration(static_cast<double>(clock_.elapsed()) / 1000));
+    state_->setText(session_.isRecord()
+                        ? steps
+                        : steps + " in " + duration(static_cast<double>(clock_.elapsed()) / 1000));
     break;
   case trace::Outcome::Cancelled:
     state_->setText("cancelled after " + steps);

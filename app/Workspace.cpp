@@ -78,6 +78,8 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
 
 QTabWidget* Workspace::makeTabs(std::initializer_list<Pane*> panes) {
   auto* tabs = new QTabWidget;
+  tabs->setMinimumWidth(fontMetrics().averageCharWidth() *
+                        40); // A hidden pane's controls would ask for more.
   tabs->tabBar()->setAccessibleName((*panes.begin())->windowTitle() + " and other panes");
   for (Pane* pane : panes) {
     const int tab = tabs->addTab(pane, pane->windowTitle());

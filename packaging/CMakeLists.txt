@@ -1,5 +1,5 @@
 # The programs find each other and the prelude by their own folder, so the tree can be moved.
-set(home lib/lanescope)
+set(home libexec/lanescope)
 set(programs lanescope lanescope-engine lanescope-layout-program lanescope-guard)
 if(LANESCOPE_MLIR)
   list(APPEND programs lanescope-engine-mlir)
@@ -19,7 +19,8 @@ install(FILES ../resources/icons/lanescope.svg DESTINATION share/icons/hicolor/s
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME lanescope)
 install(FILES lintian-overrides DESTINATION share/lintian/overrides RENAME lanescope)
 install(FILES copyright ../LICENSE ../README.md DESTINATION share/doc/lanescope)
-install(DIRECTORY ../docs ../resources/examples ../resources/lessons DESTINATION share/doc/lanescope)
+install(DIRECTORY ../docs ../resources/examples ../resources/lessons DESTINATION share/doc/lanescope
+  PATTERN make EXCLUDE)
 
 foreach(page lanescope.1 changelog)
   set(packed ${CMAKE_CURRENT_BINARY_DIR}/${page}.gz)

@@ -34,7 +34,7 @@ TEST(Share, ChromiumShowsTheReportWithNamesAsText) {
   const QByteArray probe = R"(<script>
     const all = selector => [...document.querySelectorAll(selector)];
     const texts = selector => all(selector).map(each => each.textContent);
-    const found = {steps: texts('section > h2'), links: all('nav a').filter(a => document.querySelector(a.hash)).length,
+    const found = {steps: texts('section > h2').map(text => text.split(' on ')[0]), links: all('nav a').filter(a => document.querySelector(a.hash)).length,
       names: texts('#s2 h3'), added: texts('#s2 ins'), why: texts('#s1 aside').join(), foreign: all('img, [src], link').length,
       nodes: all('#s1 svg g').filter(g => g.getBoundingClientRect().width > 50).map(g => g.lastElementChild.textContent),
       divergent: texts('#s2 td.div').length > 0};

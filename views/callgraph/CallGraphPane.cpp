@@ -250,7 +250,7 @@ void CallGraphPane::advise() {
                           : std::nullopt;
   if (!advice)
     return advice_->hide();
-  offer_ = advice->offer;
+  offer_ = offersTargets_ ? advice->offer : std::nullopt;
   advice_->say(Banner::Tone::Note, oneLine(advice->text),
                offer_ ? "Use " + qt(offer_->cpu + offer_->features) : QString());
 }

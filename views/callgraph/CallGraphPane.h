@@ -18,6 +18,7 @@ public:
   /// Whether the graph on show is the one that was last asked for.
   bool settled() const { return !weaving_->busy() && view_->settled(); }
   void focusSearch();
+  void setOffersTargets(bool offers) { offersTargets_ = offers; }
 
 Q_SIGNALS:
   void targetRequested(const explain::TargetChoice& target);
@@ -60,6 +61,7 @@ private:
   /// valid.
   std::optional<QPoint> anchor_;
   trace::SymbolId held_;
+  bool offersTargets_ = true;
   bool outdated_ = true;
   /// The selection lies outside what is drawn.
   bool misplaced_ = false;

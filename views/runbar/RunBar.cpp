@@ -183,6 +183,8 @@ void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& req
 void RunBar::setRecorded(bool recorded) {
   for (QWidget* control : std::initializer_list<QWidget*>{pipeline_, triple_, cpu_, flags_, lower_})
     control->setEnabled(!recorded);
+  if (recorded)
+    pipeline_->lineEdit()->setPlaceholderText("The record of a run");
 }
 
 void RunBar::setChunks(const std::vector<trace::Chunk>& chunks) {

@@ -98,7 +98,8 @@ private:
 
   QString headingOf(StepIndex index) const {
     const Step& step = cursor_.trace().step(index);
-    return QString::number(index.value) + ' ' + oneLine(cursor_.trace().string(step.pass));
+    return QString::number(index.value) + ' ' + oneLine(cursor_.trace().string(step.pass)) +
+           (step.unit.function.valid() ? " on " + cursor_.nameOf(step.unit.function) : "");
   }
 
   void writeStep(StepIndex step) {
