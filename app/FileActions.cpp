@@ -37,7 +37,7 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
     : QObject(&window), session_(session), window_(window),
       open_(menu.addAction(views::icon("open"), "&Open…", QKeySequence::Open, this,
                            &FileActions::browse)) {
-  QMenu* kernels = new QMenu("&New Kernel", &menu);
+  auto* kernels = new QMenu("&New Kernel", &menu);
   menu.insertMenu(open_, kernels);
   for (const auto& [title, file] :
        {std::pair("&HIP", "kernel.hip"), {"&CUDA", "kernel.cu"}, {"&OpenCL C", "kernel.cl"}})

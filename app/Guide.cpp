@@ -48,7 +48,8 @@ void Guide::turnTo(const lesson::Page& page) {
 void Guide::arrive() {
   if (!awaited_ || !session_.settled() || !cursor_.hasStep())
     return;
-  const lesson::Page page = *std::exchange(awaited_, std::nullopt);
+  const lesson::Page page = *awaited_;
+  awaited_.reset();
   const explain::Link place = lesson::placeOf(page, cursor_.trace());
   if (page.colour == "divergence" || page.colour == "cost")
     cursor_.setColouring(
@@ -57,8 +58,11 @@ void Guide::arrive() {
     cursor_.setColouring(page.colour.isEmpty() ? Colouring()
                                                : Colouring{.attribute = page.colour.toStdString()});
   cursor_.follow(place);
+  workspace_.reveal(workspace_.graph());
   workspace_.reveal(workspace_.ir());
   workspace_.favour(page.pane);
+  if (workspace_.isEditing())
+    workspace_.lesson().setFocus(); // So that the keys step, and do not type.
   if (auto* pane = workspace_.findChild<Pane*>(page.pane);
       pane && !page.pane.isEmpty() && pane->applies())
     workspace_.reveal(*pane);

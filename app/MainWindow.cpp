@@ -154,7 +154,7 @@ void MainWindow::connectSession() {
       showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
     runBar_->setChunks(trace.chunks());
     runBar_->setCompiler(oneLine(trace.compiler()));
-    runBar_->setRecorded(session_.isRecord());
+    runBar_->setRecorded(session_.isRecord(), session_.input().isLog);
     if (cursor_.hasStep()) {
       runBar_->setModuleTriple(qt(trace.module(trace::ModuleId(0)).triple));
       if (std::exchange(showingFailure_, false))
@@ -204,6 +204,13 @@ void MainWindow::updateTitle() {
 }
 
 void MainWindow::showOpenedFile() {
+  // A kernel that names no cluster has nothing to show of cluster dims.
+  const Colouring divergence{Colouring::Kind::Divergence, {}};
+  const bool plainKernel =
+      session_.input().isGpuSource() && !session_.input().bytes.contains("cluster_dims");
+  if (std::exchange(plainKernel_, plainKernel) != plainKernel &&
+      cursor_.colouring() == (plainKernel ? Colouring() : divergence))
+    cursor_.setColouring(plainKernel ? divergence : Colouring());
   workspace_->graph().setOffersTargets(!session_.isRecord());
   updateTitle();
   pages_->setCurrentWidget(workspace_);

@@ -61,6 +61,7 @@ private:
   /// The last run had no module to show, so the source was put in front.
   bool showingFailure_ = false;
   bool presenting_ = false;
+  bool plainKernel_ = false;
   QAction* runBarAction_ = nullptr;
 };
 

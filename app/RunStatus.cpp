@@ -33,8 +33,14 @@ RunStatus::RunStatus(Session& session)
   connect(copy, &QToolButton::clicked, this, &RunStatus::copyCommand);
   connect(cancel_, &QToolButton::clicked, &session, &Session::cancel);
   connect(&session, &Session::progressed, this, &RunStatus::update);
-  connect(&session, &Session::started, this, [this] {
+  connect(&session, &Session::preparing, this, [this] {
     clock_.start();
+    state_->setText(session_.input().isGpuSource() ? "running clang" : "preparing");
+    state_->setMinimumWidth(state_->sizeHint().width());
+    busy_->show();
+    cancel_->show();
+  });
+  connect(&session, &Session::started, this, [this] {
     const auto off = std::ssize(session_.document().skips());
     const QString caveat = off > 0 ? "  # but for " + counted(off, "step") + " switched off"
                            : session_.document().modified() ? "  # once the edits are saved"

@@ -82,7 +82,12 @@ void Session::reload() {
 }
 
 void Session::cancel() {
-  if (preparing_.busy()) { // The file by itself is shown.
+  if (preparing_.busy() && input().isGpuSource()) {
+    preparing_.cancel();
+    const auto nothing = std::make_shared<lit::FrontEnd>(lit::FrontEnd{
+        {input().name.toStdString(), "", "", true}, {{.text = "clang was cancelled"}}});
+    begin({.input = {.name = input().name, .compiled = true}, .plan = {.frontEnd = nothing}});
+  } else if (preparing_.busy()) { // The file by itself is shown.
     lit::Request plain = request_;
     plain.runLine = lit::Request::noRunLine;
     plain.trusted = false;
@@ -103,12 +108,24 @@ void Session::start(lit::Request request, Position position) {
   preparing_.run([file = file_.current(), request = request_](
                      const std::stop_token& stop) { return runner::prepare(file, request, stop); },
                  [this](const runner::Preparation& ready) { begin(ready); });
+  Q_EMIT preparing();
 }
 
 void Session::begin(const runner::Preparation& ready) {
   runLines_ = ready.runLines;
-  compiled_ = ready.input;
-  plan_ = ready.plan;
+  if (ready.plan.frontEnd && ready.input.bytes.isEmpty() && plan_.frontEnd &&
+      !compiled_.bytes.isEmpty() && cursor_.hasStep()) {
+    // A half-typed line should not blank every pane.
+    const auto failed = std::make_shared<lit::FrontEnd>(*ready.plan.frontEnd);
+    std::string& first =
+        std::ranges::max_element(failed->diagnostics, {}, &Diagnostic::severity)->text;
+    first.insert(std::min(first.find('\n'), first.size()),
+                 ". The other panes show what last compiled");
+    plan_.frontEnd = failed;
+  } else {
+    compiled_ = ready.input;
+    plan_ = ready.plan;
+  }
   plan_.skips = document_.skips();
   if (plan_.invocation.tool == lit::Tool::MlirOpt) {
     plan_.chunk = std::max(plan_.chunk, 1);

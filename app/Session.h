@@ -62,6 +62,8 @@ public:
 
 Q_SIGNALS:
   void opened();
+  /// What comes before a run, such as clang, has begun.
+  void preparing();
   void started();
   /// The run has grown or ended.
   void progressed();

@@ -158,7 +158,7 @@ void Workspace::favour(const QString& pane) {
 
 void Workspace::resetLayout() {
   setSizes({fontMetrics().horizontalAdvance('0') * 46, 1000});
-  side_->setSizes({5600, 3200, 3900, 2600});
+  side_->setSizes({4500, 3500, 3900, 2600});
   top_->setSizes({4800, 5200});
   setSideBySide(false);
 }

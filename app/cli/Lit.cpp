@@ -46,7 +46,7 @@ std::string explain(const lit::TestResult& result, bool verbose) {
   constexpr std::size_t mostLogLines = 6;
   std::string text;
   const auto add = [&](std::string_view line, Ink ink = Ink::Plain) {
-    text += inked(ink, text::printable(line)) + '\n';
+    text += inked(ink, printableLines(std::string(line)));
   };
   for (const lit::LineResult& run : result.runs) {
     if (result.verdict == Verdict::Unsupported ||

@@ -63,7 +63,8 @@ std::map<std::string, std::size_t> outcomeOf(const Trace& trace, StepIndex step)
   std::map<std::string, std::size_t> outcome;
   for (const Change& change : trace.changesAt(step))
     if (const Version* version = text::nearestVersion(trace, change.symbol, step);
-        version && version->kind == SymbolKind::Function && change.visible) {
+        version && version->kind == SymbolKind::Function && !version->declaration &&
+        change.visible) {
       std::string text;
       for (const Line& line : comparable(trace, change.symbol, step))
         if (!line.key.starts_with(attributeKey("target-")) && !line.key.ends_with("attributes"))

@@ -188,7 +188,8 @@ void LlvmModule::update(const Piece& piece, std::string text, bool visible) {
 
 void LlvmModule::readModule(std::string_view text) {
   const std::vector<Piece> pieces = split(text);
-  triple_ = tripleIn(pieces.front().text);
+  if (std::string named = tripleIn(pieces.front().text); !named.empty())
+    triple_ = std::move(named);
   for (auto& entry : symbols_.all())
     entry.second.seen = false;
   for (const Piece& piece : pieces) {

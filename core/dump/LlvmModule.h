@@ -14,7 +14,9 @@ namespace lanescope::dump {
 
 class LlvmModule {
 public:
-  LlvmModule(Symbols& symbols, int llvmMajor) : symbols_(symbols), llvmMajor_(llvmMajor) {}
+  /// `triple` holds until a whole module names its own.
+  LlvmModule(Symbols& symbols, int llvmMajor, std::string triple)
+      : symbols_(symbols), llvmMajor_(llvmMajor), triple_(std::move(triple)) {}
 
   void readModule(std::string_view text);
   void readFunctions(std::string_view text);

@@ -149,14 +149,15 @@ void Reader::take(std::string_view line) {
     dump_ = {.header = std::move(*header)};
     return;
   }
-  if (dump_ && (dump_->header.mlir ? takeMlir(line) : takeLlvm(line))) {
-    if (dump_->extent == Extent::Nothing)
+  if (Dump* dump = dump_ ? &*dump_ : nullptr;
+      dump != nullptr && (dump->header.mlir ? takeMlir(*dump, line) : takeLlvm(*dump, line))) {
+    if (dump->extent == Extent::Nothing)
       return;
     // LLVM escapes a quote, so one that is left open would swallow the lines that follow.
-    if (dump_->language == Language::Llvm && !line.starts_with("; ModuleID") &&
+    if (dump->language == Language::Llvm && !line.starts_with("; ModuleID") &&
         std::ranges::count(line, '"') % 2 != 0)
       throw DumpError(line_, "a quote is left open");
-    if (dump_->text.append(line).append("\n").size() > largestDump)
+    if (dump->text.append(line).append("\n").size() > largestDump)
       throw DumpError(line_, "this dump is larger than 1 GiB");
     return;
   }
@@ -167,9 +168,7 @@ void Reader::take(std::string_view line) {
     said_(line);
 }
 
-bool Reader::takeLlvm(std::string_view line) {
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): take() has looked
-  Dump& dump = *dump_;
+bool Reader::takeLlvm(Dump& dump, std::string_view line) {
   if (dump.header.kind > Header::Kind::After)
     return false;
   if (dump.language == Language::Mir) {
@@ -210,9 +209,7 @@ bool Reader::takeLlvm(std::string_view line) {
   return opened_ > 0 || (standsInModule(line) && !line.starts_with("; ModuleID"));
 }
 
-bool Reader::takeMlir(std::string_view line) {
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): take() has looked
-  Dump& dump = *dump_;
+bool Reader::takeMlir(Dump& dump, std::string_view line) {
   dump.language = Language::Mlir;
   if (opened_ > 0) {
     if ((line.starts_with('}') && !line.ends_with('{')) || line.starts_with("#-}"))

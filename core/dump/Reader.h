@@ -58,8 +58,8 @@ public:
 private:
   void take(std::string_view line);
   /// Each returns whether the line belongs to the dump.
-  bool takeLlvm(std::string_view line);
-  bool takeMlir(std::string_view line);
+  bool takeLlvm(Dump& dump, std::string_view line);
+  bool takeMlir(Dump& dump, std::string_view line);
   void close();
 
   std::function<void(Dump)> dumped_;

@@ -1,6 +1,7 @@
 #include "core/dump/Recorder.h"
 
 #include "core/dump/MlirModule.h"
+#include "core/text/Lines.h"
 #include "core/text/Tokens.h"
 
 #include <algorithm>
@@ -46,7 +47,7 @@ void Recorder::open(const Dump& dump) {
   if (options_.module.triple.empty())
     options_.module.triple = tripleIn(dump.text);
   symbols_ = std::make_unique<Symbols>(writer_, writer_.add(options_.module));
-  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor);
+  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor, options_.module.triple);
   symbols_->lacksInput = options_.isLog;
   if (options_.isLog && dump.header.kind == Kind::After)
     writer_.add(Diagnostic{Severity::Warning,
@@ -57,7 +58,7 @@ void Recorder::open(const Dump& dump) {
 void Recorder::takeOver(ModuleId module, GroupId group, const std::vector<Known>& known,
                         std::string text) {
   symbols_ = std::make_unique<Symbols>(writer_, module);
-  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor);
+  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor, options_.module.triple);
   hasInput_ = backEnd_ = true;
   outer_ = group;
   for (const Known& each : known) {
@@ -187,6 +188,18 @@ void Recorder::addHeld(const std::string& subject) {
   }
 }
 
+bool Recorder::showsNews(std::string_view blocks) const {
+  const auto known = std::ranges::find(symbols_->all(), grouped_,
+                                       [](const auto& entry) { return entry.second.state.symbol; });
+  if (known == symbols_->all().end())
+    return false;
+  const std::string& function = known->second.text;
+  return std::ranges::any_of(text::splitLines(blocks), [&](std::string_view line) {
+    return line.starts_with("  ") &&
+           function.find(line.substr(0, line.find_first_of("#!@"))) == std::string::npos;
+  });
+}
+
 void Recorder::take(Dump dump) {
   const Header& header = dump.header;
   if (!symbols_)
@@ -194,8 +207,10 @@ void Recorder::take(Dump dump) {
   if (dump.extent == Extent::Blocks) {
     if (held_ && held_->passClass != header.passClass && header.kind == Kind::After)
       addHeld("");
-    if (header.kind == Kind::After)
+    if (header.kind == Kind::After) {
       held_ = header;
+      heldChanged_ = heldChanged_ || (options_.isLog && showsNews(dump.text));
+    }
     return;
   }
   const bool between = header.kind == Kind::Before || !isStep(header);
@@ -206,6 +221,16 @@ void Recorder::take(Dump dump) {
   addHeld(!header.unit.empty() || dump.extent != Extent::Functions || at == std::string::npos
               ? header.unit
               : dump.text.substr(at + 1, dump.text.find('(', at) - at - 1));
+  if (std::exchange(heldChanged_, false) && !between && dump.extent >= Extent::Functions &&
+      dump.language == Language::Llvm) {
+    // A log has no dump between the two passes.
+    writer_.add(
+        Note{.step = suspect_,
+             .kind = NoteKind::Analysis,
+             .name = "Merged",
+             .text = "This pass dumps only blocks, so its step also has what the next pass did."});
+    return addStep(header, read(dump, suspect_), dump.language, false);
+  }
   if (!between)
     addInput();
   const std::string subject = read(dump, between && hasInput_ ? suspect_ : writer_.nextStep());

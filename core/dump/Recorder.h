@@ -57,6 +57,8 @@ private:
   void open(const Dump& dump);
   /// Returns the name of the one function or op in it, if it has one.
   std::string read(Dump& dump, trace::StepIndex step);
+  /// Whether the blocks have an instruction that the function of the last step lacked.
+  bool showsNews(std::string_view blocks) const;
   void addInput();
   void addStep(const Header& header, const std::string& subject, trace::Language language,
                bool changed);
@@ -76,6 +78,7 @@ private:
   std::string chatter_;
   /// A pass that printed only blocks or, in a log of dumps before passes, has printed nothing yet.
   std::optional<Header> held_;
+  bool heldChanged_ = false;
   bool sawAfter_ = false;
   /// The step that a change goes to which no pass has shown as its own.
   trace::StepIndex suspect_;

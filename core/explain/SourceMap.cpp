@@ -15,9 +15,14 @@ SourceMap::SourceMap(const Trace& trace) : trace_(trace) {
     const auto own =
         std::ranges::find(all, trace.versionAt(function, input)->name, &SourceLines::function);
     const std::vector<InstructionId> ids = trace.identities(*trace.stateAt(function, input));
-    for (std::size_t i = 0; own != all.end() && own->lines.size() == ids.size() && i < ids.size();
-         ++i)
-      lines_[ids[i]] = static_cast<int>(own->lines[i]);
+    if (own == all.end() || own->lines.size() != ids.size())
+      continue;
+    const Body body = trace.body(*trace.versionAt(function, input));
+    // A variable's lifetime is marked on its line, but is none of that line's work.
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      if (const Version* callee = trace.versionAt(body.instructions.at(i).callee, input);
+          !callee || !callee->name.starts_with("llvm.lifetime."))
+        lines_[ids[i]] = static_cast<int>(own->lines[i]);
   }
 }
 

@@ -109,10 +109,12 @@ std::optional<ValueAnswer> whyLoweredValue(const Trace& trace, Snapshot at, cons
     if (diagnostic.instruction == value.instruction && diagnostic.step == at.step)
       for (const std::string_view line : text::splitLines(diagnostic.text))
         answer.prose.add(Style::Warning) << line;
-  if (trace.versionAt(at.function, at.step)->language == Language::Mlir)
+  const Version& shown = *trace.versionAt(at.function, at.step);
+  if (shown.language != Language::Mlir)
+    answer.uniformity = trace.body(shown).instructions.at(position).uniformity;
+  if (shown.language == Language::Mlir)
     tellOp(trace, at, position, value.instruction, answer);
-  else if (const Body body = trace.body(*trace.versionAt(at.function, at.step));
-           (answer.uniformity = body.instructions.at(position).uniformity) != Uniformity::Unknown)
+  else if (answer.uniformity != Uniformity::Unknown)
     answer.prose.add() << nameAt(trace, at.step, at, position) << " is "
                        << strong(answer.uniformity == Uniformity::Divergent ? "divergent"
                                                                             : "uniform")

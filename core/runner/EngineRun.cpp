@@ -45,7 +45,8 @@ QStringList argumentsFor(const input::Input& input, const lit::Plan& plan) {
                       ? input.name
                       : input.path);
   if (input.isLog)
-    return arguments << "drive" << "log" << "" << "" << "0";
+    return arguments << "drive" << "log" << "" << "" << "0" << "target"
+                     << qt(invocation.triple.value_or("")) << "" << "";
   if (plan.readsDumps())
     arguments << "drive"
               << (invocation.tool == lit::Tool::MlirOpt ? "mlir"

@@ -74,7 +74,8 @@ std::vector<Analysed> definitionsAt(const Trace& trace, StepIndex step, Language
 FactFinder::Errand errandOf(std::vector<Analysed> functions, std::unordered_set<VersionId> wanted,
                             std::function<void(std::span<Analysed>, const std::stop_token&)> work,
                             bool tellsFailure) {
-  return [=](const std::stop_token& stop) mutable {
+  return [functions = std::move(functions), wanted = std::move(wanted), work = std::move(work),
+          tellsFailure](const std::stop_token& stop) mutable {
     Batch batch;
     Packet packet;
     try {
@@ -106,6 +107,9 @@ FactFinder::Errand FactFinder::errandFor(StepIndex step) {
   if (input_.isTrace() || (input_.isLog && plan_.toolchain.isOwn()) ||
       step.value >= trace_->stepCount() || !trace_->step(step).inferred)
     return {};
+  // Costs for no target would pass for those of the target that the log does not name.
+  if (input_.isLog && trace_->module(trace_->step(step).module).triple.empty())
+    return {};
   const Language language = trace_->step(step).language;
   std::unordered_set<VersionId> wanted;
   for (const SymbolId symbol : trace_->symbolsAt(step, SymbolKind::Function)) {
@@ -130,7 +134,9 @@ FactFinder::Errand FactFinder::errandFor(StepIndex step) {
     });
     return functions.empty() || input_.isLog ? Errand() : machineErrand(step, std::move(functions));
   }
-  lit::Invocation target{.cpu = plan_.invocation.cpu, .features = plan_.invocation.features};
+  lit::Invocation target{.triple = input_.isLog ? plan_.invocation.triple : std::nullopt,
+                         .cpu = plan_.invocation.cpu,
+                         .features = plan_.invocation.features};
   std::ranges::copy_if(plan_.invocation.flags, std::back_inserter(target.flags),
                        [](const std::string& flag) {
                          const std::string_view name = lit::flagName(flag);

@@ -38,7 +38,11 @@ Preparation prepare(const input::Input& file, const lit::Request& request,
   Preparation ready{.input = file};
   if (file.isTrace() || file.isLog) {
     ready.plan.toolchain = request.toolchain;
-    if (request.overrides != lit::Invocation() || request.runLine.value_or(0) > 0)
+    // A log of single functions does not name its target.
+    if (const lit::Invocation& given = request.overrides; file.isLog)
+      ready.plan.invocation = {
+          .triple = given.triple, .cpu = given.cpu, .features = given.features};
+    if (request.overrides != ready.plan.invocation || request.runLine.value_or(0) > 0)
       ready.error = {"this is the record of a run, so there is nothing to run in another way",
                      true};
     return ready;

@@ -7,6 +7,7 @@
 #include <QFileInfo>
 #include <QStandardPaths>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <future>
 
@@ -79,6 +80,12 @@ public:
       // The last attempt fails for want of the prelude, which is no news.
       if (made.exit.succeeded() || frontEnd->diagnostics.empty() || flags.back() == prelude()) {
         frontEnd->diagnostics = readDiagnostics(made.errors);
+        for (trace::Diagnostic& each : frontEnd->diagnostics)
+          if (flags.back() == prelude() &&
+              QString::fromStdString(each.text).contains(QRegularExpression(
+                  "^(use of undeclared|unknown type|no matching function|reference to __host__)")))
+            each.text += "\nThe vendor's SDK is not in use, and the prelude that stands in for it "
+                         "has only the common names.";
         frontEnd->origin.command =
             sandbox::Command{.words = Flags{clang_.string()} + flags +
                                       Flags{"-S", "-o", "-", file_.name.toStdString()}}
@@ -93,6 +100,10 @@ public:
         continue;
       result.module.bytes = QByteArray::fromStdString(made.output);
       frontEnd->origin.sourceLines = readSourceLines(located.get().output);
+      if (frontEnd->origin.sourceLines.empty())
+        frontEnd->diagnostics.push_back(
+            {trace::Severity::Warning, "The file has no device code. A template kernel has none "
+                                       "until it is launched or instantiated"});
       adoptBackEndFlags(run(flags + Flags{"-S", "-###"}).errors, result.plan.invocation);
       break;
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace lanescope::trace {
 namespace {
@@ -49,7 +50,9 @@ void auditSteps(const Trace& trace) {
 
 void auditVersion(const Trace& trace, const Version& version) {
   const Totals& totals = version.totals;
-  const auto inside = [&](std::uint32_t position) { return position < totals.instructions; };
+  const auto inside = [&](std::uint32_t position) {
+    return std::cmp_less(position, totals.instructions);
+  };
   expect(
       version.kind <= SymbolKind::NamedMetadata && version.language <= Language::Asm &&
           version.role <= Role::Intrinsic &&

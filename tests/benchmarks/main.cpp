@@ -17,14 +17,14 @@ namespace {
 using namespace lanescope::tests;
 using Figures = std::map<std::string, double>;
 
-const QString libclc = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
+constexpr auto libclc = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 
 class Benchmark {
 public:
   explicit Benchmark(int runs) : runs_(runs) {
-    llvmTool("llvm-extract", {libclc, "--recursive", "-o", extract_,
-                              "--rfunc=^_Z[34](sin|cos|tan|exp|log|pow|erf|cbrt|asin|acos|atan)(f|"
-                              "d|ff|dd|Dv[24]_[fd])$"});
+    const QString maths = "^_Z[34](sin|cos|tan|exp|log|pow|erf|cbrt|asin|acos|atan)"
+                          "(f|d|ff|dd|Dv[24]_[fd])$";
+    llvmTool("llvm-extract", {libclc, "--recursive", "-o", extract_, "--rfunc=" + maths});
   }
 
   void record() const {

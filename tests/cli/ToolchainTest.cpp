@@ -8,7 +8,7 @@ namespace {
 
 using namespace testing;
 
-const QString older = "/usr/lib/llvm-19/bin";
+constexpr QLatin1StringView older("/usr/lib/llvm-19/bin");
 
 std::vector<std::string> changedPasses(const Json& listed) {
   std::vector<std::string> passes;
@@ -114,6 +114,27 @@ TEST_F(Toolchains, ALogOpensAsATrace) {
   EXPECT_GT(failed.json()["steps"].size(), 2U);
 }
 
+TEST_F(Toolchains, ALogOfLlcGivesARegionPassItsChangeAndTakesATarget) {
+  const QString log = scratch_.write(
+      "a.log", QByteArray::fromStdString(
+                   llvmTool("llc", {inputFile("branch.ll"), "-mtriple=amdgcn-amd-amdhsa",
+                                    "-mcpu=gfx900", "-print-after-all", "-o", "-"})
+                       .err));
+  const Json step = stepNamed(lanescope({"steps", log, "--json"}).json(), "structurizecfg");
+  EXPECT_EQ(step["changed"], true);
+  const QStringList parts{"-mtriple=amdgcn-amd-amdhsa", inputFile("branch.ll"), "-passes=dce",
+                          "-print-after-all", "-disable-output"};
+  const QStringList show{
+      "show", scratch_.write("b.log", QByteArray::fromStdString(llvmTool("opt", parts).err)),
+      "--json", "--toolchain", llvmToolsFolder()};
+  EXPECT_EQ(functionIn(lanescope(show).json(), "pick")["instructions"].back()["cost"]["throughput"],
+            nullptr);
+  EXPECT_EQ(functionIn(lanescope(show + QStringList{"--mtriple", "amdgcn-amd-amdhsa"}).json(),
+                       "pick")["instructions"]
+                .back()["cost"]["throughput"],
+            10);
+}
+
 TEST_F(Toolchains, ABadToolGivesItsCommandAndOutputAndKeepsTheSteps) {
   const auto run = [&](const QString& bin) {
     return lanescope(
@@ -200,7 +221,8 @@ TEST_F(Toolchains, Llvm19GivesItsOwnVerdictsCostsAndSyntax) {
   EXPECT_GE(costDifferences, 14);
 
   const QString old = sharedPath("cases/cga_cluster-llvm19.mlir");
-  EXPECT_THAT(lanescope({"steps", old}).err, HasSubstr("Try --toolchain " + older.toStdString()));
+  EXPECT_THAT(lanescope({"steps", old}).err,
+              HasSubstr("Try --toolchain " + QString(older).toStdString()));
   EXPECT_THAT(lanescope({"ir", old, "--toolchain", older, "--lower"}).out,
               AllOf(HasSubstr(".entry kernel_cluster"), HasSubstr("vprintf")));
   EXPECT_EQ(lanescope({"launch", old, "--toolchain", older, "--json"})

@@ -93,6 +93,20 @@ TEST(GpuSource, ClangsErrorsHaveTheirPlaceAndItsAbsenceIsExplained) {
               HasSubstr("needs clang"));
 }
 
+TEST(GpuSource, FloatMathsStaysFloatBesideTheStandardHeaders) {
+  for (const char* cpu : {"gfx942", "sm_90"})
+    for (const QByteArray& headers :
+         {QByteArray(),
+          QByteArray(
+              "#include <cmath>\n#include <math.h>\n#include <vector>\nusing namespace std;\n")}) {
+      const Result result = lanescope(
+          {"ir", "-", "--mcpu", cpu, "--", "-nogpuinc"},
+          headers +
+              "__global__ void k(float* p) { p[0] = sqrt(p[1]) + fabs(p[2]) + powf(p[3], p[4]); }");
+      EXPECT_THAT(result.out, AllOf(HasSubstr("sqrt.f32"), Not(HasSubstr("double")))) << result.err;
+    }
+}
+
 TEST(GpuSource, AFileMayBringItsOwnDefinitions) {
   EXPECT_THAT(lanescope({"ir", "-"},
                         "#define __global__ __attribute__((global))\nstruct dim3 { int x; };\n"

@@ -2,7 +2,7 @@
 __constant__ float weights[4];
 
 __device__ __attribute__((noinline)) float weigh(float4 v) {
-  return v.x * weights[0] + sqrtf(v.y) / v.z - fmaxf(v.w, expf(v.x));
+  return v.x * weights[0] + sqrt(v.y) / v.z - fmaxf(v.w, expf(v.x));
 }
 
 template <int N> __device__ float across(float x) {

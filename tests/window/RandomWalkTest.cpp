@@ -10,6 +10,7 @@
 namespace lanescope::tests {
 namespace {
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): GoogleTest's way to give a fixture a parameter
 class RandomWalk : public Window, public testing::WithParamInterface<unsigned> {};
 
 TEST_P(RandomWalk, EndsWithAWindowThatStillWorks) {

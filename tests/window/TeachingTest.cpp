@@ -1,5 +1,6 @@
 // GPU source, lessons, the glossary, presenting and sharing.
 #include "tests/window/WindowFixture.h"
+#include "views/shared/Banner.h"
 #include "views/shared/CodeView.h"
 #include "views/shared/Glossary.h"
 
@@ -57,6 +58,7 @@ TEST_F(Teaching, TypingRecompilesAndShowsClangsErrorInPlace) {
   settle();
   EXPECT_THAT(label("Error text").toStdString(), HasSubstr("kernel.hip:4:"));
   EXPECT_EQ(source().markOf(4).glyph, "✗");
+  EXPECT_THAT(label("Function name").toStdString(), StartsWith("saxpy"));
   for (int i = 0; i < 4; ++i)
     QTest::keyClick(&source(), Qt::Key_Backspace);
   QTest::keyClicks(&source(), "1234;");
@@ -126,7 +128,7 @@ TEST_F(Teaching, PresentingEnlargesTheTextAndHidesTheChrome) {
   EXPECT_EQ(window_->cursor().step().value, 1U);
   shortcut("Esc");
   EXPECT_EQ(listing().rowHeight(0), height);
-  EXPECT_TRUE(widget<QWidget>("Pipeline").isVisible());
+  waitUntil([this] { return widget<QWidget>("Pipeline").isVisible(); });
 }
 
 TEST_F(Teaching, TheCopiedCommandReopensTheStepAndTheSelection) {
@@ -167,8 +169,9 @@ TEST_F(Teaching, EachExportWritesItsFile) {
 TEST_F(Teaching, ControlsHaveNamesAndTheSheetHasTheKeys) {
   open(exampleFile("launch-clusters.mlir"));
   for (QWidget* control : window_->findChildren<QWidget*>()) {
-    const bool part = control->isHidden() || control->focusProxy() ||
-                      qobject_cast<QComboBox*>(control->parentWidget()) ||
+    const bool part = control->isHidden() ||
+                      (qobject_cast<Banner*>(control->parentWidget()) && !control->isVisible()) ||
+                      control->focusProxy() || qobject_cast<QComboBox*>(control->parentWidget()) ||
                       control->window() != window_.get() || control->objectName().startsWith("qt_");
     if (!part && (control->focusPolicy() & Qt::TabFocus) != 0)
       EXPECT_NE(QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name), "")

@@ -106,8 +106,8 @@ std::vector<BlockLook> foldBlocks(const std::vector<BlockLook>& blocks, std::siz
         block.ways.push_back({places[way.to], way.label});
     for (BlockIndex& inside : block.region)
       inside = places[inside];
-    if (block.reconvergence)
-      block.reconvergence = places[*block.reconvergence];
+    if (const auto join = block.reconvergence)
+      block.reconvergence = places[*join];
   }
   return shown;
 }

@@ -90,9 +90,9 @@ void CfgPane::arrange() {
   if (blocks_.empty())
     status_->setText(name.isEmpty() ? "Select a function" : name + " has no body at this step");
   else
-    status_->setText(QString("%1: %2, %3%4")
+    status_->setText(QString("%1: %2%3%4")
                          .arg(name, counted(std::ssize(blocks_), "block"),
-                              counted(divergent, "divergent branch"),
+                              divergent > 0 ? ", " + counted(divergent, "divergent branch") : "",
                               blocks_.size() > mostBlocksDrawn ? ". Click a group to open it"
                               : divergent > 0                  ? ". Select one to see its region"
                                                                : ""));

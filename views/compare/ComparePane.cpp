@@ -42,7 +42,7 @@ ComparePane::ComparePane(Cursor& cursor)
     header->addWidget(button);
   styleAsList(list_, "Differing functions");
   list_->setHeaderLabels({"Function", "Differs in"});
-  list_->setColumnWidth(0, fontMetrics().averageCharWidth() * 22);
+  list_->setColumnWidth(0, fontMetrics().averageCharWidth() * 16);
   addPlaceholder(
       view_,
       "Keep this run as the baseline. Then change the toolchain, CPU, RUN line, pipeline or file.");
@@ -101,8 +101,11 @@ void ComparePane::refresh() {
     kinds.removeDuplicates();
     if (kinds.isEmpty())
       continue;
-    auto* row = new QTreeWidgetItem(list_, {oneLine(function), kinds.join(", ")});
-    row->setData(0, Qt::UserRole, names.findFunction(function).value);
+    const SymbolId symbol = names.findFunction(function);
+    auto* row = new QTreeWidgetItem(
+        list_, {symbol.valid() ? cursor_.nameOf(symbol) : oneLine(function), kinds.join(", ")});
+    row->setData(0, Qt::UserRole, symbol.value);
+    row->setToolTip(1, row->text(1));
     if (list_->topLevelItemCount() == mostListed)
       break;
   }

@@ -72,7 +72,7 @@ void IrModel::loadPair(diff::Listing before, diff::Listing after, const QString&
   endResetModel();
 }
 
-void IrModel::swap(IrModel& other) {
+void IrModel::exchangeWith(IrModel& other) {
   const auto contentsOf = [](IrModel& model) {
     return std::tie(model.before_, model.after_, model.rows_, model.heaviest_, model.beforeTitle_,
                     model.afterTitle_, model.longestLine_, model.divergenceApplies_,

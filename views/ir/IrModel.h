@@ -34,7 +34,7 @@ public:
                 const QString& afterTitle, bool divergenceApplies);
   /// Exchanges contents with a model that no view shows, and that may have been loaded on any
   /// thread.
-  void swap(IrModel& other);
+  void exchangeWith(IrModel& other);
   /// As load(), with nothing on the side before.
   void loadAlone(const trace::Trace& trace, explain::Snapshot at);
 

@@ -108,7 +108,7 @@ void IrView::present(IrModel& fresh) {
     anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key,
                     row - top);
 
-  model_->swap(fresh);
+  model_->exchangeWith(fresh);
   delegate_->evidence = cursor_.evidence().values;
   copied_ = Side::After;
   arrangeColumns();
@@ -181,8 +181,9 @@ void IrView::arrangeColumns() {
   // tooltips.
   constexpr std::size_t comfortableLine = 60;
   const bool cramped =
-      !showsOther_ &&
-      viewport()->width() < 2 * (IrModel::Text * factWidth + delegate_->offsetOf(comfortableLine));
+      viewport()->width() <
+      2 * (IrModel::Text * factWidth +
+           delegate_->offsetOf(showsOther_ ? comfortableLine / 2 : comfortableLine));
   const auto hidden = [&](int column) {
     const int field = IrModel::fieldOf(column);
     const bool before = IrModel::sideOf(column) == Side::Before;

@@ -87,8 +87,9 @@ void LessonPane::turnTo(std::size_t page) {
   if (!lesson_ || page >= lesson_->pages.size())
     return;
   page_ = page;
+  const lesson::Page shown = lesson_->pages[page];
   refresh();
-  Q_EMIT turned(lesson_->pages[page]);
+  Q_EMIT turned(shown);
 }
 
 } // namespace lanescope::views

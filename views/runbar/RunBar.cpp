@@ -180,9 +180,9 @@ void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& req
   flags_->setText(joined(further.arguments()));
 }
 
-void RunBar::setRecorded(bool recorded) {
+void RunBar::setRecorded(bool recorded, bool lacksTarget) {
   for (QWidget* control : std::initializer_list<QWidget*>{pipeline_, triple_, cpu_, flags_, lower_})
-    control->setEnabled(!recorded);
+    control->setEnabled(!recorded || (lacksTarget && (control == triple_ || control == cpu_)));
   if (recorded)
     pipeline_->lineEdit()->setPlaceholderText("The record of a run");
 }

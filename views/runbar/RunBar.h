@@ -23,7 +23,7 @@ public:
   void setModuleTriple(const QString& triple);
   void setCompiler(const QString& compiler) { toolchain_->setCompiler(compiler); }
   /// A saved trace or log can be looked at, and not run in another way.
-  void setRecorded(bool recorded);
+  void setRecorded(bool recorded, bool lacksTarget);
   void setChunks(const std::vector<trace::Chunk>& chunks);
   void focusPipeline();
 

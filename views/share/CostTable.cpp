@@ -21,11 +21,17 @@ QString textCell(std::string_view text) {
 
 } // namespace
 
-QByteArray costsAsCsv(const Cursor& cursor) {
+QByteArray costsAsCsv(const Cursor& given) {
+  StepIndex step = given.step();
+  while (step.value > 0 && given.trace().step(step).backEnd &&
+         given.trace().step(given.step()).language != Language::Llvm)
+    step = stepBefore(step);
+  Cursor cursor;
+  cursor.setTrace(given.sharedTrace(), step);
   QString table =
       "function,block,instruction,divergent,throughput,latency,codeSize,sizeLatency\r\n";
   for (const explain::FunctionFacts& function : cursor.graph().functions()) {
-    if (cursor.pinned() && cursor.function().valid() && function.symbol != cursor.function())
+    if (given.pinned() && given.function().valid() && function.symbol != given.function())
       continue;
     const Body body = cursor.derivedFacts().bodyOf(function.symbol);
     diff::Listing lines =

@@ -5,7 +5,7 @@
 namespace lanescope::views {
 
 /// A row for each instruction at the cursor's step: of its function if that was picked, else of
-/// all.
+/// all. Machine code has no costs, so for that it is the step before the back end.
 QByteArray costsAsCsv(const Cursor& cursor);
 
 } // namespace lanescope::views

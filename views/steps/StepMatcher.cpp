@@ -52,7 +52,7 @@ bool StepMatcher::isListed(StepIndex index) {
 
 StepIndex StepMatcher::findChange(int direction) {
   const std::set<StepIndex>& changed = cursor_.trace().changedSteps();
-  const auto first = [this](auto from, auto end) {
+  const auto first = [this](const auto& from, const auto& end) {
     const auto found = std::find_if(from, end, [this](StepIndex step) { return isChange(step); });
     return found == end ? StepIndex() : *found;
   };

@@ -47,6 +47,18 @@ Playback pictureOf(const explain::Replay& replay, std::size_t round) {
   return picture;
 }
 
+/// Of two long lists, such as a target's features, only what is not in both.
+std::string briefly(const std::string& before, const std::string& after) {
+  constexpr std::size_t longest = 40;
+  const auto only = [&](const std::string& own, const std::string& other) {
+    QStringList items = qt(own).split(',');
+    for (const QString& item : own.size() > longest ? qt(other).split(',') : QStringList())
+      items.removeOne(item);
+    return (own.size() > longest ? "… " : "") + items.join(',').toStdString();
+  };
+  return only(before, after) + " → " + only(after, before);
+}
+
 Prose tellDifferences(const Cursor& cursor) {
   constexpr std::size_t mostListed = 12;
   const auto& differences =
@@ -60,6 +72,9 @@ Prose tellDifferences(const Cursor& cursor) {
        std::span(differences).first(std::min(differences.size(), mostListed)))
     if (each.what == diff::Difference::What::Text)
       prose.add(Style::Item) << "its code; see Compare";
+    else if (each.what == diff::Difference::What::Attribute)
+      prose.add(Style::Item) << each.subject + ": "
+                             << explain::strong(briefly(spell(each, each.a), spell(each, each.b)));
     else
       prose.add(Style::Item) << (each.kind ? textOf(*each.kind).name : nameOf(each.what)) << " "
                              << explain::strong(spell(each, each.a) + " → " + spell(each, each.b))

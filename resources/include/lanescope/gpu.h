@@ -189,14 +189,26 @@ LANESCOPE_INLINE T atomicCAS(T* address, U compared, V value) {
   return old;
 }
 
-// Only the maths that needs no device library.
+// C++ has a float form of each name. As a template, it does not clash with that of <cmath>.
+template <typename T>
+struct lanescope_float;
+template <>
+struct lanescope_float<float> {
+  using type = float;
+};
+#define LANESCOPE_OVERLOAD(name)                                                                   \
+  template <typename T>                                                                            \
+  LANESCOPE_INLINE typename lanescope_float<T>::type name(T x) {                                   \
+    return name##f(x);                                                                             \
+  }
 #define LANESCOPE_MATHS(name)                                                                      \
   LANESCOPE_INLINE float name##f(float x) {                                                        \
     return __builtin_##name##f(x);                                                                 \
   }                                                                                                \
   LANESCOPE_INLINE double name(double x) {                                                         \
     return __builtin_##name(x);                                                                    \
-  }
+  }                                                                                                \
+  LANESCOPE_OVERLOAD(name)
 LANESCOPE_MATHS(sqrt)
 LANESCOPE_MATHS(fabs)
 LANESCOPE_MATHS(floor)
@@ -240,6 +252,36 @@ LANESCOPE_INLINE float cosf(float x) {
   return __nvvm_cos_approx_f(x);
 }
 #endif
+LANESCOPE_OVERLOAD(exp)
+LANESCOPE_OVERLOAD(log)
+LANESCOPE_OVERLOAD(sin)
+LANESCOPE_OVERLOAD(cos)
+
+// These stay calls of the vendor's library, which is not there to be linked.
+#ifdef __AMDGCN__
+#define LANESCOPE_LIBRARY(name, ...)                                                               \
+  __device__ float lanescope_##name(__VA_ARGS__) __asm("__ocml_" #name "_f32");
+#else
+#define LANESCOPE_LIBRARY(name, ...)                                                               \
+  __device__ float lanescope_##name(__VA_ARGS__) __asm("__nv_" #name "f");
+#endif
+#define LANESCOPE_UNARY(name)                                                                      \
+  LANESCOPE_LIBRARY(name, float)                                                                   \
+  LANESCOPE_INLINE float name##f(float x) {                                                        \
+    return lanescope_##name(x);                                                                    \
+  }                                                                                                \
+  LANESCOPE_OVERLOAD(name)
+#define LANESCOPE_BINARY(name)                                                                     \
+  LANESCOPE_LIBRARY(name, float, float)                                                            \
+  LANESCOPE_INLINE float name##f(float x, float y) {                                               \
+    return lanescope_##name(x, y);                                                                 \
+  }
+LANESCOPE_UNARY(tan)
+LANESCOPE_UNARY(tanh)
+LANESCOPE_UNARY(erf)
+LANESCOPE_BINARY(pow)
+LANESCOPE_BINARY(atan2)
+
 LANESCOPE_INLINE int __popc(unsigned x) {
   return __builtin_popcount(x);
 }
@@ -274,6 +316,12 @@ extern "C" __device__ int printf(const char*, ...);
   api##Error_t api##Memcpy(void*, const void*, size_t, api##MemcpyKind);                           \
   api##Error_t api##Memset(void*, int, size_t);                                                    \
   api##Error_t api##DeviceSynchronize();                                                           \
+  typedef struct api##Event* api##Event_t;                                                         \
+  api##Error_t api##EventCreate(api##Event_t*);                                                    \
+  api##Error_t api##EventDestroy(api##Event_t);                                                    \
+  api##Error_t api##EventRecord(api##Event_t, api##Stream_t = nullptr);                            \
+  api##Error_t api##EventSynchronize(api##Event_t);                                                \
+  api##Error_t api##EventElapsedTime(float*, api##Event_t, api##Event_t);                          \
   api##Error_t api##GetLastError();                                                                \
   const char* api##GetErrorString(api##Error_t);                                                   \
   extern "C" int api##ConfigureCall(dim3, dim3, size_t = 0, void* = nullptr);                      \
@@ -282,3 +330,15 @@ LANESCOPE_RUNTIME(hip)
 LANESCOPE_RUNTIME(cuda)
 #define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...)                               \
   kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
