@@ -203,8 +203,9 @@ void addRenderOptions(CLI::App& app, Options& options) {
   addBlockOption(app, options);
   app.add_option("--value", options.position.value, "In the window, select this argument or result")
       ->type_name("%NAME");
-  app.add_option("--pane", options.pane, "In the window, bring this tab to the front")
-      ->type_name("NAME");
+  app.add_option("--pane", options.panes, "In the window, bring this tab to the front")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   app.add_flag("--dark", options.dark, "Use the dark theme");
   app.add_option("--size", options.windowSize, "The window's size. Default: 1366x768")
       ->delimiter('x')

@@ -54,7 +54,7 @@ struct Options {
   std::string reproducer;
   /// The block of a launch whose ids are asked for.
   std::optional<std::array<std::int64_t, 3>> block;
-  std::string pane;
+  std::vector<std::string> panes;
   bool dark = false;
   std::pair<int, int> windowSize{1366, 768};
 };

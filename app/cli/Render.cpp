@@ -40,10 +40,10 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
     QCoreApplication::processEvents();
   };
   settle();
-  if (!options.pane.empty()) {
-    auto* pane = window.findChild<Pane*>(QString::fromStdString(options.pane));
+  for (const std::string& name : options.panes) {
+    auto* pane = window.findChild<Pane*>(QString::fromStdString(name));
     if (!pane || !pane->applies())
-      throw CommandError(ExitStatus::WrongUsage, "this file has no pane '" + options.pane + '\'');
+      throw CommandError(ExitStatus::WrongUsage, "this file has no pane '" + name + '\'');
     window.findChild<Workspace*>("columns")->reveal(*pane);
   }
   settle();

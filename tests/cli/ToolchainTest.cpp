@@ -128,7 +128,7 @@ TEST_F(Toolchains, ALogOfLlcGivesARegionPassItsChangeAndTakesATarget) {
       "show", scratch_.write("b.log", QByteArray::fromStdString(llvmTool("opt", parts).err)),
       "--json", "--toolchain", llvmToolsFolder()};
   EXPECT_EQ(functionIn(lanescope(show).json(), "pick")["instructions"].back()["cost"]["throughput"],
-            nullptr);
+            1); // The log names no target, so this is opt's cost for none.
   EXPECT_EQ(functionIn(lanescope(show + QStringList{"--mtriple", "amdgcn-amd-amdhsa"}).json(),
                        "pick")["instructions"]
                 .back()["cost"]["throughput"],

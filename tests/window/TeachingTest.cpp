@@ -49,6 +49,17 @@ TEST_F(Teaching, ALineLeadsToItsInstructionsAndBack) {
   EXPECT_EQ(source().currentLine(), 17);
 }
 
+TEST_F(Teaching, IntrinsicsAreShownInIrAndOnRequestInSource) {
+  open(exampleFile("reduce.hip"));
+  EXPECT_FALSE(findNode("llvm.amdgcn.workitem.id.x"));
+  open(exampleFile("cluster-dims.ll"));
+  EXPECT_TRUE(findNode("llvm.amdgcn.workitem.id.x"));
+  open(exampleFile("reduce.hip"));
+  press("Intrinsics");
+  settle();
+  EXPECT_TRUE(findNode("llvm.amdgcn.workitem.id.x"));
+}
+
 TEST_F(Teaching, TypingRecompilesAndShowsClangsErrorInPlace) {
   widget<QAction>("kernel.hip").trigger();
   settle();

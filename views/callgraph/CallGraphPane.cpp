@@ -85,11 +85,10 @@ void CallGraphPane::addControls() {
     header->addWidget(control);
   addZoomButtons(*header, *view_);
 
-  intrinsics_->setChecked(QSettings().value("graph/intrinsics", true).toBool());
   connect(search_, &QLineEdit::textChanged, this, &CallGraphPane::invalidate);
   connect(search_, &QLineEdit::returnPressed, this, &CallGraphPane::selectNextMatch);
   connect(intrinsics_, &QToolButton::toggled, this, [this](bool shown) {
-    QSettings().setValue("graph/intrinsics", shown);
+    QSettings().setValue(intrinsicsSetting(), shown);
     layOut();
   });
   connect(focus_, &QToolButton::toggled, this, [this](bool on) {
@@ -102,6 +101,14 @@ void CallGraphPane::addControls() {
     focused_ = cursor_.function();
     arrange();
   });
+}
+
+bool CallGraphPane::ofSource() const {
+  return cursor_.trace().origin().gpuSource;
+}
+
+QString CallGraphPane::intrinsicsSetting() const {
+  return ofSource() ? "graph/intrinsicsOfSource" : "graph/intrinsics";
 }
 
 void CallGraphPane::resizeEvent(QResizeEvent*) {
@@ -164,6 +171,10 @@ void CallGraphPane::layOut() {
     contents_ = {};
     status_->clear();
     return scene_->populate({}, {}, placement_);
+  }
+  {
+    const QSignalBlocker quiet(intrinsics_);
+    intrinsics_->setChecked(QSettings().value(intrinsicsSetting(), !ofSource()).toBool());
   }
   weaving_->run(
       cursor_.moduleIsLarge(),

@@ -35,6 +35,9 @@ private:
   void unfold(std::size_t fold);
   void present(const layout::Placement& placement);
   void advise();
+  bool ofSource() const;
+  /// The author of GPU source wrote no intrinsics, so there the choice is its own, and starts off.
+  QString intrinsicsSetting() const;
 
   Task* weaving_ = new Task(cursor_, this);
   GraphScene* scene_;

@@ -88,10 +88,15 @@ void FailuresPane::refresh() {
       }
       list_->addTopLevelItem(group);
       group->setFirstColumnSpanned(true);
-      // Every title must stay in sight.
-      group->setExpanded(report->findings.size() == 1 &&
-                         (finding.rows.size() <= 5 || report->findings[0].size() == 1));
     }
+  // Groups open from the top for as long as every title stays in sight.
+  constexpr int linesInSight = 12;
+  int lines = list_->topLevelItemCount();
+  for (int index = 0; index < list_->topLevelItemCount(); ++index) {
+    QTreeWidgetItem* group = list_->topLevelItem(index);
+    lines += group->childCount();
+    group->setExpanded(lines <= linesInSight || list_->topLevelItemCount() == 1);
+  }
 }
 
 } // namespace lanescope::views
