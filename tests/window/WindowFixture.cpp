@@ -45,7 +45,10 @@ void Window::whenModal(const std::function<void(QWidget&)>& act) {
 void Window::settle() const {
   QCoreApplication::processEvents();
   waitUntil([this] { return window_->settled(); });
-  QCoreApplication::processEvents();
+  // A banner that has just come or gone moves the panes, one nested layout at each pass.
+  constexpr int deepestLayout = 6;
+  for (int pass = 0; pass < deepestLayout; ++pass)
+    QCoreApplication::processEvents();
 }
 
 void Window::open(const QString& file, const lit::Request& request) {
