@@ -153,12 +153,23 @@ void takeOffTitle(Draft& draft) {
   draft.deeds << QString("left out the text above line %1").arg(code + 1);
 }
 
-/// In a string or a comment they are valid. One elsewhere shows that all of them were blanks.
-void mendSpaces(Draft& draft) {
+/// A string or a comment may hold anything. An odd character elsewhere shows that none was meant.
+bool standsInCode(const Draft& draft, const QRegularExpression& odd) {
   static const QRegularExpression inert(R"("[^"]*"|(;|//|^\s*# )[^\n]*)",
                                         QRegularExpression::MultilineOption);
+  return !draft.lines.filter(odd).isEmpty() && draft.lines.join('\n').remove(inert).contains(odd);
+}
+
+void takeOffColours(Draft& draft) {
+  if (!standsInCode(draft, QRegularExpression(R"(\e\[)")))
+    return;
+  draft.lines.replaceInStrings(QRegularExpression(R"(\e\[[0-9;]*[mK])"), "");
+  draft.deeds << "took off a terminal's colours";
+}
+
+void mendSpaces(Draft& draft) {
   static const QRegularExpression odd(R"([\x{a0}\x{2007}\x{202f}])");
-  if (draft.lines.filter(odd).isEmpty() || !draft.lines.join('\n').remove(inert).contains(odd))
+  if (!standsInCode(draft, odd))
     return;
   draft.lines.replaceInStrings(odd, " ");
   draft.deeds << "made no-break spaces plain";
@@ -170,6 +181,7 @@ std::variant<std::vector<Part>, ReadError> unwrap(const QString& text) {
   Draft whole{.lines = QString(text).replace("\r\n", "\n").split('\n')};
   if (whole.lines.size() == 1 && text.contains('\r'))
     whole = {.lines = text.split('\r'), .deeds = {"took carriage returns for line ends"}};
+  takeOffColours(whole);
   const auto isCode = [](const Draft& draft) {
     const qsizetype first = firstText(draft.lines);
     // Three dashes start a file of MIR, and also the body of many a mail.

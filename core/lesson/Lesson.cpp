@@ -118,7 +118,7 @@ bool isLesson(const QString& file) {
 
 std::variant<Lesson, input::ReadError> parse(const QString& markdown) {
   Parser parser;
-  for (int number = 1; const QString& line : QString(markdown).remove('\r').split('\n')) {
+  for (int number = 1; const QString& line : markdown.split(QRegularExpression("\r\n?|\n"))) {
     if (const QString error = parser.take(line, number); !error.isEmpty())
       return input::ReadError{QString::number(number) + ": " + error};
     ++number;

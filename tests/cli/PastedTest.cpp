@@ -40,6 +40,7 @@ std::vector<std::pair<QByteArray, int>> wrappings(const QString& text) {
       {("Look at this one:\n\n" + text).toUtf8(), 2},
       {("# Title\n```llvm\n" + text + "```\nThanks\n").toUtf8(), 2},
       {QString(text).replace("\n", "\r\n").toUtf8(), 0},
+      {eachLine(patch, [](int) { return "\x1b[32m"; }).replace("\n", "\x1b[m\n").toUtf8(), 6},
       {"\xef\xbb\xbf" + text.toUtf8(), 0},
       {QStringEncoder(QStringConverter::Utf16LE,
                       QStringEncoder::Flag::WriteBom)(QString(text).replace("\n", "\r\n")),

@@ -109,10 +109,10 @@ TEST(Lessons, EveryClaimHoldsAndAFalseOneIsNamed) {
                         ':'),
               HasSubstr(message)));
   }
-  EXPECT_EQ(lanescope({"lesson", scratch.write("a.md", "\xEF\xBB\xBF" + QByteArray(sound).replace(
-                                                                            "\n", "\r\n"))})
-                .status,
-            0);
+  for (const char* end : {"\r\n", "\r"}) {
+    const QByteArray saved = "\xEF\xBB\xBF" + QByteArray(sound).replace("\n", end);
+    EXPECT_EQ(lanescope({"lesson", scratch.write("a.md", saved)}).status, 0);
+  }
 }
 
 TEST(Install, TheTreeWorksWhereverItIsMoved) {
