@@ -39,7 +39,7 @@ endif()
 add_compile_definitions(QT_NO_KEYWORDS)
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS $ENV{CONDA_PREFIX} /usr/lib/llvm-22/lib/cmake/llvm)
 if(LANESCOPE_MLIR)
   find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/mlir)
 endif()
