@@ -49,9 +49,10 @@ void showShortcutSheet(QMainWindow& window) {
   sheet->setObjectName("Shortcuts");
   sheet->setWindowTitle("Keyboard shortcuts");
   auto* row = new QHBoxLayout(sheet);
-  row->setContentsMargins({});
-  row->setSpacing(1);
   const int character = window.fontMetrics().averageCharWidth();
+  row->setContentsMargins(QMargins() + 2 * character);
+  row->setSpacing(2 * character);
+  sheet->setBackgroundRole(QPalette::Base);
   for (const QStringList& titles :
        {QStringList{"Run", "File", "Edit", "Help"},
         {"View"},
@@ -71,10 +72,11 @@ void showShortcutSheet(QMainWindow& window) {
     }
     list->expandAll();
     list->resizeColumnToContents(0);
+    list->setColumnWidth(0, list->columnWidth(0) + 2 * character);
     row->addWidget(list, list->columnWidth(0) + 20 * character);
   }
   sheet->resize(
-      QSize(165 * character, 34 * window.fontMetrics().height()).boundedTo(window.size()));
+      QSize(180 * character, 35 * window.fontMetrics().height()).boundedTo(window.size()));
   sheet->show();
 }
 

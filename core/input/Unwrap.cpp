@@ -157,7 +157,8 @@ void takeOffTitle(Draft& draft) {
 bool standsInCode(const Draft& draft, const QRegularExpression& odd) {
   static const QRegularExpression inert(R"("[^"]*"|(;|//|^\s*# )[^\n]*)",
                                         QRegularExpression::MultilineOption);
-  return !draft.lines.filter(odd).isEmpty() && draft.lines.join('\n').remove(inert).contains(odd);
+  QString text = draft.lines.join('\n');
+  return text.contains(odd) && text.remove(inert).contains(odd);
 }
 
 void takeOffColours(Draft& draft) {

@@ -1,6 +1,8 @@
 #include "core/engine/mlir/OpText.h"
 
 #include <mlir/IR/AsmState.h>
+#include <mlir/IR/Builders.h>
+#include <mlir/IR/BuiltinOps.h>
 
 namespace lanescope::engine {
 namespace {
@@ -28,6 +30,11 @@ private:
   std::uint32_t line_ = 0;
 };
 
+void replace(Operation* old, Operation* fresh) {
+  old->getBlock()->getOperations().insert(old->getIterator(), fresh);
+  old->remove();
+}
+
 } // namespace
 
 PrintedOp::PrintedOp(Operation* op, bool verified) {
@@ -51,6 +58,24 @@ PrintedOp::PrintedOp(Operation* op, bool verified) {
       llvm::raw_string_ostream name(arguments.emplace_back());
       argument.printAsOperand(name, state);
     }
+}
+
+StandIns::StandIns(ArrayRef<Operation*> ops) {
+  for (Operation* op : ops)
+    if (op->getNumResults() == 0) { // A result takes a number, which later lines would show.
+      OpBuilder builder(op->getContext());
+      Operation* standIn =
+          UnrealizedConversionCastOp::create(builder, op->getLoc(), TypeRange(), ValueRange());
+      originals_[standIn] = op;
+      replace(op, standIn);
+    }
+}
+
+StandIns::~StandIns() {
+  for (const auto& [standIn, op] : originals_) {
+    replace(standIn, op);
+    standIn->destroy();
+  }
 }
 
 std::string printModule(Operation* root, bool verified) {

@@ -23,6 +23,22 @@ struct PrintedOp {
   std::vector<std::string> arguments;
 };
 
+/// While this lives, a one-line op stands in the place of each of the given ones. A module then
+/// prints at the cost of its own lines, and not of its functions'.
+class StandIns {
+public:
+  explicit StandIns(llvm::ArrayRef<mlir::Operation*> ops);
+  StandIns(const StandIns&) = delete;
+  StandIns& operator=(const StandIns&) = delete;
+  ~StandIns();
+
+  /// The op that this one stands for, or else itself.
+  mlir::Operation* original(mlir::Operation* op) const { return originals_.lookup_or(op, op); }
+
+private:
+  llvm::DenseMap<mlir::Operation*, mlir::Operation*> originals_;
+};
+
 /// As mlir-opt would print it at the end of its run.
 std::string printModule(mlir::Operation* root, bool verified);
 

@@ -200,11 +200,16 @@ void OpWatcher::describeHeader(Symbol& symbol) {
   if (isFunction(symbol.op)) {
     text = memberLine(0, symbol.present.front()->state.symbol);
   } else {
+    std::vector<Operation*> members;
+    if (verified_) // Else the printer verifies, and the module must be whole for that.
+      std::ranges::transform(symbol.present, std::back_inserter(members), &Symbol::op);
+    const StandIns standIns(members);
     const PrintedOp printed(symbol.op, verified_);
     const std::string_view whole = printed.text;
     std::size_t copied = 0;
     for (auto start = printed.starts.begin(); start != printed.starts.end(); ++start) {
-      if (!isMember(start->op, symbol))
+      Operation* const op = standIns.original(start->op);
+      if (!isMember(op, symbol))
         continue;
       const auto next = std::find_if(start + 1, printed.starts.end(), [&](const auto& each) {
         return !start->op->isAncestor(each.op);
@@ -216,7 +221,7 @@ void OpWatcher::describeHeader(Symbol& symbol) {
                        text::indentationOf(whole.substr(line)) < indentation;)
         end = line;
       text.append(whole.substr(copied, start->offset - copied));
-      text += memberLine(indentation, byOp_.at(start->op)->state.symbol);
+      text += memberLine(indentation, byOp_.at(op)->state.symbol);
       copied = end;
     }
     text.append(whole.substr(copied));
