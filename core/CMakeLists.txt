@@ -33,8 +33,8 @@ lanescope_library(toolchain
 target_compile_definitions(lanescope-toolchain PRIVATE LANESCOPE_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 
 lanescope_library(dump
-  SOURCES Facts.cpp LlvmFunction.cpp LlvmModule.cpp Machine.cpp MlirModule.cpp Reader.cpp
-    Recorder.cpp Symbols.cpp
+  SOURCES BlockShapes.cpp Facts.cpp LlvmFunction.cpp LlvmModule.cpp Machine.cpp MlirModule.cpp
+    Reader.cpp Recorder.cpp Symbols.cpp
   PUBLIC lanescope-diff)
 
 lanescope_library(checks

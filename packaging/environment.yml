@@ -9,6 +9,7 @@ dependencies:
   - pkg-config
   - llvmdev 22.1.*
   - llvm-tools 22.1.*
+  - lit
   - mlir 22.1.*
   - clang 22.1.*
   - qt6-main >=6.4

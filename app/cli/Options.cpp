@@ -7,6 +7,7 @@
 #include <QCoreApplication>
 
 #include <charconv>
+#include <filesystem>
 
 namespace lanescope::app {
 namespace {
@@ -316,6 +317,11 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
     printError(std::string(error.what()) + '\n' + hint + "See lanescope --help.");
     return ExitStatus::WrongUsage;
   }
+  for (const std::string& written : {options.output, options.reproducer})
+    if (std::error_code absent; std::filesystem::equivalent(options.file, written, absent)) {
+      printError(written + " is the input, and is not saved over. Name another file");
+      return ExitStatus::WrongUsage;
+    }
   options.request.overrides.overrideWith(lit::Invocation::parse(forOpt));
   return options;
 }

@@ -41,7 +41,7 @@ Difference::Value valueOf(Cost cost) {
 
 void compareFacts(const std::string& function, const Line& a, const Line& b,
                   std::vector<Difference>& all) {
-  const std::string subject(text::trim(b.text));
+  const std::string subject(b.kind == Line::Kind::Argument ? b.defines : text::trim(b.text));
   if (a.uniformity != b.uniformity && a.uniformity != Uniformity::Unknown &&
       b.uniformity != Uniformity::Unknown)
     all.push_back({function,

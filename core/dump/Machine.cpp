@@ -47,7 +47,36 @@ Version outlineOf(const Symbols::Entry& entry, const std::string& name) {
   return version;
 }
 
+/// The keys of the definitions that have no name, in the module's order.
+std::vector<std::string> unnamedIn(Symbols& symbols) {
+  std::vector<std::string> keys;
+  for (auto entry = symbols.all().lower_bound("@0");
+       entry != symbols.all().end() && entry->first < "@:"; ++entry)
+    if (const Version& version = entry->second.version;
+        entry->second.exists() && version.kind == SymbolKind::Function && !version.declaration)
+      keys.push_back(entry->first);
+  std::ranges::sort(keys, {}, [&](const std::string& key) { return symbols[key].state.rank; });
+  return keys;
+}
+
 } // namespace
+
+std::size_t UnnamedTurns::take(const std::string& pass, std::size_t functions) {
+  done_.resize(functions);
+  const auto awaits = [&](std::size_t done) {
+    return done < passes_.size() && passes_[done] == pass;
+  };
+  if (last_ >= functions || !awaits(done_[last_])) {
+    auto next = std::ranges::find_if(done_, awaits);
+    if (next == done_.end()) {
+      next = std::ranges::max_element(done_);
+      passes_.push_back(pass);
+    }
+    last_ = static_cast<std::size_t>(next - done_.begin());
+  }
+  ++done_[last_];
+  return last_;
+}
 
 std::string keyOfFunction(std::string_view name, Symbols& symbols) {
   if (std::string plain = '@' + std::string(name); symbols.find(plain))
@@ -58,7 +87,8 @@ std::string keyOfFunction(std::string_view name, Symbols& symbols) {
   return '@' + std::string(name);
 }
 
-std::string readMachineFunction(std::string_view text, Symbols& symbols) {
+std::string readMachineFunction(std::string_view text, Symbols& symbols, const std::string& pass,
+                                UnnamedTurns& turns) {
   constexpr std::string_view opening = "# Machine code for function ";
   const std::string_view first = text.substr(0, text.find('\n'));
   std::string name(first.substr(opening.size(), first.rfind(": ") - opening.size()));
@@ -85,6 +115,9 @@ std::string readMachineFunction(std::string_view text, Symbols& symbols) {
     body.text.append(line).push_back('\n');
     ++number;
   }
+  if (const auto unnamed = name.empty() ? unnamedIn(symbols) : std::vector<std::string>();
+      !unnamed.empty())
+    name = unnamed[turns.take(pass, unnamed.size())].substr(1);
   Symbols::Entry& entry = symbols[keyOfFunction(name, symbols)];
   if (entry.text == body.text)
     return name;
@@ -120,7 +153,12 @@ void readAssembly(std::string_view text, Symbols& symbols, const Identify& ident
   Body around{.language = Language::Asm};
   std::size_t copied = 0;
   const bool knowsNoFunction = functions.empty();
+  const std::vector<std::string> unnamed = unnamedIn(symbols);
+  auto nextUnnamed = unnamed.begin();
   for (text::AssemblyFunction& function : text::splitAssembly(text)) {
+    if (const std::string name = spellingInAssembly(function.name);
+        name.starts_with("__unnamed_") && nextUnnamed != unnamed.end() && !functions.contains(name))
+      functions[name] = &symbols[*nextUnnamed++];
     const auto found = functions.find(spellingInAssembly(function.name));
     if (found == functions.end() && !knowsNoFunction)
       continue; // The back end made it, and it stays with the text around the functions.

@@ -8,8 +8,23 @@
 
 namespace lanescope::dump {
 
+/// A dump does not say which unnamed function it is of. But all go through the same passes, and
+/// take turns in the module's order, for a stretch of passes each.
+class UnnamedTurns {
+public:
+  /// Which of so many functions the pass has now run on.
+  std::size_t take(const std::string& pass, std::size_t functions);
+
+private:
+  std::vector<std::string> passes_;
+  /// How many of those each function has been through.
+  std::vector<std::size_t> done_;
+  std::size_t last_ = 0;
+};
+
 /// Returns the function's name.
-std::string readMachineFunction(std::string_view text, Symbols& symbols);
+std::string readMachineFunction(std::string_view text, Symbols& symbols, const std::string& pass,
+                                UnnamedTurns& turns);
 
 /// May give an assembly function its instructions' ids, and its resources.
 using Identify = std::function<std::vector<trace::InstructionId>(text::AssemblyFunction&)>;

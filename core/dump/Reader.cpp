@@ -184,6 +184,8 @@ bool Reader::takeLlvm(Dump& dump, std::string_view line) {
                                  std::to_string(opened_));
     return true;
   }
+  if (dump.extent == Extent::Nothing && line.starts_with(" (loop: "))
+    return true; // Under -print-loop-func-scope, the function follows.
   if (dump.extent == Extent::Nothing && !line.empty()) {
     if (line.starts_with("# Machine code for function ")) {
       dump.language = Language::Mir;

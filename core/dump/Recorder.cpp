@@ -83,7 +83,7 @@ std::string Recorder::read(Dump& dump, StepIndex step) {
   if (dump.extent < Extent::Functions)
     return "";
   if (dump.language == Language::Mir)
-    return readMachineFunction(dump.text, *symbols_);
+    return readMachineFunction(dump.text, *symbols_, dump.header.passClass, unnamed_);
   while (dump.text.ends_with("\n\n"))
     dump.text.pop_back();
   if (dump.text == lastModule_)
@@ -181,62 +181,95 @@ void Recorder::addStep(const Header& header, const std::string& subject, Languag
 }
 
 void Recorder::addHeld(const std::string& subject) {
-  if (const auto held = std::exchange(held_, std::nullopt)) {
-    addInput();
+  const auto held = std::exchange(held_, std::nullopt);
+  if (!held)
+    return;
+  addInput();
+  if (!heldBlocks_.empty())
+    writer_.add(Note{.step = writer_.nextStep(), .text = std::exchange(heldBlocks_, {})});
+  if (!owed_)
     suspect_ = {};
-    addStep(*held, subject, language_, false);
+  owed_ = owed_ || heldChanged_;
+  addStep(*held, subject, language_, std::exchange(heldChanged_, false));
+}
+
+bool Recorder::showsNews(const Dump& dump) {
+  if (shapes_.empty()) {
+    const SymbolId function =
+        dump.header.unit.empty() ? grouped_ : unitOf(dump.header.unit, Language::Llvm).function;
+    const auto known = std::ranges::find(
+        symbols_->all(), function, [](const auto& entry) { return entry.second.state.symbol; });
+    if (known == symbols_->all().end())
+      return false;
+    shapes_.learn(known->second.text);
+  }
+  return shapes_.learn(dump.text);
+}
+
+void Recorder::takeBlocks(const Dump& dump) {
+  const Header& header = dump.header;
+  if (header.kind == Kind::Before) {
+    if (options_.isLog && !sawAfter_) { // Each dump then shows what the pass before it did.
+      heldChanged_ = showsNews(dump) && held_;
+      addHeld("");
+      held_ = header;
+    }
+    return;
+  }
+  // A legacy pass names no unit, and its runs on a function's regions make one step.
+  if (held_ && (held_->passClass != header.passClass || !header.unit.empty()))
+    addHeld("");
+  held_ = header;
+  if (options_.isLog && showsNews(dump)) {
+    heldChanged_ = true;
+    heldBlocks_ += dump.text;
   }
 }
 
-bool Recorder::showsNews(std::string_view blocks) const {
-  const auto known = std::ranges::find(symbols_->all(), grouped_,
-                                       [](const auto& entry) { return entry.second.state.symbol; });
-  if (known == symbols_->all().end())
-    return false;
-  const std::string& function = known->second.text;
-  return std::ranges::any_of(text::splitLines(blocks), [&](std::string_view line) {
-    return line.starts_with("  ") &&
-           function.find(line.substr(0, line.find_first_of("#!@"))) == std::string::npos;
-  });
+StepIndex Recorder::settleDebt(const Dump& dump) {
+  if (!std::exchange(warnedOfBlocks_, true))
+    writer_.add(Diagnostic{
+        Severity::Warning,
+        "The log has only the blocks of loop and region passes, so their changes and the next "
+        "pass's show in one step. A log made with -print-module-scope has them apart"});
+  const StepIndex step = shapes_.isOutdatedBy(dump.text) ? writer_.nextStep() : suspect_;
+  writer_.add(Note{.step = step,
+                   .kind = NoteKind::Analysis,
+                   .name = "Merged",
+                   .text = "This step shows all that changed between two dumps of the whole "
+                           "function, by whichever of the passes between them."});
+  return step;
 }
 
 void Recorder::take(Dump dump) {
   const Header& header = dump.header;
   if (!symbols_)
     open(dump);
-  if (dump.extent == Extent::Blocks) {
-    if (held_ && held_->passClass != header.passClass && header.kind == Kind::After)
-      addHeld("");
-    if (header.kind == Kind::After) {
-      held_ = header;
-      heldChanged_ = heldChanged_ || (options_.isLog && showsNews(dump.text));
-    }
-    return;
-  }
-  const bool between = header.kind == Kind::Before || !isStep(header);
   sawAfter_ = sawAfter_ || header.kind == Kind::After;
   if (held_ && held_->kind == Kind::Before && sawAfter_)
     held_.reset();
+  if (dump.extent == Extent::Blocks)
+    return takeBlocks(dump);
+  const bool between = header.kind == Kind::Before || !isStep(header);
   const std::size_t at = dump.text.find('@');
   addHeld(!header.unit.empty() || dump.extent != Extent::Functions || at == std::string::npos
               ? header.unit
               : dump.text.substr(at + 1, dump.text.find('(', at) - at - 1));
-  if (std::exchange(heldChanged_, false) && !between && dump.extent >= Extent::Functions &&
-      dump.language == Language::Llvm) {
-    // A log has no dump between the two passes.
-    writer_.add(
-        Note{.step = suspect_,
-             .kind = NoteKind::Analysis,
-             .name = "Merged",
-             .text = "This pass dumps only blocks, so its step also has what the next pass did."});
-    return addStep(header, read(dump, suspect_), dump.language, false);
-  }
   if (!between)
     addInput();
-  const std::string subject = read(dump, between && hasInput_ ? suspect_ : writer_.nextStep());
+  StepIndex step = between && hasInput_ ? suspect_ : writer_.nextStep();
+  const bool shows = dump.extent >= Extent::Functions;
+  if (shows && std::exchange(owed_, false) && !between && dump.language == Language::Llvm)
+    step = settleDebt(dump);
+  if (shows)
+    shapes_ = {};
+  const bool deletedLoop = options_.isLog && !shows && header.kind == Kind::Invalidated &&
+                           header.unit.starts_with("loop ") && !between;
+  owed_ = owed_ || deletedLoop;
+  const std::string subject = read(dump, step);
   if (!between)
     addStep(header, subject, dump.extent == Extent::Nothing ? language_ : dump.language,
-            symbols_->changed());
+            deletedLoop || (symbols_->changed() && step == writer_.nextStep()));
   else if (options_.isLog && !sawAfter_ && isStep(header))
     held_ = header;
 }

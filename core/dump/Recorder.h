@@ -1,10 +1,12 @@
 // Makes the steps of a trace out of a tool's dumps.
 //
-// Some passes cannot show what they did: a region or loop pass of the legacy kind prints only its
-// blocks, and one that deletes its loop prints nothing. The next dump that comes before a pass, or
-// the tool's result, shows it for them.
+// Some passes cannot show what they did: a region or loop pass prints only its blocks, and one that
+// deletes its loop prints nothing. The next dump that comes before a pass, or the tool's result,
+// shows it for them. A log may have no such dump; there the blocks tell which passes changed the
+// code.
 #pragma once
 
+#include "core/dump/BlockShapes.h"
 #include "core/dump/LlvmModule.h"
 #include "core/dump/Machine.h"
 #include "core/dump/Reader.h"
@@ -47,6 +49,7 @@ public:
   void addAssembly(std::string_view text, const Identify& identify = {}, float seconds = 0);
 
   bool hasModule() const { return symbols_ != nullptr; }
+  bool sawCode() const { return hasModule() && !symbols_->all().empty(); }
   trace::ModuleId module() const { return symbols_->module; }
   /// What the tool said since its last step that went well.
   std::string takeChatter();
@@ -57,8 +60,11 @@ private:
   void open(const Dump& dump);
   /// Returns the name of the one function or op in it, if it has one.
   std::string read(Dump& dump, trace::StepIndex step);
-  /// Whether the blocks have an instruction that the function of the last step lacked.
-  bool showsNews(std::string_view blocks) const;
+  void takeBlocks(const Dump& dump);
+  /// Whether a block differs from those of the function, and of the dumps of blocks since.
+  bool showsNews(const Dump& dump);
+  /// Of a dump that is the first to show the whole of what such passes did. Returns whose it is.
+  trace::StepIndex settleDebt(const Dump& dump);
   void addInput();
   void addStep(const Header& header, const std::string& subject, trace::Language language,
                bool changed);
@@ -74,11 +80,18 @@ private:
   bool hasInput_ = false;
   bool backEnd_ = false;
   std::string lastModule_;
+  UnnamedTurns unnamed_;
   std::size_t checkpointBudget_ = std::size_t{256} << 20;
   std::string chatter_;
   /// A pass that printed only blocks or, in a log of dumps before passes, has printed nothing yet.
   std::optional<Header> held_;
   bool heldChanged_ = false;
+  /// The blocks of the held pass, if they are all that a log has of its change.
+  std::string heldBlocks_;
+  BlockShapes shapes_;
+  /// Whether a step is known to have made a change that no dump has yet shown in full.
+  bool owed_ = false;
+  bool warnedOfBlocks_ = false;
   bool sawAfter_ = false;
   /// The step that a change goes to which no pass has shown as its own.
   trace::StepIndex suspect_;

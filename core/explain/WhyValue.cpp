@@ -134,6 +134,11 @@ private:
                    "each lane has its own cell";
     if (opcode == "addrspacecast" || calls({"addrspacecast"}))
       return "casts a private pointer to flat, which gives each lane its own address";
+    if (callee.starts_with("llvm.") &&
+        trace_.module(trace_.step(step_).module).triple.starts_with("nvptx"))
+      return "calls " + callee +
+             ", and for NVPTX LLVM takes every call to be divergent, even one that gives all lanes "
+             "the same result";
     if (callee.starts_with("llvm."))
       return "calls " + callee + ", which the target lists as giving each lane its own result";
     if (lineOf(value).find(" asm ") != std::string_view::npos)

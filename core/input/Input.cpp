@@ -23,7 +23,7 @@ bool looksLikeLog(const QByteArray& bytes) {
   const auto first = header.match(start);
   return first.hasMatch() && !start.left(first.capturedStart()).contains("RUN:") &&
          (first.captured(1).isEmpty() || first.captured(1) == "# " || start.count(header) > 1 ||
-          bytes.size() > sampleSize);
+          start.contains("\n; Loop:") || bytes.size() > sampleSize);
 }
 
 } // namespace

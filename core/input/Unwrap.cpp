@@ -113,7 +113,7 @@ std::vector<Draft> fencedBlocks(const Draft& page) {
 
 /// A listing's numbers count up by one, which labels such as `1:` never do line by line.
 void takeOffNumbers(Draft& draft) {
-  static const QRegularExpression number(R"(^\s*(\d{1,7})(?:[:.|]| \|)?(?:[ \t\x{a0}]|$))");
+  static const QRegularExpression number(R"(^\s*(\d{1,7})(?:(?:[:.|]| \|)?(?:[ \t\x{a0}]|$)|:))");
   constexpr qsizetype shortest = 3;
   QStringList& lines = draft.lines;
   qsizetype best = 0;
@@ -151,6 +151,16 @@ void takeOffTitle(Draft& draft) {
     draft.name = named.captured(1);
   draft.lines = only(draft.lines, code, draft.lines.size());
   draft.deeds << QString("left out the text above line %1").arg(code + 1);
+
+  // What opens with a greeting or a prompt may close with one.
+  static const QRegularExpression prose(R"(^(\s*$|--\s*$|\S*\$ |[A-Z][^{}=%]*$))");
+  qsizetype end = draft.lines.size();
+  while (end > code && draft.lines[end - 1].contains(prose) && !startsCode(draft.lines[end - 1]))
+    --end;
+  if (firstText(draft.lines.sliced(end)) < draft.lines.size() - end) {
+    draft.lines = draft.lines.first(end);
+    draft.deeds << QString("and that below line %1").arg(end);
+  }
 }
 
 /// A string or a comment may hold anything. An odd character elsewhere shows that none was meant.

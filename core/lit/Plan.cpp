@@ -133,6 +133,13 @@ std::variant<Plan, PlanError> makePlan(std::span<const RunLine> runs, const Requ
   plan.invocation.tool = tool;
   if (tool == Tool::MlirOpt)
     completeForMlir(request, plan);
+  // Told nothing, llc would select instructions again for code that has them.
+  if (tool == Tool::Llc && plan.runLine == Request::noRunLine && !plan.invocation.passes &&
+      std::ranges::none_of(plan.invocation.flags, [](const std::string& flag) {
+        return flagName(flag) == "run-pass" || flagName(flag).starts_with("start-");
+      }))
+    plan.invocation.flags.emplace_back(request.lower.value_or(false) ? "-start-after=finalize-isel"
+                                                                     : "-run-pass=none");
   if (const char* flag = tool == Tool::Llc ? "-verify-machineinstrs" : "-verify-each";
       request.verifiesEach && tool != Tool::MlirOpt && !plan.invocation.hasFlag(flagName(flag)))
     plan.invocation.flags.emplace_back(flag);

@@ -22,7 +22,7 @@ Call::Call(const Stage& stage) {
   const auto nameOf = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
   for (std::string prefix; word != stage.words.end(); ++word) {
     const std::size_t equals = word->find('=');
-    if (const std::string base = nameOf(*word);
+    if (const std::string base = *word == "!" ? "not" : nameOf(*word);
         (base == "not" || base == "env") && equals == std::string::npos) {
       prefix = base;
       negations += base == "not" ? 1 : 0;

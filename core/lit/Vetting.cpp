@@ -87,13 +87,15 @@ void Interpreter::checkHarmless(const Stage& stage) const {
     return;
 
   // A program is known by where it lies, and not by its name alone.
-  const fs::path folder = fs::path(locate(call)).parent_path();
+  const fs::path program = locate(call);
+  const fs::path folder = program.parent_path();
   const bool system = folder == "/usr/bin" || folder == "/bin";
   const bool named = !context_.toolchain.isOwn() && call.name.ends_with("-opt") &&
                      folder == context_.toolchain.bin();
   const bool tool =
       named || (isLlvmTool(call.name) &&
-                (system || folder == context_.toolchain.bin() || folder == Toolchain().bin()));
+                (system || program == context_.toolchain.find(call.name) ||
+                 folder == context_.toolchain.bin() || program == Toolchain().find(call.name)));
   if (const bool filter = isTextFilter(call.name) && system; !tool && !filter)
     throw Stop(Verdict::Untrusted, isRunner(call.name) ? call.name + " runs the test's code"
                                                        : "it starts " + call.program);

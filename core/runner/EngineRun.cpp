@@ -8,6 +8,7 @@
 #include "core/input/Limits.h"
 #include <QCoreApplication>
 #include <QElapsedTimer>
+#include <QFileInfo>
 #include <algorithm>
 #include <csignal>
 #include <sys/prctl.h>
@@ -155,7 +156,10 @@ EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confine
     return;
   }
 
-  if (const auto refusal = refuseNesting(input)) {
+  std::optional<Diagnostic> refusal = refuseNesting(input);
+  if (input.isMlir() && !plan.readsDumps() && !QFileInfo::exists(enginePath(lit::Tool::MlirOpt)))
+    refusal = {.text = "this Lanescope was built without MLIR. --toolchain can name an mlir-opt"};
+  if (refusal) {
     QTimer::singleShot(0, this, [=, this] { end(Outcome::Failed, {*refusal}); });
     return;
   }

@@ -50,8 +50,12 @@ SymbolId Names::findFunction(std::string_view name) const {
     const std::string& scope =
         version.scope.empty() ? trace_.module(trace_.step(step_).module).scope : version.scope;
     const std::string_view demangled = version.demangled;
+    const std::string_view bare = demangled.substr(0, demangled.find('('));
     if (!name.empty() &&
-        (demangled == name || demangled.substr(0, demangled.find('(')) == name ||
+        (demangled == name || bare == name ||
+         (bare.ends_with('>') &&
+          bare.ends_with(' ' + std::string(name))) || // After a template's type.
+
          (!scope.empty() &&
           ("::" + scope + "::" + version.name).ends_with("::" + std::string(name))))) {
       other = symbol;

@@ -48,7 +48,11 @@ fs::path Toolchain::find(const std::string& tool) const {
       isProgram(named) &&
       (name.starts_with(tool) || (tool == "mlir-opt" && name.ends_with("-opt"))))
     return fs::absolute(named);
-  return isProgram(bin() / tool) ? bin() / tool : fs::path();
+  // conda-forge keeps FileCheck and its kin apart.
+  for (const fs::path& folder : {bin(), bin().parent_path() / "libexec/llvm"})
+    if (isProgram(folder / tool))
+      return folder / tool;
+  return {};
 }
 
 bool Toolchain::canConfine(const fs::path& tool) const {

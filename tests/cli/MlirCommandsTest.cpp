@@ -124,5 +124,14 @@ TEST_F(MlirCommands, TheSharedCasesGiveTheirAnswers) {
               AllOf(HasSubstr("ret;"), Not(HasSubstr("vprintf"))));
 }
 
+TEST_F(MlirCommands, AnErrorThatTheTestExpectsIsSaidOnce) {
+  const Result result = lanescope({"steps", "-", "--json", "--", "-verify-diagnostics"},
+                                  "// expected-error @+1 {{type of return}}\nfunc.func @f(%x: i32) "
+                                  "-> i64 { return %x : i32 }\n");
+  EXPECT_EQ(result.status, 0);
+  ASSERT_EQ(result.json()["diagnostics"].size(), 1U);
+  EXPECT_EQ(result.json()["diagnostics"][0]["line"], 2);
+}
+
 } // namespace
 } // namespace lanescope::tests

@@ -92,5 +92,17 @@ TEST(SavedTrace, AFullDiskLeavesTheOldFileWhole) {
   EXPECT_THAT(scratch.files(), ElementsAre("a.lanescope"));
 }
 
+TEST(SavedTrace, IsNeverSavedOverTheInput) {
+  const Scratch scratch;
+  const QByteArray text = contentsOf(exampleFile("cluster-dims.ll"));
+  const QString file = scratch.write("a.ll", text);
+  QFile::link(file, scratch.path("b.lanescope"));
+  EXPECT_EQ(lanescope({"record", file, "-o", scratch.path("b.lanescope")}).status, 2);
+  EXPECT_EQ(
+      lanescope({"steps", file, "--passes", "trigger-crash-module", "--reproducer", file}).status,
+      2);
+  EXPECT_EQ(contentsOf(file), text);
+}
+
 } // namespace
 } // namespace lanescope::tests

@@ -1,6 +1,7 @@
 // Other compilers, the back end, logs, and comparing runs.
 #include "tests/support/Programs.h"
 
+#include <QDir>
 #include <gmock/gmock.h>
 
 namespace lanescope::tests {
@@ -88,6 +89,34 @@ TEST_F(Toolchains, LegacyPassesAndMirInputsAreStepped) {
   const Json listed = lanescope({"steps", mir, "--json"}).json();
   EXPECT_EQ(listed["steps"][0]["language"], "mir");
   EXPECT_THAT(changedPasses(listed), ElementsAre("si-lower-control-flow"));
+
+  const QStringList target{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "--run", "none", mir};
+  const Result alone = lanescope(QStringList{"steps", "--json"} + target);
+  EXPECT_EQ(alone.status, 0);
+  EXPECT_EQ(alone.json()["steps"].size(), 1U);
+  EXPECT_THAT(lanescope(QStringList{"ir", "--lower"} + target).out, HasSubstr("s_endpgm"));
+  EXPECT_THAT(
+      lanescope(QStringList{"ir", "-passes=si-lower-control-flow", "--function", "pick"} + target)
+          .out,
+      AllOf(HasSubstr("S_CBRANCH_EXECZ"), Not(HasSubstr("SI_IF"))));
+}
+
+TEST_F(Toolchains, UnnamedFunctionsStayThemselvesInTheBackEnd) {
+  const QString file = scratch_.write("a.ll", R"(target triple = "amdgcn-amd-amdhsa"
+define i32 @0(i32 %x) { %y = mul i32 %x, 77  ret i32 %y }
+define i32 @1(i32 %x) { %y = xor i32 %x, 9  ret i32 %y }
+)");
+  const QString trace = scratch_.path("a.lanescope");
+  lanescope({"record", file, "-mcpu=gfx942", "--lower", "-o", trace});
+  const Json listed = lanescope({"steps", trace, "--json"}).json();
+  const QString late = QString::number(listed["steps"].size() - 2);
+  for (const auto& [function, machine, assembly] :
+       {std::tuple("0", "V_MUL", "v_mul"), {"1", "V_XOR", "v_xor"}}) {
+    EXPECT_THAT(lanescope({"ir", trace, "--function", function, "--step", late}).out,
+                HasSubstr(machine));
+    EXPECT_THAT(lanescope({"ir", trace, "--function", function}).out, HasSubstr(assembly));
+  }
+  EXPECT_EQ(lanescope({"show", trace, "--step", late, "--json"}).json()["functions"].size(), 2U);
 }
 
 TEST_F(Toolchains, ALogOpensAsATrace) {
@@ -112,6 +141,41 @@ TEST_F(Toolchains, ALogOpensAsATrace) {
   EXPECT_EQ(failed.json()["diagnostics"][0]["line"],
             cut.left(cut.lastIndexOf("define ")).count('\n') + 1);
   EXPECT_GT(failed.json()["steps"].size(), 2U);
+}
+
+TEST_F(Toolchains, ALogGivesALoopPassItsChange) {
+  const QString file = scratch_.write("a.ll", R"(define void @f(ptr %p, i32 %n) {
+  br label %1
+1:
+  %2 = phi i32 [0, %0], [%4, %1]
+  %3 = mul i32 %n, %n
+  store volatile i32 %3, ptr %p
+  %4 = add i32 %2, 1
+  %5 = icmp ult i32 %4, %n
+  br i1 %5, label %1, label %6
+6:
+  ret void
+})");
+  const auto logOf = [&](const QStringList& flags) {
+    return QByteArray::fromStdString(
+        llvmTool("opt", flags + QStringList{file, "-disable-output"}).err);
+  };
+  for (const char* passes :
+       {"-passes=loop-mssa(licm),dce", "-passes=loop-mssa(licm,loop-instsimplify),dce",
+        "-passes=loop-mssa(licm),loop(indvars),dce", "-passes=loop-mssa(licm),reg2mem"})
+    for (const QStringList& dumps : {QStringList{"-print-after-all"},
+                                     {"-print-after-all", "-print-before-all"},
+                                     {"-print-after-all", "-print-loop-func-scope"}})
+      EXPECT_EQ(changedPasses(
+                    lanescope({"steps", "-", "--json"}, logOf(dumps + QStringList{passes})).json()),
+                changedPasses(lanescope({"steps", file, passes, "--json"}).json()))
+          << passes << ' ' << dumps.last().toStdString();
+  EXPECT_THAT(changedPasses(lanescope({"steps", "-", "--json"},
+                                      logOf({"-passes=loop-mssa(licm),dce", "-print-before-all"}))
+                                .json()),
+              ElementsAre("licm"));
+  EXPECT_THAT(lanescope({"steps", "-"}, logOf({"-passes=licm", "-print-after=licm"})).err,
+              HasSubstr("no whole function"));
 }
 
 TEST_F(Toolchains, ALogOfLlcGivesARegionPassItsChangeAndTakesATarget) {
@@ -229,6 +293,18 @@ TEST_F(Toolchains, Llvm19GivesItsOwnVerdictsCostsAndSyntax) {
                 .json()["launches"][0]["clusters"]
                 .dump(),
             "[2,2,1]");
+}
+
+TEST_F(Toolchains, FileCheckIsFoundWhereCondaKeepsIt) {
+  QDir(scratch_.path()).mkpath("libexec/llvm");
+  QDir(scratch_.path()).mkpath("bin");
+  QFile::link(llvmToolsFolder() + "/opt", scratch_.path("bin/opt"));
+  QFile::link("/bin/false", scratch_.path("libexec/llvm/FileCheck"));
+  const QString test =
+      scratch_.write("a.ll", "; RUN: opt -S %s | FileCheck %s\n; CHECK: ModuleID\n");
+  EXPECT_EQ(lanescope({"lit", test, "--toolchain", scratch_.path("bin"), "--json"})
+                .json()["tests"][0]["verdict"],
+            "FAIL");
 }
 
 } // namespace

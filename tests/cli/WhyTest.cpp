@@ -170,6 +170,14 @@ TEST(WhyValue, SaysWhyASourceIsOneAndWhyAValueIsUniform) {
   }
 }
 
+TEST(WhyValue, SaysThatNvptxTakesEveryCallToBeDivergent) {
+  EXPECT_THAT(lanescope({"why", "-", "--mtriple", "nvptx64", "--value", "%b"},
+                        "define ptx_kernel void @k() {\n  %b = call i32 "
+                        "@llvm.nvvm.read.ptx.sreg.ctaid.x()\n  ret void\n}\n")
+                  .out,
+              HasSubstr("every call to be divergent, even one that gives all lanes the same"));
+}
+
 TEST(WhyValue, ListsWhatEachStepDidToAnInstruction) {
   const QByteArray module = "define amdgpu_kernel void @f(i32 %n, ptr addrspace(1) %out) {\n"
                             "entry:\n  br label %loop\n"

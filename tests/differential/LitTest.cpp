@@ -32,6 +32,7 @@ TEST(Lit, EachFormOfRunLineGetsLitsVerdict) {
       "RUN: echo a \\\nRUN: b | FileCheck %s\nCHECK: {{^}}a b",
       "RUN: false | true",
       "RUN: not false && not not true",
+      "RUN: ! false && ! ! true",
       "RUN: false || true",
       "RUN: true && false",
       "RUN: false ; true",

@@ -115,5 +115,14 @@ TEST(GpuSource, AFileMayBringItsOwnDefinitions) {
               HasSubstr("store i32 42"));
 }
 
+TEST(GpuSource, ATemplateIsNamedWithoutItsReturnType) {
+  EXPECT_THAT(lanescope({"ir", "-", "--function", "times<3>"},
+                        "template <int N> __device__ __attribute__((noinline)) int times(int x) { "
+                        "return x * N; }\n"
+                        "__global__ void k(int* p) { *p = times<3>(p[1]) + times<13>(p[2]); }\n")
+                  .out,
+              HasSubstr("%x, 3\n"));
+}
+
 } // namespace
 } // namespace lanescope::tests

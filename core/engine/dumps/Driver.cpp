@@ -74,6 +74,8 @@ public:
                               : sandbox::Descriptor::open(request_.file, O_RDONLY);
     readAll(file.get(), [&](std::string_view bytes) { recorder.feed(bytes); });
     recorder.flush();
+    if (writer_.nextStep().value > 1 && !recorder.sawCode())
+      throw dump::DumpError(1, "it holds no whole function. Make it with -print-module-scope");
     if (writer_.nextStep().value <= 1)
       throw dump::DumpError(1, "it holds no dump of a pass");
     if (std::string rest = recorder.takeChatter(); !rest.empty())
@@ -187,8 +189,13 @@ private:
 
   std::string generate(const Tool& llc, const Flags& flags, std::string_view module,
                        dump::Recorder& recorder) {
-    const Flags dumps = legacyDumpFlags(module);
-    if (request_.drive != "mir")
+    Flags dumps = legacyDumpFlags(module);
+    // Under the new pass manager, the module that a machine pass would dump is the IR.
+    if (std::ranges::any_of(flags, [](const std::string& flag) {
+          return nameOfFlag(flag) == "passes" || nameOfFlag(flag) == "enable-new-pm";
+        }))
+      std::erase(dumps, "-print-module-scope");
+    else if (request_.drive != "mir")
       warnOfScope(dumps);
     std::string output = record(llc, flags + dumps + Flags{"-o", "-"} + source(), input_, recorder);
     if (!output.empty() && !output.starts_with("---")) // Unless llc stopped early, and wrote MIR.

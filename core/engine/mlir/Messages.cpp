@@ -85,10 +85,11 @@ void Messages::readPrinted(bool expected) {
   }
   llvm::errs() << others;
   for (trace::Diagnostic& diagnostic : read)
-    if (expected)
-      perhapsExpected_.push_back(std::move(diagnostic));
-    else
+    if (!expected)
       add(std::move(diagnostic));
+    // The driver reads the expectations even when it does not verify, and then finds none met.
+    else if (!StringRef(diagnostic.text).split('\n').first.ends_with("\" was not produced"))
+      perhapsExpected_.push_back(std::move(diagnostic));
 }
 
 void Messages::finish(bool succeeded) {
