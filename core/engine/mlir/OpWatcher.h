@@ -8,6 +8,8 @@
 #include "core/engine/mlir/OpFacts.h"
 #include "core/engine/mlir/OpIds.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <deque>
 
 namespace lanescope::engine {
