@@ -102,12 +102,13 @@ void FileActions::saveTrace() {
     ask(window_, "There is no finished run to save.", QMessageBox::Ok);
     return;
   }
-  const QString path = QFileDialog::getSaveFileName(
-      &window_, "Save the trace",
-      QFileInfo(session_.input().fileName()).completeBaseName() + ".lanescope",
-      "Traces (*.lanescope)");
-  if (path.isEmpty())
+  QFileDialog dialog(&window_, "Save the trace", {}, "Traces (*.lanescope)");
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix("lanescope");
+  dialog.selectFile(QFileInfo(session_.input().fileName()).completeBaseName() + ".lanescope");
+  if (dialog.exec() != QDialog::Accepted)
     return;
+  const QString path = dialog.selectedFiles().first();
   // A trace must open without its toolchain, so it is saved with all its facts.
   QProgressDialog waiting("Asking the toolchain for the remaining facts…", "Save Without Them", 0,
                           0, &window_);

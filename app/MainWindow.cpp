@@ -176,6 +176,11 @@ void MainWindow::connectTests() {
           });
   connect(&tests, &TestsPane::testChosen, this,
           [this](const QString& file) { files_->open(file, folderRequest_); });
+  connect(&inspector_.inspection(), &Inspection::reported, this, [this, &tests] {
+    if (const Report* report = inspector_.inspection().report();
+        report && !session_.document().modified())
+      tests.correct(session_.input().path, *report);
+  });
   connect(&tests, &TestsPane::rerunRequested, this, [this, &tests] {
     if (!session_.input().name.isEmpty())
       folderRequest_.toolchain = session_.request().toolchain;

@@ -157,8 +157,18 @@ void Notices::offerPipeline() {
       session_.input().isTrace() || !session_.plan().invocation.passes.value_or("").empty())
     return offer_->hide();
 
-  // A RUN line that cannot be stepped may still know the target.
   lit::Request& offered = offered_.front();
+  if (session_.input().isMir()) {
+    offered.lower = true;
+    // llc dumps nothing after a printer, whose text is with step 0.
+    return session_.plan().runLine != lit::Request::noRunLine
+               ? offer_->hide()
+               : offer_->say(
+                     Banner::Tone::Note,
+                     "There is no pass to step yet. Give -run-pass=NAME as a flag above, or:",
+                     "Go on to assembly");
+  }
+  // A RUN line that cannot be stepped may still know the target.
   std::string triple = trace.module(trace.step(cursor_.step()).module).triple;
   const auto& runs = session_.runLines();
   const auto targeted = std::ranges::find_if(

@@ -41,11 +41,15 @@ RunStatus::RunStatus(Session& session)
     cancel_->show();
   });
   connect(&session, &Session::started, this, [this] {
-    const auto off = std::ssize(session_.document().skips());
+    const trace::Trace& trace = *session_.engineRun()->trace();
+    auto off = session_.isRecord() ? 0 : std::ssize(session_.document().skips());
+    for (trace::StepIndex step(0); session_.isRecord() && step.value < trace.stepCount();
+         ++step.value)
+      off += trace.step(step).skipped ? 1 : 0;
     const QString caveat = off > 0 ? "  # but for " + counted(off, "step") + " switched off"
                            : session_.document().modified() ? "  # once the edits are saved"
                                                             : "";
-    command_->setText(oneLine(session_.engineRun()->trace()->origin().command) + caveat);
+    command_->setText(oneLine(trace.origin().command) + caveat);
     update();
   });
 }

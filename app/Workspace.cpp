@@ -65,8 +65,9 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
 
   connect(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
   connect(&cursor, &Cursor::listingRequested, this, [this] { reveal(*ir_); });
+  connect(tests_, &TestsPane::testChosen, this, [this] { awaitsChecks_ = true; });
   connect(&inspection, &Inspection::reported, this, [this] {
-    if (tests_->isVisible() && checks_->applies())
+    if (checks_->applies() && std::exchange(awaitsChecks_, false) && tests_->isVisible())
       reveal(*checks_);
   });
   // It says nothing of a function, so picking one goes back to the IR.

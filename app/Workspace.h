@@ -67,6 +67,8 @@ private:
   views::LessonPane* lesson_;
   views::DiagnosticsPane* diagnostics_;
   views::TestsPane* tests_;
+  /// A test was chosen from the list, and its verdict has not come yet.
+  bool awaitsChecks_ = false;
   views::FailuresPane* failures_;
   views::ChecksPane* checks_;
   views::ComparePane* compare_;

@@ -127,6 +127,14 @@ std::optional<Mismatch> findMismatch(const Check& check, std::span<const std::st
     line = due;
   if (!check.searched)
     line = here;
+  // FileCheck makes no guess at a long line.
+  constexpr int mostTried = 500;
+  std::size_t most = (literal - 1) / 2;
+  for (int at = here, last = line ? -1 : std::min(check.range->end.line, here + mostTried);
+       at <= last; ++at)
+    if (const std::size_t common = commonWords(pattern, wordsOf(lineAt(at), false)).size();
+        common > most)
+      std::tie(line, most) = std::pair(at, common);
   if (!line || *line >= std::ssize(output))
     return std::nullopt;
   Mismatch mismatch{*line, expected, std::string(text::trim(lineAt(*line)))};

@@ -1,8 +1,14 @@
 #include "core/explain/Advice.h"
 
 #include <algorithm>
+#include <array>
 
 namespace lanescope::explain {
+
+bool predatesClusters(const trace::Trace& trace) {
+  return std::ranges::any_of(std::array{"LLVM 19.", "LLVM 20.", "LLVM 21."},
+                             [&](const char* old) { return trace.compiler().starts_with(old); });
+}
 
 std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::StepIndex step,
                                            const CallGraph& graph) {
@@ -41,6 +47,8 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
         return each.text.starts_with('\'' + target->cpu + "' is not");
       }))
     return std::nullopt; // The warning about an unknown CPU says it better.
+  if (predatesClusters(trace))
+    return TargetAdvice{"LLVM propagates cluster dims from version 22 on, and this is older."};
   const bool generic =
       target->cpu.empty() || target->cpu == "generic" || target->cpu == "generic-hsa";
   const std::string text = (generic ? "The default AMDGPU CPU" : target->cpu) +

@@ -39,4 +39,7 @@ bool awaitsLowering(const trace::Trace& trace);
 
 std::vector<std::string> suggestMlirPipelines();
 
+/// Whether the compiler is of a version that does not propagate cluster dims.
+bool predatesClusters(const trace::Trace& trace);
+
 } // namespace lanescope::explain

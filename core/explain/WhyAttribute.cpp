@@ -1,5 +1,6 @@
 #include "core/explain/WhyAttribute.h"
 
+#include "core/explain/Advice.h"
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
 #include "core/explain/WhyLowered.h"
@@ -81,15 +82,16 @@ void tellAttributorStates(const Trace& trace, StepIndex step, SymbolId function,
 }
 
 /// Where the pass does not look at the function, the replay has nothing to tell.
-void tellInapplicable(const Replay& replay, const Member& member, const Naming& naming,
-                      AttributeAnswer& answer) {
+void tellInapplicable(const Trace& trace, const Replay& replay, const Member& member,
+                      const Naming& naming, AttributeAnswer& answer) {
   const std::string& triple = replay.program().module().triple;
   const bool clusters = replay.rule().attribute == amdgpuClusterDims;
   const std::string& cpu = member.version().target.cpu;
   Paragraph& text = answer.prose.add();
   text << naming.function(member.facts->symbol) << " has "
-       << strong(clusters ? member.facts->clusterDims.spelling() + " cluster dims"
-                          : quoted(answer.value))
+       << strong(clusters       ? member.facts->clusterDims.spelling() + " cluster dims"
+                 : answer.value ? replay.rule().attribute + " = " + *answer.value
+                                : "no " + replay.rule().attribute)
        << ". ";
   answer.reason = clusters ? "target-without-clusters" : "not-applicable";
   if (member.isEntry() && replay.rule().direction == Rule::Direction::CallerToCallee) {
@@ -103,6 +105,8 @@ void tellInapplicable(const Replay& replay, const Member& member, const Naming& 
   } else if (!triple.starts_with("amdgcn")) {
     text << "Only amdgpu-attributor propagates it, and " +
                 (triple.empty() ? "the module names no target." : "the target is " + triple + '.');
+  } else if (clusters && predatesClusters(trace)) {
+    text << "LLVM propagates them from version 22 on, and this is older.";
   } else {
     text << (cpu.empty() || cpu.starts_with("generic") ? "The default CPU" : cpu) +
                 (clusters ? " has no work-group clusters" : " has no AGPRs to allocate") +
@@ -183,7 +187,7 @@ void explainByReplay(const Trace& trace, StepIndex step, SymbolId function, cons
   } else {
     answer.state = clusters ? std::string(member.facts->clusterDims.kindName())
                             : answer.value.value_or("unknown");
-    tellInapplicable(replay, member, naming, answer);
+    tellInapplicable(trace, replay, member, naming, answer);
   }
   tellOutcome(trace, replay, index, naming, answer);
 }

@@ -295,6 +295,20 @@ TEST_F(Toolchains, Llvm19GivesItsOwnVerdictsCostsAndSyntax) {
             "[2,2,1]");
 }
 
+TEST_F(Toolchains, AnOlderLlvmNamesItsCrashAndKnowsNoClusters) {
+  if (!QFile::exists(older + "/opt"))
+    GTEST_SKIP() << "LLVM 19 is not installed";
+  const QStringList run{exampleFile("cluster-dims.ll"), "--toolchain", older};
+  EXPECT_THAT(
+      lanescope(QStringList{"steps", "--passes", "function(trigger-crash-function)"} + run).err,
+      HasSubstr(" in trigger-crash-function on blur\n"));
+  EXPECT_THAT(
+      lanescope(QStringList{"why", "--function", "sync", "--attribute", "amdgpu-cluster-dims"} +
+                run)
+          .out,
+      HasSubstr("from version 22 on"));
+}
+
 TEST_F(Toolchains, FileCheckIsFoundWhereCondaKeepsIt) {
   QDir(scratch_.path()).mkpath("libexec/llvm");
   QDir(scratch_.path()).mkpath("bin");

@@ -92,6 +92,30 @@ TEST_F(Checks, AFolderIsRunFilteredAndOpened) {
   clickRow(list, list.model()->index(0, 1));
   settle();
   EXPECT_THAT(detail(), StartsWith("Failed"));
+
+  shortcut("Ctrl+6");
+  scratch_.write("drift.ll", "; RUN: opt -passes=forceattrs %s\n");
+  waitUntil([this] { return rows("Test list", {0}).first() == "PASS"; });
+  settle();
+  EXPECT_EQ(label("Test counts"), "2 PASS");
+  EXPECT_TRUE(widget<QPlainTextEdit>("Source text").isVisible());
+}
+
+TEST_F(Checks, ALongLineThatFileCheckDoesNotGuessIsFound) {
+  const auto attributes = [](const QByteArray& name) {
+    QByteArray all;
+    for (char last = 'a'; last < 'm'; ++last)
+      all += " \"" + name + last + '"';
+    return all;
+  };
+  open(scratch_.write(
+      "a.ll", "; RUN: opt -S %s | FileCheck %s\n; CHECK: ret void\n; CHECK: attributes #0 = {" +
+                  attributes("longer-expected-") +
+                  " }\ndefine void @f() #0 { ret void }\nattributes #0 = {" + attributes("x") +
+                  " }\n"));
+  shortcut("Ctrl+0");
+  settle();
+  EXPECT_THAT(detail(), AllOf(HasSubstr("got"), HasSubstr("\"xa\"")));
 }
 
 TEST_F(Checks, PastedTextOpensAndIsNeverSavedOverItsSource) {

@@ -155,5 +155,15 @@ TEST_F(Window, GivesTheKnownAnswersOfTheCases) {
   EXPECT_THAT(rows("Step list"), ElementsAre("input", "infer-alignment"));
 }
 
+TEST_F(Window, AStepBringsItsFirstDifferenceIntoSight) {
+  QByteArray text = "; RUN: opt -passes=dce %s\ndefine void @f(ptr %p) {\n";
+  text += QByteArray("  store volatile i32 0, ptr %p\n").repeated(200);
+  open(scratch_.write("a.ll", text + "  %dead = add i32 1, 2\n  ret void\n}\n"));
+  clickNode("f");
+  press("Next step");
+  settle();
+  EXPECT_GT(listing().rowAt(listing().viewport()->height() / 2), 150);
+}
+
 } // namespace
 } // namespace lanescope::tests

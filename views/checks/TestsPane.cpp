@@ -87,13 +87,8 @@ void TestsPane::run(const QString& folder, const lit::Context& given) {
             const lit::Verdict verdict = result.verdict;
             post([this, index, verdict, commands, why = Report(std::move(result)).summary()] {
               QTreeWidgetItem& row = *rows_.at(index);
-              row.setText(VerdictColumn, qt(nameOf(verdict)));
-              row.setForeground(VerdictColumn, colourOf(verdict));
               row.setData(Name, commandsRole, commands);
-              row.setText(Why, why);
-              row.setToolTip(Why, asToolTip(why));
-              filter(row);
-              ++tally_[verdict];
+              judge(row, verdict, why);
               progress_->setValue(progress_->value() + 1);
               count();
             });
@@ -108,6 +103,28 @@ void TestsPane::run(const QString& folder, const lit::Context& given) {
   });
   count();
   Q_EMIT appliesChanged();
+}
+
+void TestsPane::judge(QTreeWidgetItem& row, lit::Verdict verdict, const QString& why) {
+  for (auto& [old, number] : tally_)
+    number -= row.text(VerdictColumn) == qt(nameOf(old)) ? 1 : 0;
+  ++tally_[verdict];
+  std::erase_if(tally_, [](const auto& each) { return each.second == 0; });
+  row.setText(VerdictColumn, qt(nameOf(verdict)));
+  row.setForeground(VerdictColumn, colourOf(verdict));
+  row.setText(Why, why);
+  row.setToolTip(Why, asToolTip(why));
+  if (!row.isSelected()) // A test that was just mended stays in sight.
+    filter(row);
+}
+
+void TestsPane::correct(const QString& file, const Report& report) {
+  const QString name = QDir(folder_).relativeFilePath(file);
+  for (QTreeWidgetItem* row : rows_)
+    if (row->text(Name) == name) {
+      judge(*row, report.result.verdict, report.summary());
+      count();
+    }
 }
 
 void TestsPane::list(const std::vector<lit::FoundTest>& tests) {

@@ -13,6 +13,8 @@ class QTreeWidgetItem;
 
 namespace lanescope::views {
 
+struct Report;
+
 class TestsPane : public Pane {
   Q_OBJECT
 
@@ -23,6 +25,8 @@ public:
   const QString& folder() const { return folder_; }
   bool running() const { return job_.busy(); }
   void run(const QString& folder, const lit::Context& context);
+  /// Gives the file's row, if it has one, the verdict of a later run.
+  void correct(const QString& file, const Report& report);
 
 Q_SIGNALS:
   void testChosen(const QString& file);
@@ -32,6 +36,7 @@ Q_SIGNALS:
 private:
   void refresh() override {}
   void list(const std::vector<lit::FoundTest>& tests);
+  void judge(QTreeWidgetItem& row, lit::Verdict verdict, const QString& why);
   void filter(QTreeWidgetItem& row) const;
   void count(const QString& ending = {});
 

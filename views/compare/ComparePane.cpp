@@ -42,7 +42,7 @@ ComparePane::ComparePane(Cursor& cursor)
     header->addWidget(button);
   styleAsList(list_, "Differing functions");
   list_->setHeaderLabels({"Function", "Differs in"});
-  list_->setColumnWidth(0, fontMetrics().averageCharWidth() * 16);
+  list_->setColumnWidth(0, fontMetrics().averageCharWidth() * 25);
   addPlaceholder(
       view_,
       "Keep this run as the baseline. Then change the toolchain, CPU, RUN line, pipeline or file.");
@@ -51,7 +51,7 @@ ComparePane::ComparePane(Cursor& cursor)
   sides->addWidget(list_);
   sides->addWidget(view_);
   sides->setStretchFactor(1, 1);
-  sides->setSizes({fontMetrics().averageCharWidth() * 32, 1000});
+  sides->setSizes({fontMetrics().averageCharWidth() * 38, 1000});
   addBody(sides);
   addBody(view_->textScrollBar(), 0);
   setFocusProxy(list_);

@@ -135,12 +135,21 @@ void IrView::present(IrModel& fresh) {
       cursor_.hasStep() ? cursor_.trace().step(cursor_.step()).language : language_;
   if (std::exchange(language_, language) != language && selected >= 0)
     newTop = selected - verticalScrollBar()->pageStep() / 3;
-  // A function that the cursor came to by itself opens at its first difference.
-  for (int row = 0; !same && !cursor_.pinned() && row < model_->rowCount(); ++row)
-    if (model_->differs(row)) {
-      newTop = row < verticalScrollBar()->pageStep() - 2 ? 0 : row - 3;
-      break;
-    }
+  // A function that the cursor came to by itself opens at its first difference. So does a step,
+  // unless one is in sight or the user is following a line.
+  const int page = verticalScrollBar()->pageStep();
+  const auto firstDifference = [this](int row) {
+    while (row < model_->rowCount() && !model_->differs(row))
+      ++row;
+    return row;
+  };
+  const bool stepped = std::exchange(step_, cursor_.step()) != cursor_.step();
+  if (const int first = firstDifference(0);
+      first < model_->rowCount() && (same ? stepped && selected < 0 &&
+                                                firstDifference(std::max(newTop, 0)) >=
+                                                    std::min(newTop + page, model_->rowCount())
+                                          : !cursor_.pinned()))
+    newTop = first < page - 2 ? 0 : first - 3;
   verticalScrollBar()->setValue(newTop);
   if (!same)
     textScroll_->setValue(0);

@@ -69,6 +69,7 @@ private:
   /// The name of the function on show, which unlike its id holds from one run to the next.
   QString loaded_;
   trace::Language language_ = trace::Language::Llvm;
+  trace::StepIndex step_;
   /// The side that was last clicked.
   Side copied_ = Side::After;
   bool showsBefore_ = true;

@@ -328,6 +328,9 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   const Figures figures = figuresOf(nodeOf(index));
   if (index.column() == Time)
     return isInput || step.inferred ? QString() : duration(figures.seconds);
+  if (isInput && step.inferred && index.column() != Instructions &&
+      figures.effect.costs == PerCostKind<std::int64_t>())
+    return "?";
   const std::int64_t value = index.column() == Instructions ? figures.effect.instructions
                              : index.column() == Cost ? figures.effect.costs[CostKind::Throughput]
                                                       : figures.effect.divergent();

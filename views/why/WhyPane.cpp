@@ -149,10 +149,10 @@ WhyPane::WhyPane(Cursor& cursor)
       earlier_(makeButton("Previous round", "Previous round", "previous")),
       later_(makeButton("Next round", "Next round", "next")),
       states_(makeToggle("States", "The Attributor's own final states for this function")),
-      position_(new QLabel) {
+      subject_(new ElidedLabel("Why subject", QPalette::PlaceholderText)), position_(new QLabel) {
   position_->setObjectName("Round");
   QHBoxLayout* header = addHeader("Why");
-  header->addStretch();
+  header->addWidget(subject_, 1);
   for (QWidget* control :
        std::initializer_list<QWidget*>{earlier_, position_, later_, states_, replay_})
     header->addWidget(control);
@@ -186,6 +186,9 @@ void WhyPane::refresh() {
   const bool exists = cursor_.trace().versionAt(cursor_.function(), cursor_.step()) ||
                       cursor_.trace().versionBefore(cursor_.function(), cursor_.step());
   replay_->setEnabled(exists && ruleOf(cursor_));
+  const bool ofAttribute = exists && !cursor_.value().valid() && !cursor_.isMlir() &&
+                           cursor_.colouring().kind == Colouring::Kind::Attribute;
+  subject_->setText(ofAttribute ? oneLine(cursor_.colouring().attribute) : QString());
   task_->cancel();
   if (!exists && !cursor_.value().valid())
     return present(

@@ -2,6 +2,7 @@
 // It also plays the attribute's propagation in the graph, round by round.
 #pragma once
 
+#include "views/shared/ElidedLabel.h"
 #include "views/shared/Pane.h"
 #include "views/shared/Task.h"
 #include "views/why/ProseView.h"
@@ -26,6 +27,7 @@ private:
   QToolButton* earlier_;
   QToolButton* later_;
   QToolButton* states_;
+  ElidedLabel* subject_;
   QLabel* position_;
   QTimer player_;
   /// The replay of the cursor's attribute, made ready to show: an explanation and a picture for

@@ -4,12 +4,27 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <regex>
 #include <unistd.h>
 
 namespace lanescope::engine {
 
 using sandbox::Descriptor;
 using sandbox::Exit;
+
+namespace {
+
+/// " in PASS on UNIT", from the last line of a stack dump that names both; or nothing.
+std::string placeOfCrash(const std::string& said) {
+  static const std::regex running(R"(^Running pass ["'](.+)["'] on \w+ ["']@?(.*)["'])");
+  constexpr std::size_t longest = 500;
+  const std::string line = said.substr(std::min(said.rfind("Running pass "), said.size()), longest);
+  std::smatch found;
+  return std::regex_search(line, found, running) ? " in " + found[1].str() + " on " + found[2].str()
+                                                 : "";
+}
+
+} // namespace
 
 Tool::Tool(const Request& request, const std::string& name) : request_(request) {
   constexpr int oldest = 19;
@@ -87,6 +102,7 @@ void Tool::check(const Result& result, std::string said) const {
   const bool refused = result.exit.kind == Exit::Kind::Refused;
   const bool ownWords = result.exit.kind == Exit::Kind::Exited && !text::trim(said).empty();
   const std::string ending = path_.filename().string() + ' ' + result.exit.describe() +
+                             placeOfCrash(said) +
                              (refused ? ". If you trust the file, add --trust" : "");
   throw ToolFailure((ownWords ? said + ending : "error: " + ending + '\n' + said) +
                         "\ncommand: " + result.command,
