@@ -256,7 +256,9 @@ void CallGraphPane::present(const layout::Placement& placement) {
 
 void CallGraphPane::advise() {
   const Trace& trace = cursor_.trace();
-  const auto advice = cursor_.hasStep()
+  // The advice is of cluster dims and divergence, and says nothing of another attribute.
+  const bool other = !cursor_.colouring().attribute.empty() && !cursor_.colouring().isClusterDims();
+  const auto advice = cursor_.hasStep() && !other
                           ? explain::adviseOnTarget(trace, cursor_.step(), cursor_.graph())
                           : std::nullopt;
   if (!advice)
