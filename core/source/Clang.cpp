@@ -101,9 +101,9 @@ public:
       result.module.bytes = QByteArray::fromStdString(made.output);
       frontEnd->origin.sourceLines = readSourceLines(located.get().output);
       if (frontEnd->origin.sourceLines.empty())
-        frontEnd->diagnostics.push_back(
-            {trace::Severity::Warning, "The file has no device code. A template kernel has none "
-                                       "until it is launched or instantiated"});
+        frontEnd->diagnostics.push_back({trace::Severity::Warning,
+                                         "The file has no device code. A template kernel has none "
+                                         "until it is launched or instantiated"});
       adoptBackEndFlags(run(flags + Flags{"-S", "-###"}).errors, result.plan.invocation);
       break;
     }
