@@ -1,11 +1,11 @@
 #include "app/Session.h"
 
-#include "core/text/ModuleText.h"
-#include "views/shared/Text.h"
-
 #include "app/LimitsDialog.h"
 #include "app/Trust.h"
 #include "core/explain/WhyValue.h"
+#include "core/text/ModuleText.h"
+#include "views/shared/Text.h"
+
 #include <QDir>
 #include <QScopedValueRollback>
 
@@ -27,6 +27,7 @@ Session::Session(views::Cursor& cursor) : cursor_(cursor) {
     rerunSoon_.start(byTyping ? 400ms : 0ms);
   };
   connect(&document_, &views::Document::edited, this, rerunSoon);
+  connect(&document_, &views::Document::refused, this, &Session::refused);
   connect(&file_, &SourceFile::reloaded, this, [=] { rerunSoon(false); });
   // A linker removes the tool and writes it anew, so it is run once it has been left alone.
   toolsSettle_.setSingleShot(true);
@@ -53,6 +54,7 @@ void Session::open(const QString& file, const lit::Request& request, const Posit
 
 void Session::open(input::Input input, const lit::Request& request, const Position& position) {
   file_.open(std::move(input));
+  document_.setRecord(isRecord());
   cursor_.clear();
   Q_EMIT opened();
   ++revision_;

@@ -112,6 +112,15 @@ TEST_F(WhatIf, AStepIsSwitchedOffAndOnAgain) {
   EXPECT_EQ(label("Position"), "step 2 of 4");
 }
 
+TEST_F(WhatIf, ASavedTraceSaysWhyNoStepIsSwitchedOff) {
+  open(inputFile("format-1.lanescope"));
+  press("Next step");
+  widget<QTreeView>("Step list").setFocus();
+  shortcut("Del");
+  settle();
+  EXPECT_THAT(label("Error text").toStdString(), HasSubstr("open the run's input"));
+}
+
 TEST_F(WhatIf, UnsavedEditsOutliveAChangeOnDisk) {
   chooseOnNode("reduce", 0, "None");
   scratch_.write("a.ll", QByteArray(original_).replace("\"4,1,1\"", "\"8,1,1\""));

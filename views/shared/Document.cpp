@@ -60,6 +60,10 @@ void Document::type(const QString& text) {
 }
 
 void Document::toggleStep(const trace::Trace& trace, trace::StepIndex index) {
+  if (record_) {
+    Q_EMIT refused("This is a record of a run. To switch a step off, open the run's input");
+    return;
+  }
   const trace::Step& step = trace.step(index);
   lit::Skip skip{trace.string(step.pass), trace.string(step.unit.name)};
   for (trace::StepIndex earlier(1); earlier < index; ++earlier.value)

@@ -24,6 +24,8 @@ public:
   void setLanguage(trace::Language language) { language_ = language; }
   bool isGpuSource() const { return gpuSource_; }
   void setGpuSource(bool gpuSource) { gpuSource_ = gpuSource; }
+  /// A saved trace or a log, which cannot run again.
+  void setRecord(bool record) { record_ = record; }
   QUndoStack& undoStack() { return undo_; }
 
   /// Starts afresh, and says replaced() but not edited().
@@ -42,6 +44,7 @@ Q_SIGNALS:
   void replaced();
   void edited(bool byTyping);
   void savedChanged();
+  void refused(const QString& reason);
 
 private:
   struct State {
@@ -58,6 +61,7 @@ private:
   QElapsedTimer sinceKeystroke_;
   bool typing_ = false;
   bool gpuSource_ = false;
+  bool record_ = false;
 };
 
 } // namespace lanescope::views
