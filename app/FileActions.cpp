@@ -1,12 +1,12 @@
 #include "app/FileActions.h"
 
+#include "core/lesson/Lesson.h"
+#include "core/runner/Reproducer.h"
 #include "views/shared/Icons.h"
+#include "views/shared/Picture.h"
 #include "views/shared/Text.h"
 #include "views/welcome/WelcomePage.h"
 
-#include "core/lesson/Lesson.h"
-#include "core/runner/Reproducer.h"
-#include "views/shared/Picture.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>

@@ -7,7 +7,6 @@
 #include <QFormLayout>
 #include <QSettings>
 #include <QSpinBox>
-
 #include <array>
 
 namespace lanescope::app {

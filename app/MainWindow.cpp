@@ -1,14 +1,14 @@
 #include "app/MainWindow.h"
 
-#include "app/Notices.h"
-#include "views/shared/Text.h"
-
 #include "app/Guide.h"
 #include "app/LimitsDialog.h"
+#include "app/Notices.h"
 #include "app/ShareActions.h"
 #include "app/ShortcutSheet.h"
 #include "app/Trust.h"
 #include "views/shared/Task.h"
+#include "views/shared/Text.h"
+
 #include <QActionGroup>
 #include <QClipboard>
 #include <QDropEvent>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/FileActions.h"
+#include "app/Inspector.h"
 #include "app/RunStatus.h"
 #include "app/Workspace.h"
 #include "views/runbar/RunBar.h"
@@ -9,7 +10,6 @@
 #include "views/steps/Transport.h"
 #include "views/welcome/WelcomePage.h"
 
-#include "app/Inspector.h"
 #include <QMainWindow>
 #include <QStackedWidget>
 

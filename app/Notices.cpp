@@ -1,11 +1,11 @@
 #include "app/Notices.h"
 
 #include "core/explain/Advice.h"
+#include "core/runner/Failure.h"
 #include "core/runner/Locate.h"
+#include "core/runner/Reproducer.h"
 #include "views/shared/Text.h"
 
-#include "core/runner/Failure.h"
-#include "core/runner/Reproducer.h"
 #include <QBoxLayout>
 #include <QFileInfo>
 

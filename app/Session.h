@@ -2,13 +2,13 @@
 // it has something to show, and the cursor stays where it was as far as it can.
 #pragma once
 
+#include "app/Learner.h"
 #include "app/SourceFile.h"
 #include "core/runner/EngineRun.h"
-#include "views/shared/Cursor.h"
-
-#include "app/Learner.h"
 #include "core/runner/Preparation.h"
+#include "views/shared/Cursor.h"
 #include "views/shared/Job.h"
+
 #include <QFileSystemWatcher>
 #include <QTimer>
 

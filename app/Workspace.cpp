@@ -8,6 +8,7 @@
 #include "views/messages/NotesPanes.h"
 #include "views/steps/StepsPane.h"
 #include "views/why/WhyPane.h"
+
 #include <QTabBar>
 
 namespace lanescope::app {

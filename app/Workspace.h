@@ -3,17 +3,17 @@
 
 #include "views/callgraph/CallGraphPane.h"
 #include "views/cfg/CfgPane.h"
-#include "views/ir/IrPane.h"
-#include "views/launch/LaunchPane.h"
-#include "views/messages/DiagnosticsPane.h"
-#include "views/source/SourcePane.h"
-
 #include "views/checks/ChecksPane.h"
 #include "views/checks/FailuresPane.h"
 #include "views/checks/TestsPane.h"
 #include "views/compare/ComparePane.h"
+#include "views/ir/IrPane.h"
+#include "views/launch/LaunchPane.h"
 #include "views/lesson/LessonPane.h"
+#include "views/messages/DiagnosticsPane.h"
 #include "views/source/KernelPane.h"
+#include "views/source/SourcePane.h"
+
 #include <QApplication>
 #include <QSettings>
 #include <QSplitter>

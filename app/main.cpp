@@ -2,7 +2,6 @@
 #include "app/cli/Terminal.h"
 
 #include <QCoreApplication>
-
 #include <csignal>
 
 int main(int argc, char** argv) {

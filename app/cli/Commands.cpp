@@ -4,7 +4,6 @@
 #include "app/cli/Terminal.h"
 
 #include <QApplication>
-
 #include <cerrno>
 #include <cstring>
 

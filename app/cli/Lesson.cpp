@@ -3,6 +3,7 @@
 #include "app/cli/Terminal.h"
 #include "core/lesson/Claims.h"
 #include "views/shared/Text.h"
+
 #include <map>
 
 namespace lanescope::app {

@@ -4,8 +4,8 @@
 #include "core/input/Limits.h"
 
 #include <CLI/CLI.hpp>
-#include <QCoreApplication>
 
+#include <QCoreApplication>
 #include <charconv>
 #include <filesystem>
 

@@ -3,16 +3,15 @@
 #include "app/cli/Terminal.h"
 #include "core/explain/Advice.h"
 #include "core/lit/Shell.h"
-#include "core/text/Names.h"
-#include "core/text/Tokens.h"
-
-#include <QEventLoop>
-
 #include "core/runner/FactFinder.h"
 #include "core/runner/Failure.h"
 #include "core/runner/Preparation.h"
 #include "core/runner/Reproducer.h"
+#include "core/text/Names.h"
+#include "core/text/Tokens.h"
 #include "views/shared/Picture.h"
+
+#include <QEventLoop>
 #include <csignal>
 
 namespace lanescope::app {

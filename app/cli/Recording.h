@@ -3,6 +3,7 @@
 
 #include "app/cli/Options.h"
 #include "core/explain/Launches.h"
+
 #include <stop_token>
 
 namespace lanescope::app {

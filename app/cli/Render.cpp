@@ -1,14 +1,14 @@
 #include "app/MainWindow.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Recording.h"
+#include "core/runner/Preparation.h"
 #include "views/callgraph/GraphExport.h"
 #include "views/cfg/CfgScene.h"
 #include "views/ir/IrExport.h"
 #include "views/launch/LaunchLook.h"
-
-#include "core/runner/Preparation.h"
 #include "views/share/CostTable.h"
 #include "views/share/Report.h"
+
 #include <QTemporaryDir>
 
 namespace lanescope::app {

@@ -6,6 +6,7 @@
 
 #include "core/explain/Lineage.h"
 #include "core/text/Tokens.h"
+
 #include <algorithm>
 
 namespace lanescope::diff {

@@ -3,6 +3,7 @@
 #include "core/text/Lines.h"
 #include "core/text/Members.h"
 #include "core/text/Tokens.h"
+
 #include <span>
 
 namespace lanescope::diff {

@@ -3,8 +3,9 @@
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
 
-#include <algorithm>
 #include <cxxabi.h>
+
+#include <algorithm>
 #include <memory>
 #include <utility>
 

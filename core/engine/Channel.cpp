@@ -2,12 +2,12 @@
 
 #include "core/trace/Codec.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
-#include <sys/resource.h>
 
 namespace lanescope::engine {
 namespace {

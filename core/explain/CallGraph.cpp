@@ -1,6 +1,7 @@
 #include "core/explain/CallGraph.h"
 
 #include "core/text/Names.h"
+
 #include <algorithm>
 #include <utility>
 

@@ -1,4 +1,5 @@
 #include "core/input/Input.h"
+
 #include "core/input/Limits.h"
 
 #include <QFile>

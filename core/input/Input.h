@@ -6,7 +6,6 @@
 
 #include <QByteArray>
 #include <QStringConverter>
-
 #include <cstdint>
 #include <optional>
 #include <string_view>

@@ -1,7 +1,6 @@
 #include "core/input/Unwrap.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 
 namespace lanescope::input {

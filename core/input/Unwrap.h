@@ -5,7 +5,6 @@
 #pragma once
 
 #include <QString>
-
 #include <QStringList>
 #include <variant>
 #include <vector>

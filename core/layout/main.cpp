@@ -1,7 +1,6 @@
 // lanescope-layout: a graph in, its placement out. Graphviz cannot be interrupted, but this can.
-#include "core/layout/Wire.h"
-
 #include "core/layout/Graphviz.h"
+#include "core/layout/Wire.h"
 
 #include <algorithm>
 #include <array>

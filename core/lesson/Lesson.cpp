@@ -5,7 +5,6 @@
 #include <QDir>
 #include <QFile>
 #include <QRegularExpression>
-
 #include <QTextStream>
 #include <map>
 

@@ -6,7 +6,6 @@
 #include "core/lit/Plan.h"
 
 #include <QStringList>
-
 #include <variant>
 
 namespace lanescope::lesson {

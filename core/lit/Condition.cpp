@@ -1,7 +1,6 @@
 #include "core/lit/Condition.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 
 namespace lanescope::lit {

@@ -2,11 +2,12 @@
 
 #include "core/lit/Invocation.h"
 
+#include <fcntl.h>
+#include <glob.h>
+
 #include <algorithm>
 #include <cstring>
-#include <fcntl.h>
 #include <fstream>
-#include <glob.h>
 #include <span>
 
 namespace lanescope::lit {

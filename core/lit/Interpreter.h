@@ -7,6 +7,7 @@
 #include "core/lit/Programs.h"
 #include "core/lit/Script.h"
 #include "core/sandbox/Scratch.h"
+
 #include <span>
 
 namespace lanescope::lit {

@@ -1,8 +1,8 @@
 #include "core/lit/Invocation.h"
 
 #include "core/lit/Shell.h"
-
 #include "core/text/Lines.h"
+
 #include <algorithm>
 #include <array>
 #include <span>

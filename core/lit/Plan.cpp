@@ -2,6 +2,7 @@
 
 #include "core/lit/Programs.h"
 #include "core/lit/Script.h"
+
 #include <algorithm>
 #include <array>
 #include <span>

@@ -4,7 +4,6 @@
 #include "core/text/Lines.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 #include <array>
 

@@ -6,7 +6,6 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 #include <QStandardPaths>
-
 #include <mutex>
 
 namespace lanescope::lit {

@@ -3,7 +3,6 @@
 #include "core/lit/Interpreter.h"
 
 #include <QStandardPaths>
-
 #include <algorithm>
 
 namespace lanescope::lit {

@@ -1,18 +1,19 @@
 #include "core/runner/EngineRun.h"
 
+#include "core/engine/Request.h"
 #include "core/explain/Launches.h"
+#include "core/input/Limits.h"
 #include "core/runner/Failure.h"
 #include "core/trace/Codec.h"
 
-#include "core/engine/Request.h"
-#include "core/input/Limits.h"
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
 #include <QCoreApplication>
 #include <QElapsedTimer>
 #include <QFileInfo>
 #include <algorithm>
 #include <csignal>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 
 namespace lanescope::runner {
 

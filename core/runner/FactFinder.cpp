@@ -1,11 +1,10 @@
 #include "core/runner/FactFinder.h"
 
+#include "core/lit/Programs.h"
 #include "core/text/ModuleText.h"
 #include "core/trace/Codec.h"
 
 #include <QRegularExpression>
-
-#include "core/lit/Programs.h"
 #include <algorithm>
 #include <future>
 #include <span>

@@ -1,8 +1,8 @@
 #include "core/runner/Failure.h"
+
 #include "core/input/Limits.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 #include <cstring>
 #include <utility>

@@ -4,6 +4,7 @@
 
 #include "core/input/Input.h"
 #include "core/trace/Trace.h"
+
 #include <optional>
 
 namespace lanescope::runner {

@@ -1,7 +1,6 @@
 #include "core/runner/Locate.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 
 namespace lanescope::runner {

@@ -6,7 +6,6 @@
 #include "core/text/Tokens.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 
 namespace lanescope::runner {

@@ -1,8 +1,5 @@
 #include "core/sandbox/Child.h"
 
-#include <algorithm>
-#include <csignal>
-#include <cstring>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/landlock.h>
@@ -12,8 +9,12 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <system_error>
 #include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <system_error>
 #include <utility>
 
 namespace lanescope::sandbox {

@@ -5,11 +5,12 @@
 #include "core/sandbox/Confinement.h"
 #include "core/sandbox/Descriptor.h"
 
+#include <sys/types.h>
+
 #include <array>
 #include <chrono>
 #include <map>
 #include <stop_token>
-#include <sys/types.h>
 #include <vector>
 
 namespace lanescope::sandbox {

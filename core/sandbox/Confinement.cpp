@@ -1,17 +1,19 @@
 #include "core/sandbox/Confinement.h"
 
 #include "core/sandbox/Descriptor.h"
-#include <array>
-#include <cerrno>
+
 #include <fcntl.h>
-#include <memory>
 #include <sched.h>
 #include <seccomp.h>
-#include <span>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <system_error>
 #include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <memory>
+#include <span>
+#include <system_error>
 
 namespace lanescope::sandbox {
 namespace {

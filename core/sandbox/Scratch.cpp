@@ -2,14 +2,15 @@
 
 #include "core/sandbox/Descriptor.h"
 
-#include <algorithm>
-#include <array>
-#include <atomic>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
-#include <system_error>
 #include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <system_error>
 
 namespace lanescope::sandbox {
 namespace {

@@ -5,9 +5,8 @@
 #include "core/text/Lines.h"
 
 #include <QFileInfo>
-#include <QStandardPaths>
-
 #include <QRegularExpression>
+#include <QStandardPaths>
 #include <algorithm>
 #include <future>
 

@@ -4,7 +4,6 @@
 #include "core/text/Tokens.h"
 
 #include <QRegularExpression>
-
 #include <algorithm>
 #include <charconv>
 #include <unordered_map>

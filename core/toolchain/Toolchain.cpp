@@ -3,13 +3,14 @@
 #include "core/sandbox/Child.h"
 #include "core/text/Lines.h"
 
+#include <glob.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <charconv>
 #include <fstream>
-#include <glob.h>
 #include <set>
 #include <span>
-#include <unistd.h>
 
 namespace lanescope::toolchain {
 namespace {

@@ -2,8 +2,9 @@
 
 #include "core/trace/Codec.h"
 
-#include <algorithm>
 #include <sqlite3.h>
+
+#include <algorithm>
 
 namespace lanescope::trace {
 namespace {

@@ -1,7 +1,6 @@
 #include "tests/benchmarks/Inputs.h"
 
 #include <QString>
-
 #include <random>
 
 namespace lanescope::tests {

@@ -5,9 +5,9 @@
 #include "core/layout/GraphLayout.h"
 #include "views/ir/IrView.h"
 
-#include <QtWidgets>
 #include <sys/resource.h>
 
+#include <QtWidgets>
 #include <future>
 #include <iostream>
 #include <random>

@@ -7,7 +7,6 @@
 #include <QCoreApplication>
 #include <QElapsedTimer>
 #include <QFileInfo>
-
 #include <algorithm>
 #include <cstdio>
 #include <map>

@@ -1,5 +1,6 @@
 // LLVM tests whose right answers are known, on the command line.
 #include "tests/support/Cases.h"
+
 #include "tests/support/Programs.h"
 
 #include <gtest/gtest.h>

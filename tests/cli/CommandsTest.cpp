@@ -1,9 +1,10 @@
 // The commands, flags and JSON fields that programs rely on.
 #include "tests/support/Programs.h"
 
+#include <gmock/gmock.h>
+
 #include <QImage>
 #include <QXmlStreamReader>
-#include <gmock/gmock.h>
 
 namespace lanescope::tests {
 namespace {

@@ -1,6 +1,6 @@
+#include "core/sandbox/Child.h"
 #include "tests/support/Programs.h"
 
-#include "core/sandbox/Child.h"
 #include <gmock/gmock.h>
 
 namespace lanescope::tests {

@@ -1,8 +1,9 @@
 // Tests as people pass them around.
 #include "tests/support/Programs.h"
 
-#include <QStringEncoder>
 #include <gmock/gmock.h>
+
+#include <QStringEncoder>
 
 namespace lanescope::tests {
 namespace {

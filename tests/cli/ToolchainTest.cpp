@@ -1,8 +1,9 @@
 // Other compilers, the back end, logs, and comparing runs.
 #include "tests/support/Programs.h"
 
-#include <QDir>
 #include <gmock/gmock.h>
+
+#include <QDir>
 
 namespace lanescope::tests {
 namespace {

@@ -3,9 +3,9 @@
 #include "core/lit/Plan.h"
 #include "tests/support/Programs.h"
 
-#include <QDirIterator>
 #include <gtest/gtest.h>
 
+#include <QDirIterator>
 #include <random>
 
 namespace lanescope::tests {

@@ -2,8 +2,9 @@
 #include "core/lit/Plan.h"
 #include "tests/differential/Oracle.h"
 
-#include <QDirIterator>
 #include <gtest/gtest.h>
+
+#include <QDirIterator>
 
 namespace lanescope::tests {
 namespace {

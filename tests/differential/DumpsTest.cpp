@@ -3,8 +3,9 @@
 #include "core/text/ModuleText.h"
 #include "tests/support/Programs.h"
 
-#include <QDirIterator>
 #include <gmock/gmock.h>
+
+#include <QDirIterator>
 
 namespace lanescope::tests {
 namespace {

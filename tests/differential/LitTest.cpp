@@ -1,8 +1,9 @@
 // Verdicts against those of real lit.
 #include "tests/support/Programs.h"
 
-#include <filesystem>
 #include <gmock/gmock.h>
+
+#include <filesystem>
 
 namespace lanescope::tests {
 namespace {

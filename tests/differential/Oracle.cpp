@@ -2,8 +2,9 @@
 
 #include "core/text/ModuleText.h"
 
-#include <QRegularExpression>
 #include <gtest/gtest.h>
+
+#include <QRegularExpression>
 
 namespace lanescope::tests {
 namespace {

@@ -1,11 +1,12 @@
 // Our replay of each attribute, made from the IR before the pass, against what the real pass wrote.
 #include "core/explain/Replay.h"
+
 #include "core/lit/Plan.h"
 #include "tests/support/Programs.h"
 
-#include <QDirIterator>
 #include <gtest/gtest.h>
 
+#include <QDirIterator>
 #include <random>
 
 namespace lanescope::tests {

@@ -4,9 +4,10 @@
 #include "core/lit/Invocation.h"
 #include "core/trace/Trace.h"
 
+#include <nlohmann/json.hpp>
+
 #include <QStringList>
 #include <QTemporaryDir>
-#include <nlohmann/json.hpp>
 
 namespace lanescope::tests {
 

@@ -1,8 +1,8 @@
 #include "core/layout/GraphLayout.h"
 
-#include <QRectF>
 #include <gtest/gtest.h>
 
+#include <QRectF>
 #include <random>
 
 namespace lanescope::layout {

@@ -1,5 +1,6 @@
 // Each edit is checked by what LLVM reads from the edited text.
 #include "core/text/SourceEdits.h"
+
 #include "tests/support/Programs.h"
 
 #include <gmock/gmock.h>

@@ -3,8 +3,9 @@
 #include "core/trace/Codec.h"
 #include "tests/support/Programs.h"
 
-#include <QFile>
 #include <gmock/gmock.h>
+
+#include <QFile>
 
 namespace lanescope::tests {
 namespace {

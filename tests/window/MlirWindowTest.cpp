@@ -1,6 +1,6 @@
 #include "tests/window/WindowFixture.h"
-
 #include "views/ir/IrDelegate.h"
+
 #include <QComboBox>
 #include <QTextBrowser>
 

@@ -1,12 +1,11 @@
 #include "tests/window/WindowFixture.h"
 
+#include <sys/stat.h>
+
 #include <QClipboard>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
-
-#include <sys/stat.h>
-
 #include <csignal>
 
 namespace lanescope::tests {

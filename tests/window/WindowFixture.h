@@ -4,10 +4,11 @@
 #include "app/MainWindow.h"
 #include "tests/support/Programs.h"
 
+#include <gmock/gmock.h>
+
 #include <QAbstractItemModelTester>
 #include <QTest>
 #include <QTreeView>
-#include <gmock/gmock.h>
 
 namespace lanescope::tests {
 

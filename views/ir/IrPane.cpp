@@ -1,9 +1,9 @@
 #include "views/ir/IrPane.h"
 
+#include "views/ir/CpuBox.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
-#include "views/ir/CpuBox.h"
 #include <QAction>
 #include <QLineEdit>
 #include <QScrollBar>

@@ -4,7 +4,6 @@
 #include "core/trace/Language.h"
 
 #include <QPlainTextEdit>
-
 #include <functional>
 
 namespace lanescope::views {

@@ -2,13 +2,13 @@
 // listens to it, and knows no other pane.
 #pragma once
 
+#include "core/diff/Comparison.h"
 #include "core/explain/Lineage.h"
 #include "core/explain/Prose.h"
 #include "core/explain/Rule.h"
-
-#include "core/diff/Comparison.h"
 #include "core/explain/SourceMap.h"
 #include "core/toolchain/Toolchain.h"
+
 #include <QObject>
 
 namespace lanescope::views {

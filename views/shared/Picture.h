@@ -2,7 +2,6 @@
 #pragma once
 
 #include <QPainter>
-
 #include <functional>
 
 namespace lanescope::views {

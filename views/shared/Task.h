@@ -5,7 +5,6 @@
 #include "views/shared/Cursor.h"
 
 #include <QThreadPool>
-
 #include <functional>
 
 namespace lanescope::views {

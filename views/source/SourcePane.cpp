@@ -1,9 +1,9 @@
 #include "views/source/SourcePane.h"
 
+#include "views/shared/CodeView.h"
 #include "views/shared/Text.h"
 #include "views/shared/Theme.h"
 
-#include "views/shared/CodeView.h"
 #include <QMimeData>
 #include <QRegularExpression>
 #include <QScopedValueRollback>

@@ -1,4 +1,5 @@
 #include "views/steps/StepMatcher.h"
+
 #include "views/shared/Text.h"
 
 namespace lanescope::views {

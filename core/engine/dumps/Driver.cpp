@@ -5,11 +5,12 @@
 #include "core/engine/dumps/Tool.h"
 #include "core/text/Lines.h"
 
-#include <algorithm>
 #include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <iostream>
 #include <regex>
-#include <unistd.h>
 
 namespace lanescope::engine {
 namespace {

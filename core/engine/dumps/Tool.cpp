@@ -4,8 +4,9 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <regex>
 #include <unistd.h>
+
+#include <regex>
 
 namespace lanescope::engine {
 

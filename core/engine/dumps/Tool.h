@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/engine/Request.h"
+#include "core/sandbox/Child.h"
 #include "core/sandbox/Scratch.h"
 #include "core/toolchain/Toolchain.h"
 
-#include "core/sandbox/Child.h"
 #include <stdexcept>
 
 namespace lanescope::engine {

@@ -2,10 +2,10 @@
 
 #include "core/diff/Subsequence.h"
 #include "core/engine/Stopwatch.h"
+#include "core/engine/dumps/Driver.h"
 #include "core/engine/llvm/Managers.h"
 #include "core/text/Assembly.h"
 
-#include "core/engine/dumps/Driver.h"
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>

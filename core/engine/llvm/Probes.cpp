@@ -1,6 +1,7 @@
 #include "core/engine/llvm/Probes.h"
 
 #include "core/engine/llvm/Managers.h"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/Passes/PassBuilder.h>

@@ -5,7 +5,6 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Function.h>
 #include <llvm/Support/raw_ostream.h>
-
 #include <unistd.h>
 
 namespace lanescope::engine {

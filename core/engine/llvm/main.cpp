@@ -1,9 +1,9 @@
 // lanescope-engine: opt's own driver, with a recorder hooked into its pass instrumentation.
+#include "core/engine/dumps/Driver.h"
+#include "core/engine/llvm/BackEnd.h"
 #include "core/engine/llvm/Catalog.h"
 #include "core/engine/llvm/Timeline.h"
 
-#include "core/engine/dumps/Driver.h"
-#include "core/engine/llvm/BackEnd.h"
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IRReader/IRReader.h>
