@@ -154,7 +154,7 @@ void MainWindow::connectSession() {
       showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
     runBar_->setChunks(trace.chunks());
     runBar_->setCompiler(oneLine(trace.compiler()));
-    runBar_->setRecorded(session_.isRecord(), session_.input().isLog);
+    runBar_->setRecorded(session_.input().isRecord(), session_.input().isLog);
     if (cursor_.hasStep()) {
       runBar_->setModuleTriple(qt(trace.module(trace::ModuleId(0)).triple));
       if (std::exchange(showingFailure_, false))
@@ -216,7 +216,7 @@ void MainWindow::showOpenedFile() {
   if (std::exchange(plainKernel_, plainKernel) != plainKernel &&
       cursor_.colouring() == (plainKernel ? Colouring() : divergence))
     cursor_.setColouring(plainKernel ? divergence : Colouring());
-  workspace_->graph().setOffersTargets(!session_.isRecord());
+  workspace_->graph().setOffersTargets(!session_.input().isRecord());
   updateTitle();
   pages_->setCurrentWidget(workspace_);
   toolBar_->show();

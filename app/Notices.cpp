@@ -142,7 +142,7 @@ void Notices::offerPipeline() {
     return offer_->hide();
   const trace::Trace& trace = cursor_.trace();
   offered_.assign(2, session_.request());
-  if (trace.outcome() == trace::Outcome::Finished && !session_.isRecord() &&
+  if (trace.outcome() == trace::Outcome::Finished && !session_.input().isRecord() &&
       explain::awaitsLowering(trace)) {
     const auto offers = explain::loweringOffers();
     for (std::size_t i = 0; i < offered_.size(); ++i) {

@@ -42,10 +42,10 @@ RunStatus::RunStatus(Session& session)
   });
   connect(&session, &Session::started, this, [this] {
     const trace::Trace& trace = *session_.engineRun()->trace();
-    auto off = session_.isRecord() ? 0 : std::ssize(session_.document().skips());
-    for (trace::StepIndex step(0); session_.isRecord() && step.value < trace.stepCount();
-         ++step.value)
-      off += trace.step(step).skipped ? 1 : 0;
+    std::int64_t off = std::ssize(session_.document().skips());
+    if (session_.input().isRecord())
+      for (trace::StepIndex step(0); step.value < trace.stepCount(); ++step.value)
+        off += trace.step(step).skipped ? 1 : 0;
     const QString caveat = off > 0 ? "  # but for " + counted(off, "step") + " switched off"
                            : session_.document().modified() ? "  # once the edits are saved"
                                                             : "";
@@ -71,7 +71,7 @@ void RunStatus::update() {
       state_->setText(trace.stepCount() == 0 ? "reading the module" : steps + ", running");
     break;
   case trace::Outcome::Finished:
-    state_->setText(session_.isRecord()
+    state_->setText(session_.input().isRecord()
                         ? steps
                         : steps + " in " + duration(static_cast<double>(clock_.elapsed()) / 1000));
     break;

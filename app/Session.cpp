@@ -54,7 +54,6 @@ void Session::open(const QString& file, const lit::Request& request, const Posit
 
 void Session::open(input::Input input, const lit::Request& request, const Position& position) {
   file_.open(std::move(input));
-  document_.setRecord(isRecord());
   cursor_.clear();
   Q_EMIT opened();
   ++revision_;

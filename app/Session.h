@@ -42,8 +42,6 @@ public:
   bool running() const { return preparing_.busy() || (run_ && run_->running()); }
   /// Whether the run has ended and the cursor has all of it.
   bool settled() const { return settled_; }
-  /// Whether the file is a trace or a log, and so cannot be run in another way.
-  bool isRecord() const { return input().isTrace() || input().isLog; }
   bool isLearning() const { return learner_.busy(); }
   /// For the step on show.
   bool hasAllFacts() const { return learner_.settled(); }

@@ -16,7 +16,7 @@ QString textOf(const input::Input& input) {
 }
 
 QString obstacleToEditing(const input::Input& input) {
-  if (input.isTrace() || input.isLog)
+  if (input.isRecord())
     return "This is the record of a run, and cannot be edited";
   if (input.isBitcode())
     return "Bitcode can be edited only if it is small, and as text";
@@ -69,6 +69,7 @@ void SourceFile::open(input::Input input) {
   input_ = std::move(input);
   document_.setLanguage(input_.isMlir() ? trace::Language::Mlir : trace::Language::Llvm);
   document_.setGpuSource(input_.isGpuSource());
+  document_.setRecord(input_.isRecord());
   document_.reset(textOf(input_), obstacleToEditing(input_));
   watch();
   setDisk(Disk::InStep);

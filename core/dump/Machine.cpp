@@ -156,10 +156,10 @@ void readAssembly(std::string_view text, Symbols& symbols, const Identify& ident
   const std::vector<std::string> unnamed = unnamedIn(symbols);
   auto nextUnnamed = unnamed.begin();
   for (text::AssemblyFunction& function : text::splitAssembly(text)) {
-    if (const std::string name = spellingInAssembly(function.name);
-        name.starts_with("__unnamed_") && nextUnnamed != unnamed.end() && !functions.contains(name))
+    const std::string name = spellingInAssembly(function.name);
+    if (name.starts_with("__unnamed_") && nextUnnamed != unnamed.end() && !functions.contains(name))
       functions[name] = &symbols[*nextUnnamed++];
-    const auto found = functions.find(spellingInAssembly(function.name));
+    const auto found = functions.find(name);
     if (found == functions.end() && !knowsNoFunction)
       continue; // The back end made it, and it stays with the text around the functions.
     Symbols::Entry& entry = knowsNoFunction ? symbols['@' + function.name] : *found->second;

@@ -82,8 +82,8 @@ bool Input::isMlir() const {
 }
 
 std::string_view Input::text() const {
-  return isBitcode() || isTrace() || isLog ? std::string_view()
-                                           : std::string_view(bytes.data(), bytes.size());
+  return isBitcode() || isRecord() ? std::string_view()
+                                   : std::string_view(bytes.data(), bytes.size());
 }
 
 QByteArray asStored(const Input& input) {
@@ -122,7 +122,7 @@ std::variant<std::vector<Input>, ReadError> decode(Input raw) {
     raw.note = deeds.first();
   }
   raw.isLog = !raw.isTrace() && !raw.isBitcode() && looksLikeLog(raw.bytes);
-  if (raw.isLog || raw.isBitcode() || raw.isTrace() || raw.bytes.size() > largestWrapped ||
+  if (raw.isRecord() || raw.isBitcode() || raw.bytes.size() > largestWrapped ||
       raw.bytes.contains('\0'))
     return std::vector{std::move(raw)};
   if (raw.isGpuSource() && !raw.bytes.contains("```"))

@@ -26,6 +26,8 @@ struct Input {
   bool isGpuSource() const { return gpuLanguage() != GpuLanguage::None; }
   /// A trace that `lanescope record` saved.
   bool isTrace() const;
+  /// A trace or a log, which cannot be run again.
+  bool isRecord() const { return isTrace() || isLog; }
   /// The text, or nothing for bitcode and traces.
   std::string_view text() const;
   /// Whether a tool can be given its path.

@@ -36,7 +36,7 @@ Preparation prepare(const input::Input& file, const lit::Request& request,
                     const std::stop_token& stop) {
   const std::string path = file.path.toStdString();
   Preparation ready{.input = file};
-  if (file.isTrace() || file.isLog) {
+  if (file.isRecord()) {
     ready.plan.toolchain = request.toolchain;
     // A log of single functions does not name its target.
     if (const lit::Invocation& given = request.overrides; file.isLog)

@@ -51,13 +51,11 @@ SymbolId Names::findFunction(std::string_view name) const {
         version.scope.empty() ? trace_.module(trace_.step(step_).module).scope : version.scope;
     const std::string_view demangled = version.demangled;
     const std::string_view bare = demangled.substr(0, demangled.find('('));
-    if (!name.empty() &&
-        (demangled == name || bare == name ||
-         (bare.ends_with('>') &&
-          bare.ends_with(' ' + std::string(name))) || // After a template's type.
-
-         (!scope.empty() &&
-          ("::" + scope + "::" + version.name).ends_with("::" + std::string(name))))) {
+    // A template's name follows its return type.
+    const bool asTemplate = bare.ends_with('>') && bare.ends_with(' ' + std::string(name));
+    const bool inScope =
+        !scope.empty() && ("::" + scope + "::" + version.name).ends_with("::" + std::string(name));
+    if (!name.empty() && (demangled == name || bare == name || asTemplate || inScope)) {
       other = symbol;
       ++others;
     }

@@ -144,11 +144,11 @@ void IrView::present(IrModel& fresh) {
     return row;
   };
   const bool stepped = std::exchange(step_, cursor_.step()) != cursor_.step();
-  if (const int first = firstDifference(0);
-      first < model_->rowCount() && (same ? stepped && selected < 0 &&
-                                                firstDifference(std::max(newTop, 0)) >=
-                                                    std::min(newTop + page, model_->rowCount())
-                                          : !cursor_.pinned()))
+  const auto noneInSight = [&] {
+    return firstDifference(std::max(newTop, 0)) >= std::min(newTop + page, model_->rowCount());
+  };
+  const bool seeks = same ? stepped && selected < 0 && noneInSight() : !cursor_.pinned();
+  if (const int first = seeks ? firstDifference(0) : model_->rowCount(); first < model_->rowCount())
     newTop = first < page - 2 ? 0 : first - 3;
   verticalScrollBar()->setValue(newTop);
   if (!same)
