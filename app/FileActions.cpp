@@ -1,5 +1,6 @@
 #include "app/FileActions.h"
 
+#include "app/Ask.h"
 #include "core/lesson/Lesson.h"
 #include "core/runner/Reproducer.h"
 #include "views/shared/Icons.h"
@@ -11,7 +12,6 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QInputDialog>
-#include <QMessageBox>
 #include <QProgressDialog>
 #include <QSettings>
 
@@ -20,12 +20,6 @@ namespace {
 
 constexpr qsizetype mostRecentFiles = 10;
 constexpr auto recentKey = "files/recent";
-
-int ask(QWidget& window, const QString& text, QMessageBox::StandardButtons buttons) {
-  QMessageBox box(QMessageBox::Warning, "Lanescope", text, buttons, &window);
-  box.setTextFormat(Qt::PlainText);
-  return box.exec();
-}
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "app/ShareActions.h"
 
+#include "app/Ask.h"
 #include "core/explain/WhyValue.h"
 #include "core/lit/Shell.h"
 #include "core/text/Names.h"
@@ -82,8 +83,14 @@ void ShareActions::add(QMenu& menu, const QString& title, const QString& name,
                        filters.join(";;"), &filter);
                    if (path.isEmpty())
                      return;
-                   if (!suffixes.contains(QFileInfo(path).suffix()))
+                   if (!suffixes.contains(QFileInfo(path).suffix())) {
                      path += '.' + suffixes.value(filters.indexOf(filter), suffixes.first());
+                     // The dialog has looked only for the name as it was typed.
+                     if (QFileInfo::exists(path) &&
+                         ask(window_, QFileInfo(path).fileName() + " exists. Replace it?",
+                             QMessageBox::Yes | QMessageBox::No) != QMessageBox::Yes)
+                       return;
+                   }
                    try {
                      if (const QString failure = write(path); !failure.isEmpty())
                        Q_EMIT session_.refused(failure);

@@ -177,6 +177,21 @@ TEST_F(Teaching, EachExportWritesItsFile) {
   }
 }
 
+TEST_F(Teaching, AnExportAsksBeforeItsAddedSuffixReplacesAFile) {
+  open(exampleFile("cluster-dims.ll"));
+  const QString path = scratch_.write("costs.csv", "mine");
+  for (const auto& [answer, start] :
+       {std::pair(QMessageBox::No, "mine"), {QMessageBox::Yes, "function,"}}) {
+    whenModal([&](QWidget& dialog) {
+      dialog.findChild<QLineEdit*>()->setText(scratch_.path("costs"));
+      QTest::keyClick(&dialog, Qt::Key_Return);
+      answerNextQuestion(answer);
+    });
+    widget<QAction>("Export costs").trigger();
+    ASSERT_TRUE(contentsOf(path).startsWith(start)) << start;
+  }
+}
+
 TEST_F(Teaching, ControlsHaveNamesAndTheSheetHasTheKeys) {
   open(exampleFile("launch-clusters.mlir"));
   for (QWidget* control : window_->findChildren<QWidget*>()) {

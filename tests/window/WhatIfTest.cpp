@@ -1,7 +1,5 @@
 #include "tests/window/WindowFixture.h"
 
-#include <QMessageBox>
-
 namespace lanescope::tests {
 namespace {
 
@@ -27,12 +25,6 @@ protected:
     QContextMenuEvent event(QContextMenuEvent::Mouse, positionOf(node), QPoint(100, 100));
     QCoreApplication::sendEvent(widget<QGraphicsView>("Graph").viewport(), &event);
     settle();
-  }
-
-  static void answerNextQuestion(QMessageBox::StandardButton button) {
-    whenModal([=](QWidget& box) {
-      QTest::mouseClick(static_cast<QMessageBox&>(box).button(button), Qt::LeftButton);
-    });
   }
 
   /// As Windows saves it, which Save must keep.

@@ -42,6 +42,12 @@ void Window::whenModal(const std::function<void(QWidget&)>& act) {
   });
 }
 
+void Window::answerNextQuestion(QMessageBox::StandardButton button) {
+  whenModal([=](QWidget& box) {
+    QTest::mouseClick(static_cast<QMessageBox&>(box).button(button), Qt::LeftButton);
+  });
+}
+
 void Window::settle() const {
   QCoreApplication::processEvents();
   waitUntil([this] { return window_->settled(); });

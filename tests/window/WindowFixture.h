@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include <QAbstractItemModelTester>
+#include <QMessageBox>
 #include <QTest>
 #include <QTreeView>
 
@@ -29,6 +30,7 @@ protected:
   static void waitUntil(const std::function<bool()>& condition);
   /// Acts on the next dialog, once it is up.
   static void whenModal(const std::function<void(QWidget&)>& act);
+  static void answerNextQuestion(QMessageBox::StandardButton button);
   void settle() const;
   void open(const QString& file, const lit::Request& request = {});
   /// Clicks the button of that name or action.
