@@ -1,1 +1,1 @@
-// Stands in for the SDK's header. Lanescope includes <lanescope/gpu.h> by itself.
+#include "cuda_runtime.h"

@@ -1,0 +1,4 @@
+#pragma once
+#include "lanescope/complex.h"
+
+LANESCOPE_COMPLEX(cu)

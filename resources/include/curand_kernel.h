@@ -1,0 +1,4 @@
+#pragma once
+#include "lanescope/random.h"
+
+LANESCOPE_RANDOM(curand)

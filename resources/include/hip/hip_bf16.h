@@ -1,0 +1,7 @@
+#pragma once
+#include "../cuda_bf16.h"
+
+#ifndef LANESCOPE_HIP_FILE
+typedef __nv_bfloat16 __hip_bfloat16;
+typedef __nv_bfloat162 __hip_bfloat162;
+#endif

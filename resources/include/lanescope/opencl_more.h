@@ -1,0 +1,29 @@
+// The work-item functions and the barrier that libclc lacks, most of them OpenCL C 2.0's.
+#pragma once
+
+#define LANESCOPE_INLINE inline __attribute__((overloadable, always_inline, nodebug))
+
+#ifdef __NVPTX__
+// The hardware has no offset.
+LANESCOPE_INLINE size_t get_global_offset(uint axis) {
+  return 0;
+}
+#endif
+
+#if __OPENCL_C_VERSION__ >= 200
+LANESCOPE_INLINE void work_group_barrier(cl_mem_fence_flags flags) {
+  barrier(flags);
+}
+
+LANESCOPE_INLINE size_t get_local_linear_id(void) {
+  return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+         get_local_id(0);
+}
+
+#define LANESCOPE_FROM_ZERO(axis) (get_global_id(axis) - get_global_offset(axis))
+LANESCOPE_INLINE size_t get_global_linear_id(void) {
+  return (LANESCOPE_FROM_ZERO(2) * get_global_size(1) + LANESCOPE_FROM_ZERO(1)) *
+             get_global_size(0) +
+         LANESCOPE_FROM_ZERO(0);
+}
+#endif
