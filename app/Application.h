@@ -1,9 +1,9 @@
-// A trace is read piece by piece, so damage to one may come to light in any pane. That must be a
-// message, and not the end of the window.
+// Does for event handlers, such as those that paint, what core/job/Slots.h does for slots.
 #pragma once
 
+#include "core/job/Slots.h"
+
 #include <QApplication>
-#include <functional>
 
 namespace lanescope::app {
 
@@ -15,12 +15,10 @@ public:
     try {
       return QApplication::notify(receiver, event);
     } catch (const std::exception& error) {
-      failed(QString("This cannot be shown: ") + error.what());
+      job::Failures::report(error);
       return true;
     }
   }
-
-  std::function<void(const QString&)> failed;
 };
 
 } // namespace lanescope::app

@@ -1,11 +1,14 @@
 #include "app/FileActions.h"
 
 #include "app/Ask.h"
+#include "app/Saving.h"
+#include "app/Settings.h"
+#include "core/input/Folder.h"
+#include "core/job/Slots.h"
 #include "core/lesson/Lesson.h"
 #include "core/runner/Reproducer.h"
-#include "views/shared/Icons.h"
-#include "views/shared/Picture.h"
-#include "views/shared/Text.h"
+#include "views/common/Icons.h"
+#include "views/common/Text.h"
 #include "views/welcome/WelcomePage.h"
 
 #include <QClipboard>
@@ -13,7 +16,6 @@
 #include <QGuiApplication>
 #include <QInputDialog>
 #include <QProgressDialog>
-#include <QSettings>
 
 namespace lanescope::app {
 namespace {
@@ -30,69 +32,71 @@ QStringList recentFiles() {
 FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
     : QObject(&window), session_(session), window_(window),
       open_(menu.addAction(views::icon("open"), "&Open…", QKeySequence::Open, this,
-                           &FileActions::browse)) {
+                           job::guarded(this, &FileActions::browse))) {
   auto* kernels = new QMenu("&New Kernel", &menu);
   menu.insertMenu(open_, kernels);
   for (const auto& [title, file] :
        {std::pair("&HIP", "kernel.hip"), {"&CUDA", "kernel.cu"}, {"&OpenCL C", "kernel.cl"}})
-    kernels->addAction(title, this, [this, name = file] { open(QString(":/templates/") + name); })
+    kernels
+        ->addAction(title, this,
+                    job::guarded([this, name = file] { open(QString(":/templates/") + name); }))
         ->setObjectName(file);
-  menu.addAction("Open &Folder of Tests…", QKeySequence("Ctrl+Shift+O"), this, [this] {
-    if (const QString folder =
-            QFileDialog::getExistingDirectory(&window_, "Open a folder of tests");
-        !folder.isEmpty())
-      open(folder);
-  });
+  menu.addAction("Open &Folder…", QKeySequence("Ctrl+Shift+O"), this, job::guarded([this] {
+                   if (const QString folder = QFileDialog::getExistingDirectory(
+                           &window_, "Open a folder of tests, or of saved stages");
+                       !folder.isEmpty())
+                     open(folder);
+                 }));
   menu.addAction("Open from &Clipboard", QKeySequence("Ctrl+Shift+V"), this,
-                 [this] { openText(QGuiApplication::clipboard()->text()); });
+                 job::guarded([this] { openText(QGuiApplication::clipboard()->text()); }));
   QMenu* recent = menu.addMenu("Open &Recent");
-  connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
+  job::listen(&menu, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
     for (const QString& file : recentFiles())
-      recent->addAction(views::asMenuText(file), this, [this, file] { open(file); });
+      recent->addAction(views::asMenuText(file), this, job::guarded([this, file] { open(file); }));
     recent->setEnabled(!recent->isEmpty());
   });
   QMenu* samples = menu.addMenu("&Examples");
   for (const views::Example& example : views::examples())
-    samples->addAction(example.title, this, [this, example] { open(example.file); });
+    samples->addAction(example.title, this, job::guarded([this, example] { open(example.file); }));
   QMenu* lessons = menu.addMenu("Less&ons");
   for (const views::Example& lesson : views::lessons())
-    lessons->addAction(lesson.title, this, [this, lesson] { open(lesson.file); });
-  menu.addAction("Re&load", QKeySequence("F5"), &session, &Session::reload);
+    lessons->addAction(lesson.title, this, job::guarded([this, lesson] { open(lesson.file); }));
+  menu.addAction("Re&load", QKeySequence("F5"), &session, job::guarded(&session, &Session::reload));
   menu.addSeparator();
   const QList<QAction*> saving{
-      menu.addAction("&Save", QKeySequence::Save, this, [this] { save(false); }),
-      menu.addAction("Save &As…", QKeySequence("Ctrl+Shift+S"), this, [this] { save(true); })};
+      menu.addAction("&Save", QKeySequence::Save, this, job::guarded([this] { save(false); })),
+      menu.addAction("Save &As…", QKeySequence("Ctrl+Shift+S"), this,
+                     job::guarded([this] { save(true); }))};
   const auto enable = [this, saving] {
     for (QAction* action : saving)
       action->setEnabled(!session_.input().name.isEmpty() &&
                          session_.document().readOnlyReason().isEmpty());
   };
   enable();
-  connect(&session.document(), &views::Document::replaced, this, enable);
-  menu.addAction("Save &Trace…", this, &FileActions::saveTrace);
+  job::listen(&session.document(), &views::Document::replaced, this, enable);
+  menu.addAction("Save &Trace…", this, job::guarded(this, &FileActions::saveTrace))
+      ->setObjectName("Save Trace");
   export_ = menu.addMenu("E&xport");
   menu.addSeparator();
   menu.addAction("&Quit", QKeySequence("Ctrl+Q"), &window, &QWidget::close);
-  connect(&session, &Session::opened, this, &FileActions::remember);
+  job::listen(&session, &Session::opened, this, &FileActions::remember);
 }
 
 void FileActions::saveReproducer() {
-  if (!runner::canReproduce(*session_.engineRun()->trace()))
+  if (!runner::canReproduce(*session_.run()->trace()))
     return;
-  const runner::Reproducer test = runner::makeReproducer(*session_.engineRun()->trace());
+  const runner::Reproducer test = runner::makeReproducer(*session_.run()->trace());
   const QString path =
       QFileDialog::getSaveFileName(&window_, "Save the reproducer",
                                    QFileInfo(session_.input().fileName()).completeBaseName() +
                                        "-reproducer" + views::qt(test.suffix));
-  if (const QString failure =
-          path.isEmpty() ? "" : views::save(QByteArray::fromStdString(test.text), path);
-      !failure.isEmpty())
+  if (const QString failure = path.isEmpty() ? "" : trySave(path, test.text); !failure.isEmpty())
     ask(window_, failure, QMessageBox::Ok);
 }
 
 void FileActions::saveTrace() {
-  if (!session_.settled() || session_.engineRun()->trace()->stepCount() == 0) {
+  if (!session_.settled() || session_.run()->trace()->stepCount() == 0) {
     ask(window_, "There is no finished run to save.", QMessageBox::Ok);
     return;
   }
@@ -108,12 +112,11 @@ void FileActions::saveTrace() {
                           0, &window_);
   waiting.setWindowModality(Qt::WindowModal);
   waiting.setValue(0);
-  const std::shared_ptr<const trace::Trace> trace = session_.engineRun()->trace();
-  while (session_.isLearning() && !waiting.wasCanceled())
+  const std::shared_ptr<const trace::Trace> trace = session_.run()->trace();
+  while (session_.isFetchingFacts() && !waiting.wasCanceled())
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   waiting.reset();
-  if (const QString failure = views::save(QByteArray::fromStdString(trace->store().bytes()), path);
-      !failure.isEmpty())
+  if (const QString failure = trySave(path, trace->store().bytes()); !failure.isEmpty())
     ask(window_, failure, QMessageBox::Ok);
 }
 
@@ -122,9 +125,9 @@ std::shared_ptr<const trace::Trace> FileActions::openBaseline() {
       QFileDialog::getOpenFileName(&window_, "Open a baseline", {}, "Traces (*.lanescope)");
   if (path.isEmpty())
     return nullptr;
-  const auto read = input::read(path);
+  const auto read = input::read(path, session_.limits());
   const auto* file = std::get_if<input::Input>(&read);
-  const auto baseline = file && file->isTrace() ? runner::EngineRun(*file, {}).trace() : nullptr;
+  const auto baseline = file && file->isTrace() ? runner::loadTrace(*file) : nullptr;
   if (baseline && baseline->stepCount() > 0)
     return baseline;
   ask(window_,
@@ -141,14 +144,14 @@ void FileActions::remember() {
   QStringList recent = recentFiles();
   recent.removeAll(path);
   if (!path.isEmpty())
-    QSettings().setValue(recentKey, QStringList{path} + recent.mid(0, mostRecentFiles - 1));
+    saveSetting(recentKey, QStringList{path} + recent.mid(0, mostRecentFiles - 1));
 }
 
 void FileActions::browse() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, "Open a module", QFileInfo(recentFiles().value(0)).path(),
       "All files (*);;Modules and traces (*.ll *.bc *.mlir *.mlirbc *.mir *.hip *.cu *.cl "
-      "*.lanescope);;Lessons (*.md)");
+      "*.llir *.ptx *.amdgcn *.s *.lanescope);;Lessons (*.md)");
   if (!file.isEmpty())
     open(file);
 }
@@ -158,16 +161,16 @@ void FileActions::open(const QString& file) {
   open(file, {.toolchain = session_.request().toolchain, .patience = session_.request().patience});
 }
 
-void FileActions::open(const QString& file, const lit::Request& request, const Position& position,
+void FileActions::open(const QString& file, const plan::Request& request, const Position& position,
                        const QString& part) {
-  if (QFileInfo(file).isDir())
+  if (QFileInfo(file).isDir() && !input::holdsStages(file))
     Q_EMIT folderOpened(file, request);
   else if (!mayLeave())
     return;
   else if (lesson::isLesson(file))
     Q_EMIT lessonOpened(file);
   else
-    openOneOf(input::readAll(file), request, position, part);
+    openOneOf(input::readAll(file, session_.limits()), request, position, part);
 }
 
 void FileActions::openText(const QString& text) {
@@ -178,7 +181,7 @@ void FileActions::openText(const QString& text) {
               {.toolchain = session_.request().toolchain}, {}, {});
 }
 
-void FileActions::openOneOf(Parts parts, const lit::Request& request, const Position& position,
+void FileActions::openOneOf(Parts parts, const plan::Request& request, const Position& position,
                             QString part) {
   if (const auto* all = std::get_if<std::vector<input::Input>>(&parts);
       all && all->size() > 1 && part.isEmpty()) {

@@ -18,7 +18,7 @@ public:
   void browse();
   /// A file, or a folder of tests.
   void open(const QString& file);
-  void open(const QString& file, const lit::Request& request, const Position& position = {},
+  void open(const QString& file, const plan::Request& request, const Position& position = {},
             const QString& part = {});
   void openText(const QString& text);
   void saveReproducer();
@@ -29,12 +29,12 @@ public:
 
 Q_SIGNALS:
   void lessonOpened(const QString& file);
-  void folderOpened(const QString& folder, const lit::Request& request);
+  void folderOpened(const QString& folder, const plan::Request& request);
 
 private:
   using Parts = std::variant<std::vector<input::Input>, input::ReadError>;
 
-  void openOneOf(Parts parts, const lit::Request& request, const Position& position, QString part);
+  void openOneOf(Parts parts, const plan::Request& request, const Position& position, QString part);
   bool save(bool askForName);
   void saveTrace();
   void remember();

@@ -1,5 +1,6 @@
 #include "app/Guide.h"
 
+#include "core/job/Slots.h"
 #include "core/lesson/Claims.h"
 
 namespace lanescope::app {
@@ -8,9 +9,9 @@ using namespace views;
 
 Guide::Guide(Session& session, Cursor& cursor, Workspace& workspace)
     : QObject(&workspace), session_(session), cursor_(cursor), workspace_(workspace) {
-  connect(&workspace.lesson(), &LessonPane::turned, this, &Guide::turnTo);
-  connect(&session, &Session::progressed, this, &Guide::arrive);
-  connect(&session, &Session::opened, this, [this] {
+  job::listen(&workspace.lesson(), &LessonPane::turned, this, &Guide::turnTo);
+  job::listen(&session, &Session::progressed, this, &Guide::arrive);
+  job::listen(&session, &Session::opened, this, [this] {
     awaited_.reset();
     workspace_.lesson().setLesson({});
   });
@@ -31,8 +32,8 @@ void Guide::open(const QString& file) {
 // The reader's own edits give way to the page's text, and Undo brings them back.
 void Guide::turnTo(const lesson::Page& page) {
   awaited_ = page;
-  const lit::Request request = lesson::requestOf(page);
-  const lit::Request& now = session_.request();
+  const plan::Request request = lesson::requestOf(page);
+  const plan::Request& now = session_.request();
   const bool same =
       session_.document().text() == page.input && session_.document().skips().empty() &&
       std::tie(now.runLine, now.lower, now.overrides, now.toolchain) ==
@@ -60,13 +61,15 @@ void Guide::arrive() {
   cursor_.follow(place);
   workspace_.reveal(workspace_.graph());
   workspace_.reveal(workspace_.ir());
-  workspace_.favour(page.pane);
+  Pane* pane = workspace_.named(page.pane);
+  workspace_.favour(pane);
   if (workspace_.isEditing())
     workspace_.lesson().setFocus(); // So that the keys step, and do not type.
-  if (auto* pane = workspace_.findChild<Pane*>(page.pane);
-      pane && !page.pane.isEmpty() && pane->applies())
+  if (pane && pane->applies())
     workspace_.reveal(*pane);
-  QTimer::singleShot(0, &cursor_, &Cursor::overviewRequested); // Once the panes have their sizes.
+  QTimer::singleShot(
+      0, &cursor_,
+      job::guarded(&cursor_, &Cursor::overviewRequested)); // Once the panes have their sizes.
   if (!place.step.valid())
     Q_EMIT session_.refused("The lesson asks for the step " + page.step +
                             ", which this run does not have");

@@ -1,7 +1,9 @@
 #include "app/Inspector.h"
 
 #include "app/Trust.h"
-#include "views/shared/Text.h"
+#include "core/input/Directives.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
 
 #include <QFileInfo>
 
@@ -11,20 +13,20 @@ using views::Inspection;
 
 Inspector::Inspector(Session& session, views::Cursor& cursor, QWidget& window)
     : session_(session), cursor_(cursor), window_(window) {
-  connect(&session, &Session::opened, this, [this] {
+  job::listen(&session, &Session::opened, this, [this] {
     job_.cancel();
     arrival_ = nullptr;
     inspection_.setReport(nullptr);
   });
-  connect(&session, &Session::started, this, &Inspector::judge);
-  connect(&session, &Session::progressed, this, [this] {
+  job::listen(&session, &Session::started, this, &Inspector::judge);
+  job::listen(&session, &Session::progressed, this, [this] {
     if (session_.settled() && arrival_)
       std::exchange(arrival_, nullptr)();
   });
-  connect(&inspection_, &Inspection::placeRequested, this, &Inspector::visit);
-  connect(&inspection_, &Inspection::trustRequested, this, &Inspector::trust);
-  connect(&inspection_, &Inspection::settingsRequested, this, [this] {
-    lit::Request request = session_.request();
+  job::listen(&inspection_, &Inspection::placeRequested, this, &Inspector::visit);
+  job::listen(&inspection_, &Inspection::trustRequested, this, &Inspector::trust);
+  job::listen(&inspection_, &Inspection::settingsRequested, this, [this] {
+    plan::Request request = session_.request();
     if (!editTestSettings(window_) || session_.input().name.isEmpty())
       return;
     request.settings = savedTestSettings();
@@ -40,7 +42,7 @@ void Inspector::judge() {
       inspection_.select(stepped);
     return;
   }
-  if (session_.runLines().empty()) {
+  if (session_.runLines().empty() || session_.runLines().front().carried) {
     job_.cancel();
     return inspection_.setReport(nullptr);
   }
@@ -78,16 +80,16 @@ void Inspector::visit(std::size_t run, const Inspection::Locate& locate,
       Q_EMIT cursor_.listingRequested();
   };
   // FileCheck reads what the line's last compiler wrote, and of a split input all the chunks.
-  lit::Request request = session_.request();
+  plan::Request request = session_.request();
   const int line = static_cast<int>(run) + 1;
   const auto stage = static_cast<int>(lines[run].compiles.size());
   const bool there = session_.plan().runLine == line && session_.plan().stage == stage &&
-                     request.overrides == lit::Invocation();
+                     session_.plan().sequel.empty() && request.overrides == plan::Invocation();
   request.runLine = line;
   request.stage = stage;
   request.overrides = {};
   if (!there)
-    session_.run(request);
+    session_.restart(request);
   else if (session_.settled())
     std::exchange(arrival_, nullptr)();
 }
@@ -95,11 +97,11 @@ void Inspector::visit(std::size_t run, const Inspection::Locate& locate,
 void Inspector::trust() {
   const QString path = session_.input().path;
   QStringList commands;
-  if (const auto suite = lit::findSuite(path.toStdString()); !path.isEmpty() && !suite.empty())
+  if (const auto suite = input::findSuite(path.toStdString()); !path.isEmpty() && !suite.empty())
     commands << "lit, on the Python in " + views::oneLine(suite.string());
   for (const lit::LineResult& run : inspection_.report()->result.runs)
     commands << views::oneLine(run.command);
-  lit::Request request = session_.request();
+  plan::Request request = session_.request();
   request.trusted = askForTrust(window_, path.isEmpty() ? "" : QFileInfo(path).path(), commands);
   if (request.trusted)
     session_.rerun(request);

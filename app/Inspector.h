@@ -28,7 +28,7 @@ private:
   unsigned judged_ = 0;
   /// What to do once the session has recorded the RUN line.
   std::function<void()> arrival_;
-  views::Job job_;
+  job::Job job_;
 };
 
 } // namespace lanescope::app

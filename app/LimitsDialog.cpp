@@ -1,18 +1,18 @@
 #include "app/LimitsDialog.h"
 
-#include "core/input/Limits.h"
+#include "app/Settings.h"
+#include "core/job/Slots.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QSettings>
 #include <QSpinBox>
 #include <array>
 
 namespace lanescope::app {
 namespace {
 
-using input::Limits;
+using plan::Limits;
 
 constexpr auto patienceKey = "limits/seconds";
 
@@ -30,11 +30,12 @@ constexpr std::array fields{
 
 } // namespace
 
-void applySavedLimits() {
+Limits savedLimits(Limits given) {
   for (const Field& field : fields)
     if (const int saved = QSettings().value(field.key).toInt();
-        saved > 0 && input::limits().*field.value == Limits().*field.value)
-      input::limits().*field.value = saved;
+        saved > 0 && given.*field.value == Limits().*field.value)
+      given.*field.value = saved;
+  return given;
 }
 
 std::optional<std::chrono::seconds> savedPatience() {
@@ -42,8 +43,8 @@ std::optional<std::chrono::seconds> savedPatience() {
   return seconds > 0 ? std::optional(std::chrono::seconds(seconds)) : std::nullopt;
 }
 
-bool editLimits(QWidget& window) {
-  QSettings saved;
+bool editLimits(QWidget& window, const Limits& limits) {
+  const QSettings saved;
   QDialog dialog(&window);
   dialog.setWindowTitle("Limits");
   auto* form = new QFormLayout(&dialog);
@@ -58,19 +59,18 @@ bool editLimits(QWidget& window) {
     return box;
   };
   for (const Field& field : fields)
-    addBox(field.key, field.label, field.unit, 1, input::limits().*field.value);
+    addBox(field.key, field.label, field.unit, 1, limits.*field.value);
   addBox(patienceKey, "&Time for one pass", " s", 0, saved.value(patienceKey).toInt())
       ->setSpecialValueText("default");
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  job::listen(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  job::listen(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   form->addRow(buttons);
   if (dialog.exec() != QDialog::Accepted)
     return false;
   for (const QSpinBox* box : dialog.findChildren<QSpinBox*>())
-    saved.setValue(box->objectName(), box->value());
-  input::limits() = {};
-  applySavedLimits();
+    saveSetting(box->objectName(), box->value());
+
   return true;
 }
 

@@ -1,6 +1,8 @@
 // The limits on a run, as the settings keep them for the window.
 #pragma once
 
+#include "core/plan/Limits.h"
+
 #include <chrono>
 #include <optional>
 
@@ -8,13 +10,12 @@ class QWidget;
 
 namespace lanescope::app {
 
-/// Those that the command line has set stay as they are.
-void applySavedLimits();
-
+/// Those that the command line has `given` stay as they are.
+plan::Limits savedLimits(plan::Limits given = {});
 /// Unset for the default.
 std::optional<std::chrono::seconds> savedPatience();
 
 /// Returns whether they were changed.
-bool editLimits(QWidget& window);
+bool editLimits(QWidget& window, const plan::Limits& limits);
 
 } // namespace lanescope::app

@@ -1,13 +1,15 @@
 #include "app/MainWindow.h"
 
+#include "app/ExportActions.h"
 #include "app/Guide.h"
 #include "app/LimitsDialog.h"
 #include "app/Notices.h"
-#include "app/ShareActions.h"
+#include "app/SavedPreferences.h"
+#include "app/Settings.h"
 #include "app/ShortcutSheet.h"
 #include "app/Trust.h"
-#include "views/shared/Task.h"
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
 
 #include <QActionGroup>
 #include <QClipboard>
@@ -46,12 +48,13 @@ Appearance::Mode savedAppearance() {
 }
 
 MainWindow::MainWindow(Appearance& appearance)
-    : appearance_(appearance), transport_(new Transport(cursor_, this)), runBar_(new RunBar),
-      welcome_(new WelcomePage),
-      workspace_(new Workspace(cursor_, session_.document(), inspector_.inspection())),
+    : appearance_(appearance), preferences_(savedPreferences()),
+      transport_(new Transport(cursor_, this)), runBar_(new RunBar(preferences_)),
+      welcome_(new WelcomePage), workspace_(new Workspace(cursor_, session_.document(),
+                                                          inspector_.inspection(), preferences_)),
       status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")),
       files_(new FileActions(session_, *menuBar()->addMenu("&File"), *this)) {
-  applySavedLimits();
+  session_.setLimits(savedLimits());
   setWindowTitle("Lanescope");
   setWindowIcon(QIcon(":/icons/lanescope.svg"));
   setAcceptDrops(true);
@@ -65,10 +68,10 @@ MainWindow::MainWindow(Appearance& appearance)
   column->setContentsMargins({});
   column->setSpacing(0);
   auto* notices = new Notices(session_, cursor_, inspector_.inspection());
-  connect(notices, &Notices::checksRequested, workspace_, &Workspace::showChecks);
-  connect(notices, &Notices::reproducerRequested, files_, &FileActions::saveReproducer);
-  connect(&workspace_->lesson(), &Pane::appliesChanged, notices,
-          [=, this] { notices->setGuided(workspace_->lesson().applies()); });
+  job::listen(notices, &Notices::checksRequested, workspace_, &Workspace::showChecks);
+  job::listen(notices, &Notices::reproducerRequested, files_, &FileActions::saveReproducer);
+  job::listen(&workspace_->lesson(), &Pane::appliesChanged, notices,
+              [=, this] { notices->setGuided(workspace_->lesson().applies()); });
   column->addWidget(notices);
   column->addWidget(pages_, 1);
 
@@ -90,12 +93,12 @@ MainWindow::MainWindow(Appearance& appearance)
   addHelpMenu();
   connectSession();
   connectTests();
-  new ShareActions(session_, cursor_, files_->exportMenu(), *this);
-  connect(files_, &FileActions::lessonOpened, new Guide(session_, cursor_, *workspace_),
-          &Guide::open);
+  new ExportActions(session_, cursor_, files_->exportMenu(), *this);
+  job::listen(files_, &FileActions::lessonOpened, new Guide(session_, cursor_, *workspace_),
+              &Guide::open);
   addActions(menuBar()->actions()); // Their keys then work while the menu bar is hidden.
 
-  tasks_ = findChildren<Task*>();
+  jobs_ = findChildren<job::Job*>();
   const QSettings settings;
   welcome_->setRecentFiles(recentFiles());
   const QSize roomy(1480, 920);
@@ -113,42 +116,44 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::connectSession() {
-  connect(welcome_, &WelcomePage::browseRequested, files_, &FileActions::browse);
-  connect(welcome_, &WelcomePage::fileChosen, files_,
-          qOverload<const QString&>(&FileActions::open));
-  welcome_->addAction("Paste", QKeySequence::Paste, this,
-                      [this] { files_->openText(QGuiApplication::clipboard()->text()); });
-  connect(&session_.document(), &Document::edited, this, &MainWindow::updateTitle);
-  connect(&session_.document(), &Document::savedChanged, this, &MainWindow::updateTitle);
-  connect(runBar_, &RunBar::requested, this, [this](const lit::Request& request) {
+  job::listen(welcome_, &WelcomePage::browseRequested, files_, &FileActions::browse);
+  job::listen(welcome_, &WelcomePage::fileChosen, files_,
+              qOverload<const QString&>(&FileActions::open));
+  welcome_->addAction("Paste", QKeySequence::Paste, this, job::guarded([this] {
+                        files_->openText(QGuiApplication::clipboard()->text());
+                      }));
+  job::listen(&session_.document(), &Document::edited, this, &MainWindow::updateTitle);
+  job::listen(&session_.document(), &Document::savedChanged, this, &MainWindow::updateTitle);
+  job::listen(runBar_, &RunBar::requested, this, [this](const plan::Request& request) {
     const bool samePipeline = request.runLine == session_.request().runLine &&
                               request.stage == session_.request().stage &&
                               request.chunk == session_.request().chunk &&
                               request.overrides.passes == session_.request().overrides.passes;
-    samePipeline ? session_.rerun(request) : session_.run(request);
+    samePipeline ? session_.rerun(request) : session_.restart(request);
     workspace_->graph().setFocus(); // So that the keys step, and do not type.
   });
-  connect(&workspace_->graph(), &CallGraphPane::targetRequested, this,
-          [this](const explain::TargetChoice& target) {
-            lit::Request request = session_.request();
-            if (!target.triple.empty())
-              request.overrides.triple = target.triple;
-            if (!target.cpu.empty())
-              request.overrides.cpu = target.cpu;
-            if (const auto& features = session_.plan().invocation.features;
-                !target.features.empty())
-              request.overrides.features =
-                  features ? *features + ',' + target.features : target.features;
-            session_.rerun(request);
-          });
-  connect(&workspace_->compare(), &ComparePane::baselineRequested, files_, [this] {
+  job::listen(&workspace_->graph(), &CallGraphPane::targetRequested, this,
+              [this](const explain::TargetChoice& target) {
+                plan::Request request = session_.request();
+                if (!target.triple.empty())
+                  request.overrides.triple = target.triple;
+                if (!target.cpu.empty())
+                  request.overrides.cpu = target.cpu;
+                if (const auto& features = session_.plan().invocation.features;
+                    !target.features.empty())
+                  request.overrides.features =
+                      features ? *features + ',' + target.features : target.features;
+                session_.rerun(request);
+              });
+  job::listen(&workspace_->compare(), &ComparePane::baselineRequested, files_, [this] {
     if (auto baseline = files_->openBaseline())
       cursor_.setBaseline(std::move(baseline));
   });
-  connect(&session_, &Session::opened, this, &MainWindow::showOpenedFile);
-  connect(&session_, &Session::started, this,
-          [this] { runBar_->present(session_.runLines(), session_.request(), session_.plan()); });
-  connect(&cursor_, &Cursor::replaced, this, [this] {
+  job::listen(&session_, &Session::opened, this, &MainWindow::showOpenedFile);
+  job::listen(&session_, &Session::started, this, [this] {
+    runBar_->present(session_.runLines(), session_.request(), session_.plan());
+  });
+  job::listen(&cursor_, &Cursor::replaced, this, [this] {
     const trace::Trace& trace = cursor_.trace();
     if (workspace_->isEditing())
       showingFailure_ = false; // The caret is the user's, and the banner says what is wrong.
@@ -168,25 +173,25 @@ void MainWindow::connectSession() {
 
 void MainWindow::connectTests() {
   TestsPane& tests = workspace_->tests();
-  connect(files_, &FileActions::folderOpened, this,
-          [this](const QString& folder, const lit::Request& request) {
-            folderRequest_ = request;
-            folderRequest_.trusted = request.trusted || isTrusted(folder);
-            runFolder(QFileInfo(folder).absoluteFilePath());
-          });
-  connect(&tests, &TestsPane::testChosen, this,
-          [this](const QString& file) { files_->open(file, folderRequest_); });
-  connect(&inspector_.inspection(), &Inspection::reported, this, [this, &tests] {
+  job::listen(files_, &FileActions::folderOpened, this,
+              [this](const QString& folder, const plan::Request& request) {
+                folderRequest_ = request;
+                folderRequest_.trusted = request.trusted || isTrusted(folder);
+                runFolder(QFileInfo(folder).absoluteFilePath());
+              });
+  job::listen(&tests, &TestsPane::testChosen, this,
+              [this](const QString& file) { files_->open(file, folderRequest_); });
+  job::listen(&inspector_.inspection(), &Inspection::reported, this, [this, &tests] {
     if (const Report* report = inspector_.inspection().report();
         report && !session_.document().modified())
       tests.correct(session_.input().path, *report);
   });
-  connect(&tests, &TestsPane::rerunRequested, this, [this, &tests] {
+  job::listen(&tests, &TestsPane::rerunRequested, this, [this, &tests] {
     if (!session_.input().name.isEmpty())
       folderRequest_.toolchain = session_.request().toolchain;
     runFolder(tests.folder());
   });
-  connect(&tests, &TestsPane::trustRequested, this, [this, &tests] {
+  job::listen(&tests, &TestsPane::trustRequested, this, [this, &tests] {
     folderRequest_.trusted = askForTrust(
         *this, tests.folder(),
         {"Every RUN line of every test in " + tests.folder(), "lit, on the Python of their suite"});
@@ -198,6 +203,7 @@ void MainWindow::connectTests() {
 void MainWindow::runFolder(const QString& folder) {
   lit::Context context = runner::contextFor(folderRequest_);
   context.settings.add(savedTestSettings());
+  context.limits = session_.limits();
   workspace_->tests().run(folder, context);
   pages_->setCurrentWidget(workspace_);
   workspace_->reveal(workspace_->tests());
@@ -230,7 +236,8 @@ void MainWindow::showOpenedFile() {
 
 bool MainWindow::settled() const {
   return session_.settled() && session_.hasAllFacts() && inspector_.settled() &&
-         workspace_->settled() && std::ranges::none_of(tasks_, &Task::busy);
+         workspace_->settled() && std::ranges::none_of(jobs_, &job::Job::busy) &&
+         std::ranges::none_of(findChildren<Saving*>(Qt::FindDirectChildrenOnly), &Saving::busy);
 }
 
 void MainWindow::addEditMenu() {
@@ -242,66 +249,73 @@ void MainWindow::addEditMenu() {
     menu->addAction(action);
   }
   menu->addSeparator();
-  menu->addAction("Switch All Steps &On", &session_.document(), &Document::switchAllStepsOn);
+  menu->addAction("Switch All Steps &On", &session_.document(),
+                  job::guarded(&session_.document(), &Document::switchAllStepsOn));
 }
 
 void MainWindow::addRunMenu() {
   QMenu* menu = menuBar()->addMenu("&Run");
   menu->addActions(transport_->actions());
   menu->addSeparator();
-  menu->addAction("Edit &Pipeline", QKeySequence("Ctrl+L"), runBar_, &RunBar::focusPipeline);
-  menu->addAction("Copy &Command", status_, &RunStatus::copyCommand);
-  menu->addAction("C&ancel Run", QKeySequence("Ctrl+."), &session_, &Session::cancel);
+  menu->addAction("Edit &Pipeline", QKeySequence("Ctrl+L"), runBar_,
+                  job::guarded(runBar_, &RunBar::focusPipeline));
+  menu->addAction("Copy &Command", status_, job::guarded(status_, &RunStatus::copyCommand));
+  menu->addAction("C&ancel Run", QKeySequence("Ctrl+."), &session_,
+                  job::guarded(&session_, &Session::cancel));
   menu->addSeparator();
-  QAction* verify = menu->addAction("&Verify After Each Step", this, [this](bool on) {
-    lit::Request request = session_.request();
-    request.verifiesEach = on;
-    if (session_.engineRun())
-      session_.rerun(request);
-  });
+  QAction* verify = menu->addAction("&Verify After Each Step", this, job::guarded([this](bool on) {
+                                      plan::Request request = session_.request();
+                                      request.verifiesEach = on;
+                                      if (session_.run())
+                                        session_.rerun(request);
+                                    }));
   verify->setObjectName("Verify each");
   verify->setCheckable(true);
-  connect(&session_, &Session::started, verify,
-          [=, this] { verify->setChecked(session_.request().verifiesEach); });
-  menu->addAction("&Limits…", this, [this] {
-    lit::Request request = session_.request();
-    if (!editLimits(*this) || !session_.engineRun())
-      return;
-    request.patience = savedPatience();
-    session_.rerun(request);
-  });
-  menu->addAction("Test &Settings…", &inspector_.inspection(), &Inspection::settingsRequested);
+  job::listen(&session_, &Session::started, verify,
+              [=, this] { verify->setChecked(session_.request().verifiesEach); });
+  menu->addAction("&Limits…", this, job::guarded([this] {
+                    plan::Request request = session_.request();
+                    if (!editLimits(*this, session_.limits()))
+                      return;
+                    session_.setLimits(savedLimits());
+                    if (!session_.run())
+                      return;
+                    request.patience = savedPatience();
+                    session_.rerun(request);
+                  }));
+  menu->addAction("Test &Settings…", &inspector_.inspection(),
+                  job::guarded(&inspector_.inspection(), &Inspection::settingsRequested));
   menu->addAction("&Forget Trusted Folders", this, forgetTrustedFolders);
 }
 
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
-  for (const auto& entry : workspace_->shortcuts()) {
+  for (const auto& entry : workspace_->paneKeys()) {
     Pane* pane = entry.first;
-    QAction* action = menu->addAction(pane->objectName(), entry.second, this, [this, pane] {
-      workspace_->reveal(*pane);
-      pane->setFocus();
-    });
+    QAction* action = menu->addAction(pane->name(), entry.second, this, job::guarded([this, pane] {
+                                        workspace_->reveal(*pane);
+                                        pane->setFocus();
+                                      }));
     const auto offer = [=] { action->setVisible(pane->applies()); };
-    connect(&cursor_, &Cursor::replaced, action, offer);
-    connect(pane, &Pane::appliesChanged, action, offer);
+    job::listen(&cursor_, &Cursor::replaced, action, offer);
+    job::listen(pane, &Pane::appliesChanged, action, offer);
     offer();
   }
   menu->addSeparator();
-  menu->addAction("&Find in IR", QKeySequence::Find, this, [this] {
-    workspace_->reveal(workspace_->ir());
-    workspace_->ir().focusSearch();
-  });
-  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this, [this] {
-    workspace_->reveal(workspace_->graph());
-    workspace_->graph().focusSearch();
-  });
+  menu->addAction("&Find in IR", QKeySequence::Find, this, job::guarded([this] {
+                    workspace_->reveal(workspace_->ir());
+                    workspace_->ir().focusSearch();
+                  }));
+  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this, job::guarded([this] {
+                    workspace_->reveal(workspace_->graph());
+                    workspace_->graph().focusSearch();
+                  }));
   menu->addSeparator();
 
-  QAction* demangle = menu->addAction("&Demangle Names", this, [this](bool on) {
-    QSettings().setValue(demangleKey, on);
-    cursor_.setDemangles(on);
-  });
+  QAction* demangle = menu->addAction("&Demangle Names", this, job::guarded([this](bool on) {
+                                        saveSetting(demangleKey, on);
+                                        cursor_.setDemangles(on);
+                                      }));
   demangle->setObjectName("Demangle");
   demangle->setCheckable(true);
   demangle->setChecked(QSettings().value(demangleKey, true).toBool());
@@ -311,28 +325,35 @@ void MainWindow::addViewMenu() {
   auto* group = new QActionGroup(this);
   for (const char* name : appearanceNames) {
     const auto mode = static_cast<Appearance::Mode>(group->actions().size());
-    QAction* action = group->addAction(themes->addAction(name, this, [this, name, mode] {
-      QSettings().setValue(appearanceKey, name);
-      appearance_.setMode(mode);
-    }));
+    QAction* action =
+        group->addAction(themes->addAction(name, this, job::guarded([this, name, mode] {
+                                             saveSetting(appearanceKey, name);
+                                             appearance_.setMode(mode);
+                                           })));
     action->setObjectName(name);
     action->setCheckable(true);
     action->setChecked(mode == appearance_.mode());
   }
-  QAction* beside = menu->addAction("Graph &Beside IR", QKeySequence("Ctrl+B"), this, [this] {
-    workspace_->setSideBySide(!workspace_->isSideBySide());
-  });
+  QAction* beside = menu->addAction(
+      "Graph &Beside IR", QKeySequence("Ctrl+B"), this,
+      job::guarded([this] { workspace_->setSideBySide(!workspace_->isSideBySide()); }));
   beside->setCheckable(true);
-  connect(menu, &QMenu::aboutToShow, this,
-          [=, this] { beside->setChecked(workspace_->isSideBySide()); });
-  QAction* present =
-      menu->addAction("&Presentation Mode", QKeySequence("F11"), this, &MainWindow::setPresenting);
+  job::listen(menu, &QMenu::aboutToShow, this,
+              [=, this] { beside->setChecked(workspace_->isSideBySide()); });
+  QAction* present = menu->addAction("&Presentation Mode", QKeySequence("F11"), this,
+                                     job::guarded(this, &MainWindow::setPresenting));
   present->setCheckable(true);
   QAction* leave =
       addAction("Leave Presentation", QKeySequence::Cancel, present, &QAction::trigger);
   leave->setEnabled(false);
-  connect(present, &QAction::toggled, leave, &QAction::setEnabled);
-  menu->addAction("&Reset Layout", this, [this] { workspace_->resetLayout(); });
+  job::listen(present, &QAction::toggled, leave, &QAction::setEnabled);
+  menu->addSeparator();
+  menu->addAction("&Maximise Pane", QKeySequence("Ctrl+M"), this,
+                  job::guarded([this] { workspace_->toggleMaximised(); }));
+  menu->addAction("&Close Pane", QKeySequence("Ctrl+W"), this,
+                  job::guarded([this] { workspace_->closeFocused(); }));
+  menu->addAction("&Reset Layout", this, job::guarded([this] { workspace_->resetLayout(); }))
+      ->setObjectName("Reset Layout");
 }
 
 void MainWindow::setPresenting(bool presenting) {
@@ -343,19 +364,20 @@ void MainWindow::setPresenting(bool presenting) {
   status_->setVisible(!presenting && !toolBar_->isHidden());
   runBarAction_->setVisible(!presenting);
   workspace_->setPresenting(presenting);
-  QTimer::singleShot(0, &cursor_, &Cursor::overviewRequested);
+  QTimer::singleShot(0, &cursor_, job::guarded(&cursor_, &Cursor::overviewRequested));
 }
 
 void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu("&Help");
   menu->addAction("&Keyboard Shortcuts", QKeySequence("F1"), this,
-                  [this] { showShortcutSheet(*this); });
-  menu->addAction("&About Lanescope", this, [this] {
-    QMessageBox::about(
-        this, "About Lanescope",
-        "Lanescope " + QCoreApplication::applicationVersion() +
-            "\nA debugger for GPU compiler pipelines.\n\nApache-2.0 with LLVM exception");
-  });
+                  job::guarded([this] { showShortcutSheet(*this, workspace_->paneActions()); }));
+  menu->addAction(
+      "&About Lanescope", this, job::guarded([this] {
+        QMessageBox::about(
+            this, "About Lanescope",
+            "Lanescope " + QCoreApplication::applicationVersion() +
+                "\nA debugger for GPU compiler pipelines.\n\nApache-2.0 with LLVM exception");
+      }));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -364,10 +386,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (presenting_)
     setPresenting(false);
   workspace_->lesson().setLesson({}); // Its layout is not the user's.
-  QSettings settings;
-  settings.setValue(geometryKey, saveGeometry());
-  if (workspace_->isVisible())
-    workspace_->save(settings);
+  changeSettings([this](QSettings& settings) {
+    settings.setValue(geometryKey, saveGeometry());
+    if (workspace_->isVisible())
+      workspace_->save(settings);
+  });
   QMainWindow::closeEvent(event);
 }
 

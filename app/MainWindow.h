@@ -5,8 +5,8 @@
 #include "app/Inspector.h"
 #include "app/RunStatus.h"
 #include "app/Workspace.h"
+#include "views/common/Appearance.h"
 #include "views/runbar/RunBar.h"
-#include "views/shared/Appearance.h"
 #include "views/steps/Transport.h"
 #include "views/welcome/WelcomePage.h"
 
@@ -23,6 +23,7 @@ public:
   Session& session() { return session_; }
   FileActions& files() { return *files_; }
   views::Cursor& cursor() { return cursor_; }
+  Workspace& workspace() { return *workspace_; }
   /// Whether the run has ended and all that it gave is on show.
   bool settled() const;
 
@@ -44,11 +45,12 @@ private:
   void showOpenedFile();
 
   views::Appearance& appearance_;
+  views::Preferences preferences_;
   views::Cursor cursor_;
   Session session_{cursor_};
   Inspector inspector_{session_, cursor_, *this};
   /// How the open folder's tests are run.
-  lit::Request folderRequest_;
+  plan::Request folderRequest_;
   views::Transport* transport_;
   views::RunBar* runBar_;
   views::WelcomePage* welcome_;
@@ -57,7 +59,8 @@ private:
   QStackedWidget* pages_;
   QToolBar* toolBar_;
   FileActions* files_;
-  QList<views::Task*> tasks_;
+  /// Those of the panes.
+  QList<job::Job*> jobs_;
   /// The last run had no module to show, so the source was put in front.
   bool showingFailure_ = false;
   bool presenting_ = false;

@@ -4,7 +4,7 @@
 
 #include "app/Session.h"
 #include "views/checks/Inspection.h"
-#include "views/shared/Banner.h"
+#include "views/common/Banner.h"
 
 namespace lanescope::app {
 
@@ -25,6 +25,7 @@ private:
   void report(views::Banner& banner, trace::Severity severity);
   void offerPipeline();
   void offerToolchain();
+  void tellReading();
   void tellVerdict(const views::Inspection& inspection);
 
   Session& session_;
@@ -36,9 +37,14 @@ private:
   views::Banner* reading_;
   views::Banner* verdict_;
   std::vector<trace::Diagnostic> diagnostics_;
-  std::vector<lit::Request> offered_;
+  std::vector<plan::Request> offered_;
+  /// What the reading banner said when the user dismissed it, and what it says now.
+  QString dismissed_;
+  QString told_;
   bool guided_ = false;
-  views::Job search_;
+  /// The error on show is not the run's, and stays while the run goes on.
+  bool refused_ = false;
+  job::Job search_;
 };
 
 } // namespace lanescope::app

@@ -1,8 +1,9 @@
 #include "app/RunStatus.h"
 
-#include "views/shared/Pane.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/Pane.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -30,37 +31,40 @@ RunStatus::RunStatus(Session& session)
   for (QWidget* widget : std::initializer_list<QWidget*>{state_, busy_, cancel_})
     addPermanentWidget(widget);
 
-  connect(copy, &QToolButton::clicked, this, &RunStatus::copyCommand);
-  connect(cancel_, &QToolButton::clicked, &session, &Session::cancel);
-  connect(&session, &Session::progressed, this, &RunStatus::update);
-  connect(&session, &Session::preparing, this, [this] {
+  job::listen(copy, &QToolButton::clicked, this, &RunStatus::copyCommand);
+  job::listen(cancel_, &QToolButton::clicked, &session, &Session::cancel);
+  job::listen(&session, &Session::progressed, this, &RunStatus::update);
+  job::listen(&session, &Session::preparing, this, [this] {
     clock_.start();
     state_->setText(session_.input().isGpuSource() ? "running clang" : "preparing");
     state_->setMinimumWidth(state_->sizeHint().width());
     busy_->show();
     cancel_->show();
   });
-  connect(&session, &Session::started, this, [this] {
-    const trace::Trace& trace = *session_.engineRun()->trace();
+  job::listen(&session, &Session::started, this, [this] {
+    const trace::Trace& trace = *session_.run()->trace();
     std::int64_t off = std::ssize(session_.document().skips());
     if (session_.input().isRecord())
       for (trace::StepIndex step(0); step.value < trace.stepCount(); ++step.value)
         off += trace.step(step).skipped ? 1 : 0;
+    const std::string& command = trace.origin().command;
+    const std::size_t held = command.find('\n'); // Where the module follows, which Copy takes too.
     const QString caveat = off > 0 ? "  # but for " + counted(off, "step") + " switched off"
-                           : session_.document().modified() ? "  # once the edits are saved"
-                                                            : "";
-    command_->setText(oneLine(trace.origin().command) + caveat);
+                           : session_.document().modified() && held == std::string::npos
+                               ? "  # once the edits are saved"
+                               : "";
+    command_->setText(oneLine(command.substr(0, held)) + caveat);
     update();
   });
 }
 
 void RunStatus::copyCommand() const {
-  if (const runner::EngineRun* run = session_.engineRun())
+  if (const runner::Run* run = session_.run())
     QGuiApplication::clipboard()->setText(qt(run->trace()->origin().command));
 }
 
 void RunStatus::update() {
-  const trace::Trace& trace = *session_.engineRun()->trace();
+  const trace::Trace& trace = *session_.run()->trace();
   const QString steps =
       counted(std::max<std::int64_t>(static_cast<std::int64_t>(trace.stepCount()) - 1, 0), "step");
   switch (trace.outcome()) {

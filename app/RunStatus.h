@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/Session.h"
-#include "views/shared/ElidedLabel.h"
+#include "views/common/ElidedLabel.h"
 
 #include <QElapsedTimer>
 #include <QProgressBar>

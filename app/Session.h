@@ -2,14 +2,13 @@
 // it has something to show, and the cursor stays where it was as far as it can.
 #pragma once
 
-#include "app/Learner.h"
+#include "app/FactFetcher.h"
 #include "app/SourceFile.h"
-#include "core/runner/EngineRun.h"
-#include "core/runner/Preparation.h"
-#include "views/shared/Cursor.h"
-#include "views/shared/Job.h"
+#include "app/ToolWatcher.h"
+#include "core/runner/Run.h"
+#include "views/common/Cursor.h"
 
-#include <QFileSystemWatcher>
+#include <QElapsedTimer>
 #include <QTimer>
 
 namespace lanescope::app {
@@ -18,7 +17,10 @@ namespace lanescope::app {
 struct Position {
   static constexpr trace::StepIndex last{trace::StepIndex::none - 1};
 
-  trace::StepIndex step{0};
+  /// The input or, for GPU source, the first step at which divergence means something.
+  static constexpr trace::StepIndex opening{trace::StepIndex::none - 2};
+
+  trace::StepIndex step = opening;
   std::string function;
   std::string value;
 };
@@ -29,32 +31,35 @@ public:
   explicit Session(views::Cursor& cursor);
 
   /// On failure says refused() and keeps what was open.
-  void open(const QString& file, const lit::Request& request = {}, const Position& position = {});
+  void open(const QString& file, const plan::Request& request = {}, const Position& position = {});
   /// Adds the user's saved trust and test settings to the request.
-  void open(input::Input input, const lit::Request& request, const Position& position);
+  void open(input::Input input, const plan::Request& request, const Position& position);
   /// The same input, run another way, from its first step.
-  void run(const lit::Request& request);
-  /// As run(), but staying on the present step.
-  void rerun(const lit::Request& request);
+  void restart(const plan::Request& request);
+  /// As restart(), but staying on the present step.
+  void rerun(const plan::Request& request);
   void reload();
   void cancel();
+  /// For all that is opened or run from now on.
+  void setLimits(const plan::Limits& limits);
+  const plan::Limits& limits() const { return limits_; }
 
-  bool running() const { return preparing_.busy() || (run_ && run_->running()); }
+  bool running() const { return next_ || (run_ && run_->running()); }
   /// Whether the run has ended and the cursor has all of it.
   bool settled() const { return settled_; }
-  bool isLearning() const { return learner_.busy(); }
+  bool isFetchingFacts() const { return facts_.busy(); }
   /// For the step on show.
-  bool hasAllFacts() const { return learner_.settled(); }
+  bool hasAllFacts() const { return facts_.settled(); }
   /// What the compiler reads, which may be the output of earlier stages.
-  const input::Input& compiled() const { return compiled_; }
+  const input::Input& compiled() const { return ready().input; }
   /// Null before the first run.
-  const runner::EngineRun* engineRun() const { return run_.get(); }
+  const runner::Run* run() const { return run_.get(); }
   const input::Input& input() const { return file_.onDisk(); }
   views::Document& document() { return document_; }
   SourceFile& file() { return file_; }
-  const std::vector<lit::RunLine>& runLines() const { return runLines_; }
-  const lit::Request& request() const { return request_; }
-  const lit::Plan& plan() const { return plan_; }
+  const std::vector<lit::RunLine>& runLines() const { return ready().runLines; }
+  const plan::Request& request() const { return request_; }
+  const plan::Plan& plan() const { return ready().plan; }
   /// Counts the changes to the text, the tools, the trust and the test settings.
   unsigned revision() const { return revision_; }
 
@@ -68,35 +73,30 @@ Q_SIGNALS:
   void refused(const QString& reason);
 
 private:
-  void start(lit::Request request, Position position);
-  void begin(const runner::Preparation& ready);
-  void launch(const lit::Plan& plan);
-  void watchTools();
+  void start(plan::Request request, Position position);
+  const runner::Preparation& ready() const;
+  void begin();
   void publish();
   void finish();
 
   views::Cursor& cursor_;
   views::Document document_;
   SourceFile file_{document_};
-  std::vector<lit::RunLine> runLines_;
-  lit::Request request_;
-  lit::Plan plan_;
-  input::Input compiled_;
+  plan::Limits limits_;
+  plan::Request request_;
+
   unsigned revision_ = 0;
-  std::unique_ptr<runner::EngineRun> run_;
-  /// The failure of a pipeline that never started, while the input alone is being recorded.
-  std::shared_ptr<trace::Trace> failed_;
+  std::unique_ptr<runner::Run> run_;
+  /// While it is being prepared.
+  std::unique_ptr<runner::Run> next_;
   std::optional<Position> wanted_;
   bool publishing_ = false;
   bool settled_ = false;
   QElapsedTimer sinceStart_;
   QTimer publishSoon_;
   QTimer rerunSoon_;
-  QFileSystemWatcher tools_;
-  QStringList watched_;
-  QTimer toolsSettle_;
-  Learner learner_{cursor_};
-  views::Job preparing_;
+  ToolWatcher tools_;
+  FactFetcher facts_{cursor_};
 };
 
 } // namespace lanescope::app

@@ -1,7 +1,7 @@
 #include "app/ShortcutSheet.h"
 
-#include "views/shared/Pane.h"
-#include "views/shared/Theme.h"
+#include "views/common/Pane.h"
+#include "views/common/Theme.h"
 
 #include <QDialog>
 #include <QHBoxLayout>
@@ -28,7 +28,7 @@ void gather(const QList<QAction*>& actions, Keys& keys) {
 
 } // namespace
 
-void showShortcutSheet(QMainWindow& window) {
+void showShortcutSheet(QMainWindow& window, const ActionGroups& ofPanes) {
   std::map<QString, Keys> groups{
       {"In a graph",
        {{"Select a neighbour", "Arrows"},
@@ -40,9 +40,8 @@ void showShortcutSheet(QMainWindow& window) {
       {"In Checks", {{"Next, previous failure", "N  P"}, {"Go to its step", "Return"}}}};
   for (const QAction* menu : window.menuBar()->actions())
     gather(menu->menu()->actions(), groups[menu->text().remove('&')]);
-  for (const auto& [title, name] :
-       {std::pair("In the IR", "Listing"), {"In the IR", "IR"}, {"In Steps", "Step list"}})
-    gather(window.findChild<QWidget*>(name)->actions(), groups[title]);
+  for (const auto& [title, actions] : ofPanes)
+    gather(actions, groups[title]);
 
   auto* sheet = new QDialog(&window);
   sheet->setAttribute(Qt::WA_DeleteOnClose);

@@ -1,6 +1,7 @@
 #include "app/SourceFile.h"
 
-#include "views/shared/Picture.h"
+#include "app/Saving.h"
+#include "core/job/Slots.h"
 
 #include <QFileInfo>
 
@@ -35,9 +36,10 @@ SourceFile::SourceFile(views::Document& document) : document_(document) {
   // the folder is watched too, and the file is read once things are quiet.
   reloadSoon_.setSingleShot(true);
   reloadSoon_.setInterval(std::chrono::milliseconds(120));
-  connect(&reloadSoon_, &QTimer::timeout, this, [this] { reload(); });
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloadSoon_, qOverload<>(&QTimer::start));
-  connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
+  job::listen(&reloadSoon_, &QTimer::timeout, this, [this] { reload(); });
+  job::listen(&watcher_, &QFileSystemWatcher::fileChanged, &reloadSoon_,
+              qOverload<>(&QTimer::start));
+  job::listen(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
     if (watcher_.files().isEmpty())
       reloadSoon_.start();
   });
@@ -89,7 +91,8 @@ void SourceFile::adoptEdits() {
 void SourceFile::reload(bool overEdits) {
   if (input_.path.isEmpty() || (QFileInfo::exists(input_.path) && !QFileInfo(input_.path).isFile()))
     return;
-  auto read = input::read(input_.name, input_.unwrapped ? QString::number(input_.part) : "");
+  auto read =
+      input::read(input_.name, limits_, input_.unwrapped ? QString::number(input_.part) : "");
   auto* fresh = std::get_if<input::Input>(&read);
   if (!fresh)
     return setDisk(Disk::Gone);
@@ -123,7 +126,7 @@ QString SourceFile::save(const QString& path) {
                 : !input_.isBitcode() && input_.bytes.contains("\r\n")
                     ? document_.text().toUtf8().replace("\n", "\r\n")
                     : document_.text().toUtf8();
-  if (QString failure = views::save(input::asStored(saved), path); !failure.isEmpty())
+  if (QString failure = trySave(path, input::asStored(saved)); !failure.isEmpty())
     return failure;
   input_ = std::move(saved);
   document_.setSaved(document_.text());

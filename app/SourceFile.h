@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/input/Input.h"
-#include "views/shared/Document.h"
+#include "views/common/Document.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>
@@ -28,6 +28,7 @@ public:
   }
 
   void open(input::Input input);
+  void setLimits(const plan::Limits& limits) { limits_ = limits; }
   /// Gives bitcode a text to edit.
   void adoptText(const QString& text);
   /// For an input that has no file: the document's text is no longer an edit that could be lost.
@@ -54,6 +55,7 @@ private:
 
   views::Document& document_;
   input::Input input_;
+  plan::Limits limits_;
   Disk disk_ = Disk::InStep;
   QFileSystemWatcher watcher_;
   QTimer reloadSoon_;

@@ -1,7 +1,9 @@
 #include "app/Trust.h"
 
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "app/Settings.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QCheckBox>
 #include <QDialog>
@@ -12,7 +14,6 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QSettings>
 
 namespace lanescope::app {
 namespace {
@@ -23,8 +24,8 @@ constexpr auto substitutionsKey = "tests/substitutions";
 
 QDialogButtonBox* addButtons(QDialog& dialog, QFormLayout& form) {
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  job::listen(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  job::listen(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   form.addRow(buttons);
   dialog.resize(680, 320);
   return buttons;
@@ -40,7 +41,7 @@ bool isTrusted(const QString& path) {
 }
 
 void forgetTrustedFolders() {
-  QSettings().remove(foldersKey);
+  changeSettings([](QSettings& settings) { settings.remove(foldersKey); });
 }
 
 bool askForTrust(QWidget& window, const QString& folder, const QStringList& commands) {
@@ -64,26 +65,26 @@ bool askForTrust(QWidget& window, const QString& folder, const QStringList& comm
     return false;
   if (const QString real = QFileInfo(folder).canonicalFilePath();
       remember->isChecked() && !real.isEmpty())
-    QSettings().setValue(foldersKey, QSettings().value(foldersKey).toStringList() << real);
+    saveSetting(foldersKey, QSettings().value(foldersKey).toStringList() << real);
   return true;
 }
 
-lit::Settings savedTestSettings() {
+plan::TestSettings savedTestSettings() {
   const QSettings saved;
-  lit::Settings settings;
+  plan::TestSettings settings;
   for (const QString& feature :
        saved.value(featuresKey).toString().replace(',', ' ').split(' ', Qt::SkipEmptyParts))
     settings.features.insert(feature.toStdString());
   for (const QString& line : saved.value(substitutionsKey).toString().split('\n'))
     if (const QString name = line.section('=', 0, 0).trimmed();
         line.contains('=') && !name.isEmpty())
-      settings.substitutions.push_back(
-          lit::Substitution::of(name.toStdString(), line.section('=', 1).trimmed().toStdString()));
+      settings.substitutions.push_back(lit::literalSubstitution(
+          name.toStdString(), line.section('=', 1).trimmed().toStdString()));
   return settings;
 }
 
 bool editTestSettings(QWidget& window) {
-  QSettings saved;
+  const QSettings saved;
   QDialog dialog(&window);
   dialog.setWindowTitle("Test settings");
   auto* form = new QFormLayout(&dialog);
@@ -98,8 +99,8 @@ bool editTestSettings(QWidget& window) {
   addButtons(dialog, *form);
   if (dialog.exec() != QDialog::Accepted)
     return false;
-  saved.setValue(featuresKey, features->text());
-  saved.setValue(substitutionsKey, substitutions->toPlainText());
+  saveSetting(featuresKey, features->text());
+  saveSetting(substitutionsKey, substitutions->toPlainText());
   return true;
 }
 

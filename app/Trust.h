@@ -15,7 +15,7 @@ void forgetTrustedFolders();
 /// Shows what would run, and offers to remember `folder`, which may be empty.
 bool askForTrust(QWidget& window, const QString& folder, const QStringList& commands);
 
-lit::Settings savedTestSettings();
+plan::TestSettings savedTestSettings();
 /// Returns whether they were changed.
 bool editTestSettings(QWidget& window);
 

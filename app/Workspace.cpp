@@ -1,114 +1,119 @@
 #include "app/Workspace.h"
 
+#include "core/job/Slots.h"
 #include "core/runner/Locate.h"
+#include "views/assembly/AssemblyPane.h"
 #include "views/attributes/AttributesPane.h"
 #include "views/dialects/DialectsPane.h"
 #include "views/functions/FunctionsPane.h"
 #include "views/levels/LevelsPane.h"
 #include "views/messages/NotesPanes.h"
+#include "views/registers/RegistersPane.h"
 #include "views/steps/StepsPane.h"
 #include "views/why/WhyPane.h"
 
-#include <QTabBar>
+#include <numeric>
+#include <span>
 
 namespace lanescope::app {
 
 using namespace views;
 
-Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection)
-    : cursor_(cursor), graph_(new CallGraphPane(cursor, document)), cfg_(new CfgPane(cursor)),
-      launch_(new LaunchPane(cursor)), ir_(new IrPane(cursor)),
+namespace {
+
+constexpr auto placesKey = "layout/docks";
+constexpr auto closedKey = "layout/closed";
+constexpr auto besideKey = "layout/beside";
+
+} // namespace
+
+Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
+                     Preferences& preferences)
+    : cursor_(cursor), graph_(new CallGraphPane(cursor, document, preferences)),
+      cfg_(new CfgPane(cursor)), launch_(new LaunchPane(cursor)), ir_(new IrPane(cursor)),
       source_(new SourcePane(cursor, document)), kernel_(new KernelPane(cursor, document)),
       lesson_(new LessonPane(cursor)), diagnostics_(new DiagnosticsPane(cursor)),
       tests_(new TestsPane(cursor)), failures_(new FailuresPane(cursor, inspection)),
       checks_(new ChecksPane(cursor, document, inspection)), compare_(new ComparePane(cursor)),
-      side_(new QSplitter(Qt::Vertical)), centre_(new QSplitter(Qt::Vertical)) {
-  setObjectName("columns");
-  side_->setObjectName("side");
-  centre_->setObjectName("centre");
+      steps_(new StepsPane(cursor, document)), why_(new WhyPane(cursor)) {
   const auto keyed = [this](Pane* pane, const char* key) {
-    return shortcuts_.emplace_back(pane, QString("Ctrl+") + key).first;
+    add(*pane);
+    // Qt drops a pane beside another at its least width, where nothing can be read.
+    job::listen(
+        dockOf(*pane), &QDockWidget::topLevelChanged, this,
+        [this, dock = dockOf(*pane)](bool floating) {
+          if (const int least = standardShares().side; !floating && dock->width() < least / 2)
+            resizeDocks({dock}, {least}, Qt::Horizontal);
+        },
+        Qt::QueuedConnection);
+    return paneKeys_.emplace_back(pane, QString("Ctrl+") + key).first;
   };
-  top_->setObjectName("top");
-  side_->addWidget(keyed(lesson_, "Shift+G"));
-  side_->addWidget(keyed(new StepsPane(cursor, document), "1"));
-  side_->addWidget(keyed(new WhyPane(cursor), "2"));
-  centre_->addWidget(top_);
-  top_->addWidget(keyed(kernel_, "6"));
-  top_->addWidget(makeTabs({keyed(graph_, "3"), keyed(cfg_, "4"), keyed(launch_, "Shift+L"),
-                            keyed(new DialectsPane(cursor), "Shift+D"), keyed(failures_, "Shift+X"),
-                            keyed(tests_, "Shift+T")}));
-  centre_->addWidget(makeTabs({keyed(ir_, "5"), keyed(new LevelsPane(cursor), "Shift+E"),
-                               keyed(source_, "6"), keyed(checks_, "0"), keyed(compare_, "Shift+R"),
-                               keyed(new RemarksPane(cursor), "7"),
-                               keyed(new OutputPane(cursor), "8"), keyed(diagnostics_, "9")}));
-  side_->addWidget(makeTabs(
-      {keyed(new FunctionsPane(cursor), "Shift+F"), keyed(new AttributesPane(cursor), "Shift+A")}));
-  addWidget(side_);
-  addWidget(centre_);
-  setStretchFactor(1, 1);
-  for (QSplitter* splitter : {static_cast<QSplitter*>(this), side_, centre_, top_})
-    splitter->setHandleWidth(1);
+  Pane* const assembly = new AssemblyPane(cursor);
+  Pane* const levels = new LevelsPane(cursor);
+  keyed(lesson_, "Shift+G");
+  keyed(steps_, "1");
+  keyed(why_, "2");
+  keyed(kernel_, "6");
+  graphs_ = {keyed(graph_, "3"),
+             keyed(cfg_, "4"),
+             keyed(new RegistersPane(cursor), "Shift+U"),
+             keyed(launch_, "Shift+L"),
+             keyed(new DialectsPane(cursor), "Shift+D"),
+             keyed(failures_, "Shift+X"),
+             keyed(tests_, "Shift+T")};
+  listings_ = {keyed(ir_, "5"),
+               keyed(assembly, "Shift+M"),
+               keyed(levels, "Shift+E"),
+               keyed(source_, "6"),
+               keyed(checks_, "0"),
+               keyed(compare_, "Shift+R"),
+               keyed(new RemarksPane(cursor), "7"),
+               keyed(new OutputPane(cursor), "8"),
+               keyed(diagnostics_, "9")};
+  tables_ = {keyed(new FunctionsPane(cursor), "Shift+F"),
+             keyed(new AttributesPane(cursor), "Shift+A")};
   resetLayout();
-  for (Pane* pane : std::initializer_list<Pane*>{kernel_, lesson_}) {
-    pane->hide();
-    connect(pane, &Pane::appliesChanged, this, [this, pane] {
-      if (pane == lesson_ && pane->isHidden() == pane->applies()) {
-        if (pane->applies())
-          beforeLesson_ = {centre_->saveState(), top_->saveState()};
-        else if (centre_->restoreState(beforeLesson_.first))
-          top_->restoreState(beforeLesson_.second);
-      }
-      pane->setVisible(pane->applies());
-      setPresenting(presenting_);
-    });
-  }
 
-  connect(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
-  connect(&cursor, &Cursor::listingRequested, this, [this] { reveal(*ir_); });
-  connect(tests_, &TestsPane::testChosen, this, [this] { awaitsChecks_ = true; });
-  connect(&inspection, &Inspection::reported, this, [this] {
+  job::listen(&cursor, &Cursor::replaced, this, [this] { updateDocks(); });
+  job::listen(lesson_, &Pane::appliesChanged, this, &Workspace::followLesson);
+  job::listen(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
+  job::listen(&cursor, &Cursor::listingRequested, this, [=, this] {
+    if (!assembly->isVisible() && !levels->isVisible())
+      reveal(*ir_);
+  });
+  job::listen(&cursor, &Cursor::explanationRequested, this, [this] {
+    if (!why_->isVisible())
+      reveal(*why_);
+  });
+  job::listen(tests_, &TestsPane::testChosen, this, [this] { awaitsChecks_ = true; });
+  job::listen(&inspection, &Inspection::reported, this, [this] {
     if (checks_->applies() && std::exchange(awaitsChecks_, false) && tests_->isVisible())
       reveal(*checks_);
   });
   // It says nothing of a function, so picking one goes back to the IR.
-  connect(&cursor, &Cursor::selected, this, [this] {
+  job::listen(&cursor, &Cursor::selected, this, [this] {
     if (cursor_.pinned() && diagnostics_->isVisible())
       reveal(*ir_);
   });
 }
 
-QTabWidget* Workspace::makeTabs(std::initializer_list<Pane*> panes) {
-  auto* tabs = new QTabWidget;
-  tabs->setMinimumWidth(fontMetrics().averageCharWidth() *
-                        40); // A hidden pane's controls would ask for more.
-  tabs->tabBar()->setAccessibleName((*panes.begin())->windowTitle() + " and other panes");
-  for (Pane* pane : panes) {
-    const int tab = tabs->addTab(pane, pane->windowTitle());
-    const auto offer = [=] {
-      if (tabs->isTabVisible(tab) != pane->applies())
-        tabs->setTabVisible(tab, pane->applies());
-    };
-    offer();
-    connect(&cursor_, &Cursor::replaced, tabs, offer);
-    connect(pane, &Pane::appliesChanged, tabs, offer);
-    connect(pane, &QWidget::windowTitleChanged, tabs,
-            [tabs, tab](const QString& title) { tabs->setTabText(tab, title); });
-  }
-  return tabs;
+ActionGroups Workspace::paneActions() const {
+  const auto of = [](const Pane* pane) { return pane->focusProxy()->actions() + pane->actions(); };
+  return {{"In the IR", of(ir_)}, {"In Steps", of(steps_)}};
 }
 
-void Workspace::reveal(Pane& pane) {
-  if (auto* tabs = qobject_cast<QTabWidget*>(pane.parentWidget()->parentWidget()))
-    tabs->setCurrentWidget(&pane);
-  for (QWidget* part = &pane; part != this; part = part->parentWidget())
-    if (auto* splitter = qobject_cast<QSplitter*>(part->parentWidget()); splitter && isVisible()) {
-      QList<int> sizes = splitter->sizes();
-      if (int& size = sizes[splitter->indexOf(part)]; size == 0) {
-        size = std::ranges::max(sizes) / 2;
-        splitter->setSizes(sizes);
-      }
-    }
+void Workspace::followLesson() {
+  if (lesson_->applies() && !beforeLesson_) {
+    beforeLesson_ = {undivided_ ? State() : state(), shares_.beside};
+    reopenAll();
+  } else if (!lesson_->applies() && beforeLesson_) {
+    const auto [own, beside] = *beforeLesson_;
+    beforeLesson_.reset();
+    shares_.beside = beside;
+    if (!setState(own))
+      resetLayout();
+  }
+  setPresenting(presenting_);
 }
 
 void Workspace::showFirstDiagnostic() {
@@ -137,43 +142,116 @@ void Workspace::showDiagnostic(const trace::Diagnostic& diagnostic) {
 }
 
 void Workspace::setPresenting(bool presenting) {
-  if (std::exchange(presenting_, presenting) != presenting) {
-    const int side = qRound(sizes().first() * (presenting ? 1.25 : 0.8));
-    setSizes({side, width() - side});
-  }
-  side_->widget(side_->count() - 1)->setVisible(!lesson_->applies() && !presenting);
-  for (Pane* pane : std::initializer_list<Pane*>{graph_, cfg_, kernel_, findChild<Pane*>("Steps")})
-    pane->findChild<QWidget*>("Pane header")->setVisible(!presenting);
+  if (std::exchange(presenting_, presenting) != presenting)
+    resizeDocks({dockOf(*steps_)}, {qRound(dockOf(*steps_)->width() * (presenting ? 1.25 : 0.8))},
+                Qt::Horizontal);
+  for (const Pane* pane : tables_)
+    putAside(*pane, lesson_->applies() || presenting);
+  updateDocks();
+  for (Pane* pane : Group{graph_, cfg_, kernel_, steps_})
+    pane->setShowsControls(!presenting);
+}
+
+Shares Workspace::standardShares() const {
+  return {.side = fontMetrics().horizontalAdvance('0') * 46};
+}
+
+void Workspace::arrange(const Shares& shares) {
+  shares_ = shares;
+  rearrange([this] {
+    const auto split = [this](const Pane* first, const Pane* second, bool across) {
+      splitDockWidget(dockOf(*first), dockOf(*second), across ? Qt::Horizontal : Qt::Vertical);
+    };
+    // Qt splits only a dock that has no tabs yet.
+    addDockWidget(Qt::LeftDockWidgetArea, dockOf(*lesson_));
+    split(lesson_, kernel_, true);
+    split(lesson_, steps_, false);
+    split(steps_, why_, false);
+    split(why_, tables_.front(), false);
+    split(kernel_, ir_, shares_.beside);
+    split(kernel_, graph_, !shares_.beside);
+    for (const Group* group : {&graphs_, &listings_, &tables_})
+      for (const Pane* pane : std::span(*group).subspan(1))
+        tabifyDockWidget(dockOf(*group->front()), dockOf(*pane));
+  });
+  divide();
+}
+
+void Workspace::divide() {
+  undivided_ = !isVisible();
+  if (undivided_)
+    return;
+  const auto share = [this](const Group& panes, const QList<int>& weights, int room, bool across) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    QList<QDockWidget*> docks;
+    QList<int> sizes;
+    for (const Pane* pane : panes) {
+      sizes << std::max(1, qRound(weights[docks.size()] / total * room));
+      docks << dockOf(*pane);
+    }
+    resizeDocks(docks, sizes, across ? Qt::Horizontal : Qt::Vertical);
+  };
+  // A dock comes back at the size with which it was hidden, so these two are given one.
+  dockOf(*kernel_)->show();
+  dockOf(*lesson_)->show();
+  const int side = std::min(shares_.side, width() * 2 / 3);
+  const int rest = width() - side;
+  const bool beside = shares_.beside;
+  share({lesson_, steps_, why_, tables_.front()}, shares_.sideRows, height(), false);
+  share({kernel_, graph_}, shares_.top, beside ? height() : rest, !beside);
+  share({graph_, ir_}, shares_.centre, beside ? rest : height(), beside);
+  resizeDocks({dockOf(*steps_)}, {side}, Qt::Horizontal);
+  layout()->activate();
+  updateDocks();
+}
+
+bool Workspace::event(QEvent* event) {
+  const bool handled = DockArea::event(event);
+  if (event->type() == QEvent::Show && undivided_)
+    divide();
+  return handled;
 }
 
 void Workspace::setSideBySide(bool beside) {
-  centre_->setOrientation(beside ? Qt::Horizontal : Qt::Vertical);
-  top_->setOrientation(beside ? Qt::Vertical : Qt::Horizontal);
-  centre_->setSizes(beside ? QList{4600, 5400} : QList{5150, 4850});
+  Shares shares = standardShares();
+  if (steps_->isVisible())
+    shares.side = steps_->width();
+  shares.beside = beside;
+  if (beside)
+    shares.centre = {4600, 5400};
+  arrange(shares);
 }
 
-void Workspace::favour(const QString& pane) {
-  setSideBySide(pane == cfg_->objectName());
-  if (pane == ir_->objectName())
-    centre_->setSizes({2800, 7200});
+void Workspace::favour(const Pane* pane) {
+  setSideBySide(pane == cfg_);
+  if (pane == ir_) {
+    shares_.centre = {2800, 7200};
+    divide();
+  }
 }
 
 void Workspace::resetLayout() {
-  setSizes({fontMetrics().horizontalAdvance('0') * 46, 1000});
-  side_->setSizes({4500, 3500, 3900, 2600});
-  top_->setSizes({4800, 5200});
-  setSideBySide(false);
+  reopenAll();
+  arrange(standardShares());
+  for (const Group* group : {&graphs_, &listings_, &tables_})
+    dockOf(*group->front())->raise();
 }
 
 void Workspace::save(QSettings& settings) const {
-  for (const QSplitter* splitter :
-       std::initializer_list<const QSplitter*>{this, side_, centre_, top_})
-    settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
+  const State now = state();
+  settings.setValue(placesKey, now.places);
+  settings.setValue(closedKey, now.closed);
+  settings.setValue(besideKey, shares_.beside);
 }
 
 void Workspace::restore(const QSettings& settings) {
-  for (QSplitter* splitter : {static_cast<QSplitter*>(this), side_, centre_, top_})
-    splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+  if (setState(
+          {settings.value(placesKey).toByteArray(), settings.value(closedKey).toStringList()})) {
+    shares_.beside = settings.value(besideKey).toBool();
+    undivided_ = false;
+  } else if (const auto shares = sharesOfSplitters(settings)) {
+    arrange(*shares);
+  }
 }
 
 } // namespace lanescope::app

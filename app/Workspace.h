@@ -1,6 +1,9 @@
 // The panes, and how they share the window.
 #pragma once
 
+#include "app/DockArea.h"
+#include "app/Shares.h"
+#include "app/ShortcutSheet.h"
 #include "views/callgraph/CallGraphPane.h"
 #include "views/cfg/CfgPane.h"
 #include "views/checks/ChecksPane.h"
@@ -16,15 +19,14 @@
 
 #include <QApplication>
 #include <QSettings>
-#include <QSplitter>
-#include <QTabWidget>
 
 namespace lanescope::app {
 
-class Workspace : public QSplitter {
+class Workspace : public DockArea {
   Q_OBJECT
 public:
-  Workspace(views::Cursor& cursor, views::Document& document, views::Inspection& inspection);
+  Workspace(views::Cursor& cursor, views::Document& document, views::Inspection& inspection,
+            views::Preferences& preferences);
 
   views::CallGraphPane& graph() const { return *graph_; }
   bool settled() const { return graph_->settled() && cfg_->settled(); }
@@ -33,9 +35,9 @@ public:
   views::LessonPane& lesson() const { return *lesson_; }
   views::IrPane& ir() const { return *ir_; }
   /// Each pane, with the keys that go to it.
-  const std::vector<std::pair<views::Pane*, QKeySequence>>& shortcuts() const { return shortcuts_; }
-  /// Brings a pane to the front, and opens its splitter if it was closed.
-  void reveal(views::Pane& pane);
+  const std::vector<std::pair<views::Pane*, QKeySequence>>& paneKeys() const { return paneKeys_; }
+
+  ActionGroups paneActions() const;
   bool isEditing() const { return source().isAncestorOf(QApplication::focusWidget()); }
   void showFirstDiagnostic();
   void showChecks();
@@ -44,16 +46,25 @@ public:
   void restore(const QSettings& settings);
   void resetLayout();
   /// The graphs stand beside the IR, and not above it.
-  bool isSideBySide() const { return centre_->orientation() == Qt::Horizontal; }
+  bool isSideBySide() const { return shares_.beside; }
   void setSideBySide(bool beside);
-  /// Shares out the room to suit the pane of that name.
-  void favour(const QString& pane);
+  /// Shares out the room to suit that pane, if any.
+  void favour(const views::Pane* pane);
   /// Hides the panes' controls and the list of functions.
   void setPresenting(bool presenting);
 
+protected:
+  bool event(QEvent* event) override;
+
 private:
+  using Group = std::vector<views::Pane*>;
+
   views::SourcePane& source() const { return kernel_->applies() ? *kernel_ : *source_; }
-  QTabWidget* makeTabs(std::initializer_list<views::Pane*> panes);
+  Shares standardShares() const;
+  /// Puts every pane in its standard place.
+  void arrange(const Shares& shares);
+  void divide();
+  void followLesson();
   /// Shows its op or its place in the source, or else the list of diagnostics.
   void showDiagnostic(const trace::Diagnostic& diagnostic);
 
@@ -72,13 +83,18 @@ private:
   views::FailuresPane* failures_;
   views::ChecksPane* checks_;
   views::ComparePane* compare_;
-  std::vector<std::pair<views::Pane*, QKeySequence>> shortcuts_;
+  std::vector<std::pair<views::Pane*, QKeySequence>> paneKeys_;
+  views::Pane* steps_;
+  views::Pane* why_;
+  Group graphs_;
+  Group listings_;
+  Group tables_;
+  Shares shares_;
+  /// The shares wait until the window has its size.
+  bool undivided_ = false;
   bool presenting_ = false;
-  /// The user's own layout, of the centre and the top.
-  std::pair<QByteArray, QByteArray> beforeLesson_;
-  QSplitter* side_;
-  QSplitter* centre_;
-  QSplitter* top_ = new QSplitter;
+  /// The user's own layout, and whether it was side by side.
+  std::optional<std::pair<State, bool>> beforeLesson_;
 };
 
 } // namespace lanescope::app

@@ -28,7 +28,8 @@ foreach(page lanescope.1 changelog)
     COMMAND gzip -9nc ${CMAKE_CURRENT_SOURCE_DIR}/${page} > ${packed})
   list(APPEND packed_pages ${packed})
 endforeach()
-add_custom_target(lanescope-pages ALL DEPENDS ${packed_pages})
+add_custom_target(lanescope-pages DEPENDS ${packed_pages})
+add_dependencies(lanescope lanescope-pages) # Building the program is enough to install it.
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lanescope.1.gz DESTINATION share/man/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION share/doc/lanescope)
 
@@ -45,5 +46,5 @@ Shows cluster dims, divergence and costs at each step, and says why they hold.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is run or loaded, and so is not seen in the programs' libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, llvm-22, llvm-22-tools, qt6-qpa-plugins")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, mlir-22-tools, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, libclc-22, mlir-22-tools, fonts-dejavu-core")
 include(CPack)

@@ -1,12 +1,14 @@
 # shellcheck shell=bash
-# The subcommands and options are read from the program's own help.
+# The subcommands, options and their choices are read from the program's own help.
 _lanescope() {
   local word=$2 before=$3 command=() choices=
   local commands
   commands=$("$1" --help | sed -n '/^subcommands:/I,$s/^  \([a-z]\+\) .*/\1/p')
   ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands" && command=("${COMP_WORDS[1]}")
   case $before in
-  --view) choices="call-graph cfg ir launch window costs report" ;;
+  --view | --resource)
+    choices=$("$1" "${command[@]}" --help | sed -n "s/^ *$before :{\(.*\)}.*/\1/p" | tr , ' ')
+    ;;
   --mtriple) choices="amdgcn-amd-amdhsa nvptx64-nvidia-cuda" ;;
   --step) choices=last ;;
   *)

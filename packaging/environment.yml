@@ -20,7 +20,7 @@ dependencies:
   - zstd
   - libxml2-devel
   - libseccomp
-  - cereal
+  - protozero
   - cli11
   - nlohmann_json
   - gtest

@@ -1,7 +1,9 @@
 #include "app/cli/Commands.h"
 
 #include "app/Application.h"
+#include "app/cli/Stopping.h"
 #include "app/cli/Terminal.h"
+#include "core/files/Save.h"
 
 #include <QApplication>
 #include <cerrno>
@@ -33,17 +35,23 @@ ExitStatus checkedOutput(ExitStatus status) {
 } // namespace
 
 ExitStatus runCommand(const Options& options, char** argv) {
+  stopOnSignals();
+  for (const std::string& file : {options.output, options.reproducer})
+    if (!file.empty())
+      files::checkWritable(file);
   int argc = 1; // Qt must not take any of our flags for its own.
+  if (options.command != Command::Window)
+    job::listen(&job::Failures::instance(), &job::Failures::failed, &job::Failures::instance(),
+                [](const QString& reason) {
+                  printError(reason.toStdString());
+                  std::_Exit(static_cast<int>(ExitStatus::Failed));
+                });
   if (options.command == Command::Window || options.command == Command::Render) {
     if (options.command == Command::Render)
       qputenv("QT_QPA_PLATFORM", "offscreen");
     qInstallMessageHandler(reportQtMessage);
-    Application application(argc, argv);
+    const Application application(argc, argv);
     QGuiApplication::setDesktopFileName("io.github.lanescope.Lanescope");
-    application.failed = [](const QString& message) {
-      printError(message.toStdString());
-      std::_Exit(static_cast<int>(ExitStatus::Failed));
-    };
     return options.command == Command::Window ? runWindow(options) : runRender(options);
   }
   const QCoreApplication application(argc, argv);

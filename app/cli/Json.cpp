@@ -74,4 +74,11 @@ void JsonList::add(const Json& item) {
   print((std::exchange(empty_, false) ? "\n" : ",\n") + dump(item));
 }
 
+Json jsonOf(trace::Registers registers) {
+  Json object{{"vgprs", registers.vgprs}, {"sgprs", registers.sgprs}};
+  if (registers.agprs > 0)
+    object["agprs"] = registers.agprs;
+  return object;
+}
+
 } // namespace lanescope::app

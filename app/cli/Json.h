@@ -34,4 +34,6 @@ private:
 
 std::string_view nameOf(trace::NoteKind kind);
 
+Json jsonOf(trace::Registers registers);
+
 } // namespace lanescope::app

@@ -2,7 +2,7 @@
 #include "app/cli/Recording.h"
 #include "app/cli/Terminal.h"
 #include "core/lesson/Claims.h"
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 #include <map>
 
@@ -23,10 +23,10 @@ ExitStatus runLesson(const Options& options) {
     std::map<std::tuple<QString, int, bool>, std::shared_ptr<const trace::Trace>> runs;
     for (const lesson::Page& page : whole.pages) {
       auto& run = runs[{page.input, page.runLine, page.lower}];
+      Options one{.command = options.command, .request = lesson::requestOf(page)};
+      one.request.limits = options.request.limits;
       if (!run)
-        run = record(whole.inputOf(page),
-                     {.command = options.command, .request = lesson::requestOf(page)})
-                  .trace;
+        run = record(whole.inputOf(page), one).trace;
       faults << lesson::check(page, *run);
       claims += std::ssize(page.claims);
     }

@@ -1,8 +1,9 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Json.h"
-#include "app/cli/Recording.h"
+#include "app/cli/Stopping.h"
 #include "app/cli/Terminal.h"
 #include "core/checks/Findings.h"
+#include "core/input/Directives.h"
 #include "core/runner/Preparation.h"
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
@@ -12,7 +13,7 @@
 namespace lanescope::app {
 namespace {
 
-using lit::Verdict;
+using lit::TestVerdict;
 
 Json toJson(const lit::LineResult& run) {
   Json all = Json::array();
@@ -49,8 +50,8 @@ std::string explain(const lit::TestResult& result, bool verbose) {
     text += inked(ink, printableLines(std::string(line)));
   };
   for (const lit::LineResult& run : result.runs) {
-    if (result.verdict == Verdict::Unsupported ||
-        (run.verdict != Verdict::Fail && run.verdict != Verdict::Untrusted))
+    if (result.verdict == TestVerdict::Unsupported ||
+        (run.verdict != TestVerdict::Fail && run.verdict != TestVerdict::Untrusted))
       continue;
     add("  line " + std::to_string(run.line) + ": " + run.command, Ink::Dim);
     std::size_t told = 0;
@@ -62,7 +63,7 @@ std::string explain(const lit::TestResult& result, bool verbose) {
       add("    and " + std::to_string(told - mostFindings) + " more; -v lists them");
     if (told == 0 || !run.sound)
       add("    " + run.reason +
-          (run.verdict == Verdict::Untrusted ? ". If you trust the test, add --trust" : ""));
+          (run.verdict == TestVerdict::Untrusted ? ". If you trust the test, add --trust" : ""));
     for (std::size_t count = 0; const std::string_view line : text::splitLines(run.log))
       if (verbose || ((told == 0 || !run.sound) && ++count <= mostLogLines))
         add("    | " + std::string(line), Ink::Dim);
@@ -72,10 +73,11 @@ std::string explain(const lit::TestResult& result, bool verbose) {
   return text;
 }
 
-void printSummary(const std::map<Verdict, std::vector<std::string>>& byVerdict, std::size_t total) {
+void printSummary(const std::map<TestVerdict, std::vector<std::string>>& byVerdict,
+                  std::size_t total) {
   constexpr std::array titles{"Passed",     "Expectedly Failed",   "Unsupported", "Untrusted",
                               "Unresolved", "Unexpectedly Passed", "Failed"};
-  const auto titleOf = [&](Verdict verdict) {
+  const auto titleOf = [&](TestVerdict verdict) {
     return std::string(titles.at(static_cast<std::size_t>(verdict)));
   };
   int width = 0;
@@ -101,7 +103,8 @@ void printSummary(const std::map<Verdict, std::vector<std::string>>& byVerdict, 
 } // namespace
 
 ExitStatus runLit(const Options& options) {
-  lit::Context context = runner::contextFor(options.request, stopOnInterrupt());
+  const Interruptible interruptible;
+  lit::Context context = runner::contextFor(options.request, interruption());
   context.goesOn =
       options.verbose || std::ranges::none_of(options.paths, [](const std::string& path) {
         return std::filesystem::is_directory(path);
@@ -111,13 +114,14 @@ ExitStatus runLit(const Options& options) {
     if (path != "-" && !std::filesystem::exists(path))
       throw CommandError(ExitStatus::Failed, "cannot read " + path + ": " + std::strerror(ENOENT));
     std::ranges::move(lit::findTests(path, context), std::back_inserter(tests));
-    if (const auto suite = lit::findSuite(path); !context.trusted && !suite.empty() && path != "-")
+    if (const auto suite = input::findSuite(path);
+        !context.trusted && !suite.empty() && path != "-")
       printNote(suite.string() + " is Python, so its settings are used only with --trust");
   }
   if (tests.empty())
     throw CommandError(ExitStatus::WrongUsage, "there are no tests there");
 
-  std::map<Verdict, std::vector<std::string>> byVerdict;
+  std::map<TestVerdict, std::vector<std::string>> byVerdict;
   std::multimap<std::size_t, Json> objects;
   std::size_t total = 0;
   const bool showsProgress = options.json && isTerminal(stderr);
@@ -146,13 +150,13 @@ ExitStatus runLit(const Options& options) {
                    {"runs", std::move(runs)}});
           return;
         }
-        const Ink ink = isFailure(result.verdict)                ? Ink::Red
-                        : result.verdict == Verdict::Unsupported ? Ink::Yellow
-                                                                 : Ink::Green;
+        const Ink ink = isFailure(result.verdict)                    ? Ink::Red
+                        : result.verdict == TestVerdict::Unsupported ? Ink::Yellow
+                                                                     : Ink::Green;
         print(inked(ink, nameOf(result.verdict)) + ": " + text::printable(title) + " (" +
               std::to_string(total) + " of " + std::to_string(std::max(total, tests.size())) +
               ")\n" +
-              (result.verdict > Verdict::ExpectedFail ? explain(result, options.verbose) : ""));
+              (result.verdict > TestVerdict::ExpectedFail ? explain(result, options.verbose) : ""));
         std::fflush(stdout);
       });
 

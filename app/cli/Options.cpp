@@ -1,7 +1,8 @@
 #include "app/cli/Options.h"
 
 #include "app/cli/Terminal.h"
-#include "core/input/Limits.h"
+#include "core/input/Paths.h"
+#include "core/source/Choices.h"
 
 #include <CLI/CLI.hpp>
 
@@ -20,14 +21,14 @@ void respell(std::vector<std::string>& words) {
                 [](const std::string& word) { return word == "-S" || word == "-disable-output"; });
   std::vector<std::string> spelt;
   for (const std::string& word : words) {
-    const std::string name(word.starts_with('-') ? lit::flagName(word) : "");
+    const std::string name(word.starts_with('-') ? plan::flagName(word) : "");
     const bool setting = name == "passes" || name == "p" || name == "pass-pipeline" ||
                          name == "mtriple" || name == "mcpu" || name == "mattr";
     if (setting) {
       spelt.push_back(name.starts_with('p') ? "--passes" : "--" + name);
       if (const std::size_t equals = word.find('='); equals != std::string::npos)
         spelt.push_back(word.substr(equals + 1));
-    } else if (const auto level = lit::Invocation::parse({&word, 1}).passes) {
+    } else if (const auto level = plan::Invocation::parse({&word, 1}).passes) {
       spelt.insert(spelt.end(), {"--passes", *level});
     } else {
       spelt.push_back(word);
@@ -56,7 +57,7 @@ CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& 
 }
 
 /// Those that `lit` shares with the commands that record.
-void addTestOptions(CLI::App& app, lit::Request& request) {
+void addTestOptions(CLI::App& app, plan::Request& request) {
   app.add_flag("--trust", request.trusted,
                "Let the file load code, start programs and write files");
   addText(app, "--toolchain", "DIR",
@@ -74,7 +75,7 @@ void addTestOptions(CLI::App& app, lit::Request& request) {
              if (equals == std::string::npos || equals == 0)
                throw CLI::ValidationError("--substitute takes %NAME=TEXT, not '" + each + "'");
              request.settings.substitutions.push_back(
-                 lit::Substitution::of(each.substr(0, equals), each.substr(equals + 1)));
+                 lit::literalSubstitution(each.substr(0, equals), each.substr(equals + 1)));
            }
          },
          "A substitution for RUN lines")
@@ -87,8 +88,7 @@ void addTestOptions(CLI::App& app, lit::Request& request) {
       ->check(CLI::PositiveNumber.description(""));
 }
 
-void addLimitOptions(CLI::App& app) {
-  input::Limits& limits = input::limits();
+void addLimitOptions(CLI::App& app, plan::Limits& limits) {
   for (const auto& [name, type, value, help] :
        {std::tuple("--max-input", "MIB", &limits.inputMiB, "The largest input"),
         {"--max-nesting", "N", &limits.nesting, "How deep brackets may be nested"},
@@ -115,17 +115,18 @@ void addLitCommand(CLI::App& app, Options& options) {
 }
 
 void addRunOptions(CLI::App& app, Options& options) {
-  app.add_option("FILE", options.file,
-                 "LLVM IR, MLIR, MIR, GPU source, a log or a trace; or - for standard input")
+  app.add_option(
+         "FILE", options.file,
+         "IR, GPU source, assembly, a log, a trace or saved stages; or - for standard input")
       ->type_name("")
       ->required(app.get_parent() != nullptr);
-  lit::Request& request = options.request;
+  plan::Request& request = options.request;
   addText(app, "--run", "N|none", "Which RUN line, from 1. Default: the first that can be stepped",
           [&](const std::string& text) {
             request.runLine =
-                numberOrWord("--run", text, "none", 1).value_or(lit::Request::noRunLine);
+                numberOrWord("--run", text, "none", 1).value_or(plan::Request::noRunLine);
           });
-  lit::Invocation& overrides = request.overrides;
+  plan::Invocation& overrides = request.overrides;
   addText(app, "--passes", "P", "The pipeline, as for opt or mlir-opt. -O3 and its kin work too",
           [&](const std::string& text) { overrides.passes = text; });
   addText(app, "--mtriple", "T", "The target triple",
@@ -144,9 +145,11 @@ void addRunOptions(CLI::App& app, Options& options) {
   app.add_option("--chunk", request.chunk, "Only this part of a split MLIR input, from 1")
       ->type_name("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
-  app.add_option("--stage", request.stage, "Which compiler in that RUN line, from 1")
-      ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""));
+  addText(
+      app, "--stage", "N|all", "Which compiler in that RUN line, from 1; or all, as one timeline",
+      [&](const std::string& text) {
+        request.stage = numberOrWord("--stage", text, "all", 1).value_or(plan::Request::allStages);
+      });
   app.add_option("--part", options.part,
                  "Which of the files in a patch or page: its number or name")
       ->type_name("N|NAME");
@@ -157,15 +160,15 @@ void addRunOptions(CLI::App& app, Options& options) {
                    "If a pass fails, write a test that runs it alone")
         ->type_name("OUT");
   addTestOptions(app, request);
-  addLimitOptions(app);
-  app.footer("Flags after -- go to opt, mlir-opt or, for GPU source, clang.\nExit status: 0 done, "
-             "1 the input or the "
-             "pipeline failed, 2 wrong usage.");
+  addLimitOptions(app, request.limits);
+  app.footer("Flags after -- go to opt, mlir-opt or, for GPU source, clang. Source also takes\n"
+             "--offload-arch, -arch, -x, -I, -D and nvcc's common flags, before -- or after.\n"
+             "Exit status: 0 done, 1 the input or the pipeline failed, 2 wrong usage.");
 }
 
 void addPositionOptions(CLI::App& app, Position& position) {
   addText(app, "--step", "N|last",
-          app.get_parent() ? "0 is the input. Default: last" : "0 is the input, and the default",
+          app.get_parent() ? "0 is the input. Default: last" : "0 is the input",
           [&](const std::string& text) {
             const auto number = numberOrWord("--step", text, "last", 0);
             position.step =
@@ -182,6 +185,15 @@ void addBlockOption(CLI::App& app, Options& options) {
       ->delimiter(',')
       ->type_name("X,Y,Z")
       ->check(CLI::NonNegativeNumber.description(""));
+}
+
+void addResourceOption(CLI::App& app, Options& options, const std::string& help) {
+  std::vector<std::string> keys;
+  std::ranges::transform(target::resourceNames(), std::back_inserter(keys),
+                         &target::ResourceName::key);
+  addText(app, "--resource", "", help, [&](const std::string& key) {
+    options.resource = target::resourceNamed(key);
+  })->check(CLI::IsMember(keys));
 }
 
 void addRenderOptions(CLI::App& app, Options& options) {
@@ -201,6 +213,7 @@ void addRenderOptions(CLI::App& app, Options& options) {
       ->required();
   app.add_option("--attribute", options.attribute, "Colour the call graph by this attribute")
       ->type_name("NAME");
+  addResourceOption(app, options, "Colour the call graph by this resource. Implies --lower");
   addBlockOption(app, options);
   app.add_option("--value", options.position.value, "In the window, select this argument or result")
       ->type_name("%NAME");
@@ -224,20 +237,26 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   }
   const auto isLevel = [](const std::string& word) { return word.starts_with("-O"); };
   const auto isPipeline = [](const std::string& word) {
-    return word.starts_with('-') && lit::flagName(word) == "passes";
+    return word.starts_with('-') && plan::flagName(word) == "passes";
   };
   if (std::ranges::any_of(words, isLevel) && std::ranges::any_of(words, isPipeline)) {
     printError("give either -O or --passes. To run both, write --passes 'default<O3>,other-pass'");
     return ExitStatus::WrongUsage;
   }
-  // A flag for a plugin means the same before the dashes as after.
+  // A flag for a plugin or for GPU source means the same before the dashes as after.
+  std::string sourceFlag;
   for (auto word = words.begin(); word != words.end();) {
-    const bool loads = word->starts_with('-') && lit::flagName(*word).starts_with("load-");
-    const auto end =
-        std::min(word + (loads && word->find('=') == std::string::npos ? 2 : 1), words.end());
-    if (loads)
+    const bool loads = word->starts_with('-') && plan::flagName(*word).starts_with("load-");
+    const source::FlagForm form = source::formOfSourceFlag(*word);
+    const bool valueFollows =
+        form == source::FlagForm::ValueFollows || (loads && word->find('=') == std::string::npos);
+    const auto end = word + std::min<std::ptrdiff_t>(valueFollows ? 2 : 1, words.end() - word);
+    const bool moves = loads || form != source::FlagForm::Other;
+    if (form != source::FlagForm::Other)
+      sourceFlag = *word;
+    if (moves)
       forOpt.insert(forOpt.end(), word, end);
-    word = loads ? words.erase(word, end) : end;
+    word = moves ? words.erase(word, end) : end;
   }
   respell(words);
 
@@ -265,12 +284,16 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
   add(Command::Ir, "ir", "Print the module, or one function, after a step");
   add(Command::Show, "show", "Print functions and instructions with their facts");
   CLI::App& question = *add(Command::Why, "why",
-                            "Explain a function's attribute, or a value's divergence and history")
+                            "Explain an attribute or resource, or a value's divergence and history")
                             .add_option_group("Question");
   question.add_option("--attribute", options.attribute, "A function attribute")->type_name("NAME");
   question
       .add_option("--value", options.value, "An argument or result; or a block, for its branch")
       ->type_name("%NAME");
+  addResourceOption(question, options, "A resource of the function's assembly. Implies --lower");
+  question.add_option("--line", options.line, "A line of GPU source: what became of its code")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
   question.require_option(1);
   addBlockOption(add(Command::Launch, "launch", "Print the launch geometry of an MLIR module"),
                  options);
@@ -279,23 +302,35 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       .add_option("-o,--output", options.output, "The trace")
       ->type_name("OUT.lanescope")
       ->required();
-  CLI::App& compare = *app.add_subcommand("compare", "Compare the last steps of two runs");
+  CLI::App& compare =
+      *app.add_subcommand("compare", "Compare the last steps of two runs, or two functions");
   compare.preparse_callback([&options](std::size_t) {
     options.command = Command::Compare;
     options.position.step = Position::last;
   });
   compare.add_option("TRACE", options.paths, "Two traces, or files to run by their RUN lines")
       ->type_name("")
-      ->expected(2)
+      ->expected(1, 2)
       ->required();
+  compare
+      .add_option("--function", options.functions,
+                  "Only this one. Given twice: one against the other")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->expected(1, 2);
+  compare.add_flag_callback(
+      "--lower", [&] { options.request.lower = true; }, "Take each file on to assembly");
+  addText(compare, "--mcpu", "C", "The target CPU of each file",
+          [&](const std::string& text) { options.request.overrides.cpu = text; });
   compare.add_flag("--json", options.json, "Print JSON, for programs");
-  addLimitOptions(compare);
+  addLimitOptions(compare, options.request.limits);
   CLI::App& lesson = *app.add_subcommand("lesson", "Check a lesson's claims against the compiler");
   lesson.preparse_callback([&options](std::size_t) { options.command = Command::Lesson; });
   lesson.add_option("LESSON", options.paths, "Markdown files. Default: those that are built in")
       ->type_name("");
   addLitCommand(app, options);
   addRunOptions(app, options);
+  options.position.step = Position::opening;
   addPositionOptions(app, options.position);
   app.add_option("--value", options.position.value, "The argument or result to select")
       ->type_name("%NAME");
@@ -317,12 +352,34 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
     printError(std::string(error.what()) + '\n' + hint + "See lanescope --help.");
     return ExitStatus::WrongUsage;
   }
+  if (options.command == Command::Compare && options.paths.size() < 2 &&
+      options.functions.size() < 2) {
+    printError("compare takes two traces, or one with --function twice");
+    return ExitStatus::WrongUsage;
+  }
+  if (options.resource)
+    options.request.lower = true;
+  const std::string suffix = std::filesystem::path(options.file).extension();
+  if (!sourceFlag.empty() &&
+      (options.file.empty() ||
+       std::set<std::string>{".ll", ".bc", ".mlir", ".mir"}.contains(suffix))) {
+    printError(sourceFlag + " is a flag for GPU source. For IR, name the GPU with --mcpu, and put "
+                            "the tool's own flags after --");
+    return ExitStatus::WrongUsage;
+  }
   for (const std::string& written : {options.output, options.reproducer})
     if (std::error_code absent; std::filesystem::equivalent(options.file, written, absent)) {
       printError(written + " is the input, and is not saved over. Name another file");
       return ExitStatus::WrongUsage;
     }
-  options.request.overrides.overrideWith(lit::Invocation::parse(forOpt));
+  options.request.overrides.overrideWith(plan::Invocation::parse(forOpt));
+  if (options.request.stage == plan::Request::allStages && options.request.overrides.passes) {
+    printError("--passes takes the place of one stage's pipeline. Give its number to --stage");
+    return ExitStatus::WrongUsage;
+  }
+  options.file = input::spellable(options.file);
+  for (std::string& path : options.paths)
+    path = options.command == Command::Lit ? path : input::spellable(path);
   return options;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/Session.h"
+#include "core/target/Resources.h"
 
 #include <variant>
 
@@ -42,13 +43,18 @@ struct Options {
   std::vector<std::string> paths;
   unsigned jobs = 0;
   bool verbose = false;
-  lit::Request request;
-  Position position;
+  plan::Request request;
+  Position position{.step = trace::StepIndex(0)};
   bool json = false;
   bool changedOnly = false;
   /// What `why` is asked about. For `render`, the attribute is what to colour by.
   std::string attribute;
   std::string value;
+  std::optional<target::Resource> resource;
+  /// Of GPU source; 0 for none.
+  int line = 0;
+  /// For `compare` within one run.
+  std::vector<std::string> functions;
   View view = View::CallGraph;
   std::string output;
   std::string reproducer;

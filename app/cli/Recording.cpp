@@ -1,18 +1,19 @@
 #include "app/cli/Recording.h"
 
+#include "app/cli/Stopping.h"
 #include "app/cli/Terminal.h"
 #include "core/explain/Advice.h"
-#include "core/lit/Shell.h"
-#include "core/runner/FactFinder.h"
+#include "core/files/Save.h"
+#include "core/job/Slots.h"
 #include "core/runner/Failure.h"
-#include "core/runner/Preparation.h"
+#include "core/runner/Reading.h"
 #include "core/runner/Reproducer.h"
+#include "core/runner/Run.h"
+#include "core/sandbox/Shell.h"
 #include "core/text/Names.h"
 #include "core/text/Tokens.h"
-#include "views/shared/Picture.h"
 
 #include <QEventLoop>
-#include <csignal>
 
 namespace lanescope::app {
 namespace {
@@ -65,12 +66,18 @@ StepIndex lastStepWith(const Trace& trace, const std::string& name) {
 
 void saveReproducer(const Trace& trace, const std::string& file) {
   if (file.empty())
-    return trace.outcome() == Outcome::Crashed
+    return trace.step(trace.lastStep()).backEnd
+               ? printNote("--reproducer OUT writes a test that runs the back end alone")
+           : trace.outcome() == Outcome::Crashed
                ? printNote("--reproducer OUT writes a test that runs this pass alone")
                : void();
-  const QString failure = views::save(QByteArray::fromStdString(runner::makeReproducer(trace).text),
-                                      QString::fromStdString(file));
-  failure.isEmpty() ? printNote("wrote the reproducer " + file) : printError(failure.toStdString());
+  try {
+    const auto saving = delayEnd();
+    files::save(file, runner::makeReproducer(trace).text);
+    printNote("wrote the reproducer " + file);
+  } catch (const std::system_error& error) {
+    printError(error.what());
+  }
 }
 
 void printMlirNotes(const Trace& trace, const Options& options) {
@@ -84,8 +91,8 @@ void printMlirNotes(const Trace& trace, const Options& options) {
   if (reached != Language::Mlir)
     return;
   std::string text = "nothing was lowered: the run does not end in the LLVM dialect.";
-  for (const explain::LoweringOffer& offer : explain::loweringOffers())
-    text += "\nFor " + std::string(offer.language) + ": --passes " + lit::quote(offer.pipeline);
+  for (const explain::LoweringOffer& offer : explain::loweringOffersFor(trace))
+    text += "\nFor " + std::string(offer.language) + ": --passes " + sandbox::quote(offer.pipeline);
   printNote(text);
 }
 
@@ -96,8 +103,8 @@ ExitStatus Recording::status() const {
 }
 
 input::Input readInput(const Options& options) {
-  auto read =
-      input::read(QString::fromStdString(options.file), QString::fromStdString(options.part));
+  auto read = input::read(QString::fromStdString(options.file), options.request.limits,
+                          QString::fromStdString(options.part));
   if (const auto* error = std::get_if<input::ReadError>(&read))
     throw CommandError(ExitStatus::Failed, error->message.toStdString());
   if (const QString note = std::get<input::Input>(read).note; !note.isEmpty())
@@ -105,40 +112,34 @@ input::Input readInput(const Options& options) {
   return std::get<input::Input>(std::move(read));
 }
 
-std::stop_token stopOnInterrupt() {
-  static std::stop_source source; // It has no callbacks, so asking it to stop only sets a flag.
-  for (const int signal : {SIGINT, SIGTERM})
-    std::signal(signal, [](int) { source.request_stop(); }); // NOLINT(bugprone-signal-handler)
-  return source.get_token();
-}
-
 Recording record(const Options& options) {
   return record(readInput(options), options);
 }
 
 Recording record(const input::Input& file, const Options& options) {
-  const std::stop_token interrupted = stopOnInterrupt();
-  const runner::Preparation ready = runner::prepare(file, options.request, interrupted);
-  if (ready.error)
-    throw CommandError(ready.error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
-                       ready.error->message);
-  const lit::Plan& plan = ready.plan;
-  runner::EngineRun run(ready.input, plan);
+  const Interruptible interruptible(options.request.patience);
+  const std::stop_token interrupted = interruption();
+  runner::Run run(file, options.request);
   QEventLoop loop;
-  QObject::connect(&run, &runner::EngineRun::ended, &loop, &QEventLoop::quit);
+  job::listen(&run, &runner::Run::ended, &loop, &QEventLoop::quit);
   QTimer tick;
   const bool showsProgress = isTerminal(stderr);
-  QObject::connect(&tick, &QTimer::timeout, &loop, [&] {
+  job::listen(&tick, &QTimer::timeout, &loop, [&] {
     if (interrupted.stop_requested())
       run.cancel();
     else if (showsProgress)
       std::fprintf(stderr, "\rrecording: %zu steps", run.trace()->stepCount());
   });
-  tick.start(std::chrono::milliseconds(100));
+  tick.start(std::chrono::milliseconds(50));
   loop.exec();
   if (showsProgress)
     std::fputs("\r\x1b[K", stderr);
 
+  const runner::Preparation& ready = run.ready();
+  if (ready.error)
+    throw CommandError(ready.error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
+                       ready.error->message);
+  const plan::Plan& plan = ready.plan;
   if (!plan.invocation.doesWork() && !options.request.runLine && options.position.step.value > 0)
     if (const auto& runs = ready.runLines; !runs.empty() && !runs.front().chief())
       printNote("RUN line 1 cannot be stepped: " + runs.front().obstacle +
@@ -156,13 +157,23 @@ Recording record(const input::Input& file, const Options& options) {
   if (runner::canReproduce(trace))
     saveReproducer(trace, options.reproducer);
   if (runner::failedToParse(trace) && options.request.toolchain.isOwn() && !file.isLog) {
-    const std::string other = runner::findToolchainThatReads(ready.input, interrupted);
+    const auto [cause, other] =
+        runner::adviseOnReading(ready.input, trace.diagnostics(), interrupted);
     printNote(
-        other.empty()
+        !cause.empty() ? cause
+        : other.empty()
             ? "if this was written for another version of LLVM, name that with --toolchain DIR"
-            : "another version of LLVM can read this. Try --toolchain " + lit::quote(other));
+            : "another version of LLVM can read this. Try --toolchain " +
+                  sandbox::quote(other.string()));
   }
-  runner::FactFinder facts(run.trace(), plan, ready.input);
+  if (const auto line = static_cast<std::size_t>(plan.runLine) - 1;
+      options.command == Options::Command::Steps && options.request.stage == 0 &&
+      !options.request.overrides.passes && plan.sequel.empty() && line < ready.runLines.size())
+    if (const auto [first, end] = ready.runLines[line].chain(); end - first > 1)
+      printNote("this is stage " + std::to_string(plan.stage) + " of " + std::to_string(end) +
+                ". --stage all goes through them all.");
+
+  runner::FactFinder facts = run.factFinder();
   const std::size_t told = trace.diagnostics().size();
   using enum Options::Command;
   if (options.command == Record || options.command == Lesson ||
@@ -208,7 +219,7 @@ Recording conclude(std::shared_ptr<const Trace> trace, const Position& position,
 std::vector<explain::LaunchSite> launchesIn(const Recording& recording, const Options& options) {
   const Trace& trace = *recording.trace;
   if (recording.step.valid() && trace.step(StepIndex(0)).language != Language::Mlir)
-    throw CommandError(ExitStatus::Failed, "launches are read from MLIR, and this is LLVM IR");
+    throw CommandError(ExitStatus::Failed, "launches are read from MLIR, and this is not MLIR");
   std::vector<explain::LaunchSite> sites;
   if (options.position.step != Position::last && recording.step.valid())
     sites = explain::findLaunches(trace, recording.step);

@@ -37,7 +37,4 @@ void printTargetAdvice(const Recording& recording, const explain::CallGraph& gra
 /// Says what was done to read it, and throws if it cannot be read.
 input::Input readInput(const Options& options);
 
-/// From now on, Ctrl+C and SIGTERM ask for a stop.
-std::stop_token stopOnInterrupt();
-
 } // namespace lanescope::app

@@ -1,15 +1,14 @@
+#include "app/Exports.h"
 #include "app/MainWindow.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Recording.h"
+#include "app/cli/Stopping.h"
+#include "core/files/Save.h"
+#include "core/job/Slots.h"
 #include "core/runner/Preparation.h"
-#include "views/callgraph/GraphExport.h"
-#include "views/cfg/CfgScene.h"
-#include "views/ir/IrExport.h"
 #include "views/launch/LaunchLook.h"
-#include "views/share/CostTable.h"
-#include "views/share/Report.h"
 
-#include <QTemporaryDir>
+#include <QFileInfo>
 
 namespace lanescope::app {
 namespace {
@@ -17,9 +16,28 @@ namespace {
 using namespace views;
 using View = Options::View;
 
-void check(const QString& failure) {
-  if (!failure.isEmpty())
-    throw CommandError(ExitStatus::Failed, failure.toStdString());
+/// Nothing for a view that is not made from a cursor alone.
+std::optional<Subject> subjectOf(View view) {
+  static const std::map<View, Subject> subjects{{View::Report, Subject::Report},
+                                                {View::CallGraph, Subject::CallGraph},
+                                                {View::Cfg, Subject::Cfg},
+                                                {View::Ir, Subject::Ir},
+                                                {View::Costs, Subject::Costs}};
+  const auto found = subjects.find(view);
+  return found == subjects.end() ? std::nullopt : std::optional(found->second);
+}
+
+QString formatOf(const Options& options) {
+  return QFileInfo(QString::fromStdString(options.output)).suffix().toLower();
+}
+
+/// A picture of a run that was cancelled would replace a good one with a part.
+void save(const Options& options, QByteArrayView bytes) {
+  stopTiming();
+  const auto saving = delayEnd();
+  if (interruption().stop_requested())
+    throw CommandError(ExitStatus::Failed, "cancelled; " + options.output + " was not written");
+  files::save(options.output, {bytes.begin(), bytes.end()});
 }
 
 ExitStatus renderWindow(const Options& options, Appearance& appearance) {
@@ -29,50 +47,55 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   window.show();
   if (!options.attribute.empty())
     window.cursor().setColouring({.attribute = options.attribute});
+  if (options.resource)
+    window.cursor().setColouring({views::Colouring::Kind::Resource, {}, *options.resource});
   const input::Input file = readInput(options);
-  if (const auto error = runner::prepare(file, options.request).error)
-    throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
-                       error->message);
+  window.session().setLimits(options.request.limits);
   window.session().open(file, options.request, options.position);
-  const auto settle = [&] {
-    while (!window.settled())
+  const auto runUntil = [](const auto& isDone) {
+    while (!isDone())
       QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     QCoreApplication::processEvents();
   };
-  settle();
-  for (const std::string& name : options.panes) {
-    auto* pane = window.findChild<Pane*>(QString::fromStdString(name));
-    if (!pane || !pane->applies())
-      throw CommandError(ExitStatus::WrongUsage, "this file has no pane '" + name + '\'');
-    window.findChild<Workspace*>("columns")->reveal(*pane);
+  const auto settle = [&] { runUntil([&] { return window.settled(); }); };
+  {
+    const Interruptible interruptible(options.request.patience);
+    const std::stop_callback cancel(interruption(), [&] {
+      QMetaObject::invokeMethod(&window, job::guarded([&] { window.session().cancel(); }));
+    });
+    runUntil([&] { return window.session().settled() && window.session().hasAllFacts(); });
   }
   settle();
-  const Recording recording =
-      conclude(window.session().engineRun()->trace(), options.position, true);
-  check(save({window.size(), [&](QPainter& painter) { painter.drawPixmap(0, 0, window.grab()); }},
-             QString::fromStdString(options.output)));
+  if (const auto& error = window.session().run()->ready().error)
+    throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
+                       error->message);
+  for (const std::string& name : options.panes) {
+    Pane* pane = window.workspace().named(QString::fromStdString(name));
+    if (!pane || !pane->applies())
+      throw CommandError(ExitStatus::WrongUsage, "this file has no pane '" + name + '\'');
+    window.workspace().reveal(*pane);
+  }
+  settle();
+  const Recording recording = conclude(window.session().run()->trace(), options.position, true);
+  save(options,
+       encode({window.size(), [&](QPainter& painter) { painter.drawPixmap(0, 0, window.grab()); }},
+              formatOf(options)));
   return recording.status();
 }
 
 } // namespace
 
 ExitStatus runRender(const Options& options) {
-  const QString output = QString::fromStdString(options.output);
-  const bool dot = output.endsWith(".dot", Qt::CaseInsensitive) &&
-                   (options.view == View::CallGraph || options.view == View::Cfg);
-  const QString own = options.view == View::Costs    ? ".csv"
-                      : options.view == View::Report ? ".html"
-                                                     : "";
-  if (!output.endsWith(own, Qt::CaseInsensitive))
+  const QString format = formatOf(options);
+  const std::optional<Subject> subject = subjectOf(options.view);
+  if (const QStringList formats = subject ? formatsOf(*subject) : pictureFormats();
+      !formats.contains(format))
     throw CommandError(ExitStatus::WrongUsage,
-                       "for this view, -o takes a " + own.toStdString() + " file");
-  if (!dot && own.isEmpty() && !canSave(output))
-    throw CommandError(ExitStatus::WrongUsage,
-                       "-o takes a .svg, .png or .pdf file, or .dot for a graph");
-
+                       formats.size() == 1
+                           ? "for this view, -o takes a ." + formats[0].toStdString() + " file"
+                           : "-o takes a .svg, .png or .pdf file, or .dot for a graph");
   // A picture does not depend on the user's settings, and leaves them alone.
-  const QTemporaryDir noSettings;
-  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, noSettings.path());
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, "/dev/null");
   qunsetenv("DBUS_SESSION_BUS_ADDRESS");
   Appearance appearance(options.dark ? Appearance::Mode::Dark : Appearance::Mode::Light);
   if (options.view == View::Window)
@@ -87,25 +110,17 @@ ExitStatus runRender(const Options& options) {
     cursor.select(recording.function);
   if (!options.attribute.empty())
     cursor.setColouring({.attribute = options.attribute});
-  if (options.view == View::Launch) {
+  if (options.resource)
+    cursor.setColouring({views::Colouring::Kind::Resource, {}, *options.resource});
+  if (!subject) {
     const auto sites = launchesIn(recording, options);
     if (sites.empty())
       throw CommandError(ExitStatus::Failed, "the module launches no kernel");
-    check(save(launchPicture(sites, options.block), output));
+    save(options, encode(launchPicture(sites, options.block), format));
     return recording.status();
   }
-  if (!own.isEmpty())
-    check(save(options.view == View::Costs ? costsAsCsv(cursor) : reportAsHtml(cursor), output));
-  else if (dot)
-    check(save(QByteArray::fromStdString(options.view == View::Cfg ? cfgAsDot(cursor)
-                                                                   : graphAsDot(cursor)),
-               output));
-  else
-    check(save(options.view == View::Ir    ? irPicture(cursor)
-               : options.view == View::Cfg ? cfgPicture(cursor)
-                                           : graphPicture(cursor),
-               output));
-  printTargetAdvice(recording, cursor.graph());
+  save(options, exported(cursor, *subject, format));
+  printTargetAdvice(recording, cursor.computed().graph());
   return recording.status();
 }
 

@@ -2,10 +2,11 @@
 #include "app/cli/Recording.h"
 #include "app/cli/ShowJson.h"
 #include "app/cli/Terminal.h"
+#include "core/explain/UsersCode.h"
 #include "core/text/ModuleText.h"
 #include "core/text/Tokens.h"
-#include "views/ir/IrModel.h"
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
+#include "views/listing/IrModel.h"
 
 namespace lanescope::app {
 namespace {
@@ -30,35 +31,36 @@ void printFunction(const Trace& trace, StepIndex step, const explain::FunctionFa
   // The same cells as the window shows.
   IrModel model;
   model.load(trace, {step, function.symbol}, &derived);
-  const int last = IrModel::column(views::Side::After, IrModel::Text);
-  const int first =
-      model.hasFacts(views::Side::After) ? IrModel::column(views::Side::After, 0) : last;
-  const int endOfFacts = model.shows(last - 1) ? last : std::min(first + 1, last);
+  std::vector<int> columns;
+  for (int column = IrModel::column(views::Side::After, 0); column < model.columnCount(); ++column)
+    if (IrModel::factsOf(column) && model.shows(column))
+      columns.push_back(column);
   constexpr int width = 5;
-  for (int column = first; column < endOfFacts && !version.declaration; ++column)
-    print(
-        inked(
-            Ink::Dim,
-            padded(
-                model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString().toStdString(),
-                width)) +
-        (column + 1 < endOfFacts              ? ""
-         : version.language == Language::Mlir ? inked(Ink::Dim, "  derived from LLVM IR") + '\n'
-                                              : "\n"));
+  if (!columns.empty() && !version.declaration) {
+    for (const int column : columns)
+      print(inked(Ink::Dim, padded(IrModel::factsOf(column)->heading().toStdString(), width)));
+    print(version.language == Language::Mlir ? inked(Ink::Dim, "  derived from LLVM IR") + '\n'
+                                             : "\n");
+  }
+  bool marked = false;
   for (int row = 0; row < model.rowCount(); ++row) {
     const diff::Line* line = model.line(row, views::Side::After);
     if (!line || line->text.empty())
       continue;
-    for (int column = first; column < endOfFacts; ++column) {
-      const std::string cell = model.index(row, column).data().toString().toStdString();
-      const Ink ink = column > first                              ? Ink::Plain
-                      : line->uniformity == Uniformity::Divergent ? Ink::Red
-                                                                  : Ink::Dim;
-      print(inked(ink, padded(cell, width)));
+    marked = marked || line->onlyCaution;
+    for (const int column : columns) {
+      const views::Column& shown = *IrModel::factsOf(column);
+      const views::Cell cell = model.cell(model.index(row, column));
+      const Ink ink = shown.warns(cell)         ? Ink::Red
+                      : column == facts.front() ? Ink::Dim
+                                                : Ink::Plain;
+      print(inked(ink, padded(shown.text(cell).toStdString(), width)));
     }
     print("  " + highlighted(line->text, line->language) +
           inked(Ink::Dim, model.remark(row, views::Side::After).toStdString()) + '\n');
   }
+  if (marked)
+    print(inked(Ink::Dim, "* Only LLVM's caution: no lane can differ here.") + '\n');
 }
 
 void printNotes(const Trace& trace, StepIndex step) {
@@ -82,9 +84,12 @@ ExitStatus runShow(const Options& options) {
   const StepIndex step = recording.step;
   const explain::CallGraph graph =
       step.valid() ? explain::CallGraph(trace, step) : explain::CallGraph();
-  std::span functions(graph.functions());
-  if (recording.function.valid())
-    functions = {graph.find(recording.function), 1};
+  const std::set<SymbolId> folded = explain::foldedAt(trace, step);
+  std::vector<explain::FunctionFacts> functions = graph.functions();
+  std::erase_if(functions, [&](const explain::FunctionFacts& each) {
+    return recording.function.valid() ? each.symbol != recording.function
+                                      : folded.contains(each.symbol);
+  });
 
   if (options.json) {
     printFunctionsAsJson(trace, step, functions);
@@ -96,6 +101,11 @@ ExitStatus runShow(const Options& options) {
     const explain::DerivedFacts derived(trace, step);
     for (const explain::FunctionFacts& function : functions)
       printFunction(trace, step, function, derived);
+    if (!folded.empty() && !recording.function.valid())
+      print('\n' +
+            inked(Ink::Dim, views::counted(std::ssize(folded), "helper").toStdString() +
+                                " folded away. --function shows one, and `ir` all") +
+            '\n');
     printNotes(trace, step);
   }
   printTargetAdvice(recording, graph);

@@ -3,6 +3,8 @@
 #include "core/explain/Lineage.h"
 #include "core/explain/Naming.h"
 #include "core/explain/SourceMap.h"
+#include "core/flow/Cycles.h"
+#include "core/target/Resources.h"
 #include "core/text/ModuleText.h"
 
 namespace lanescope::app {
@@ -27,12 +29,17 @@ Json toJson(const AttributeSet& set) {
   return object;
 }
 
+/// Null where nothing is known.
 Json resourcesOf(const Version& version) {
+  using enum target::Resource;
+  constexpr std::array always{Occupancy, Vgprs, Agprs, Sgprs, Scratch, Lds, VgprSpills, SgprSpills};
   Json object;
-  for (const Attribute& resource : version.resources) {
-    const Json number = Json::parse(resource.value, nullptr, false);
-    object[resource.name] = number.is_number() ? number : Json(resource.value);
-  }
+  for (const target::ResourceName& each : target::resourceNames())
+    if (const auto amount = target::amountOf(version, each.resource);
+        amount && each.resource != DynamicStack)
+      object[each.key] = *amount;
+    else if (!version.resources.empty() && std::ranges::count(always, each.resource) > 0)
+      object[each.key] = nullptr;
   return object;
 }
 
@@ -58,6 +65,7 @@ public:
     Json arguments = Json::array();
     for (const Argument& argument : body.arguments)
       arguments.push_back({{"name", argument.name}, {"divergent", toJson(argument.uniformity)}});
+    const auto dynamic = target::amountOf(version, target::Resource::DynamicStack);
     const bool fixed = facts.clusterDims.kind == explain::ClusterDims::Kind::Fixed;
     return {{"name", facts.name},
             {"demangled", version.demangled.empty() ? Json() : Json(version.demangled)},
@@ -77,14 +85,19 @@ public:
               {"dims", fixed ? Json(facts.clusterDims.dims) : Json()}}},
             {"divergenceApplies", version.analysed ? Json(version.target.hasDivergence) : Json()},
             {"resources", resourcesOf(version)},
+            {"dynamicStack", dynamic ? Json(*dynamic > 0) : Json()},
             {"arguments", std::move(arguments)},
             {"instructions", instructions(body, facts.symbol)}};
   }
 
 private:
   Json instructions(const Body& body, SymbolId function) const {
-    const auto ids = trace_.origin().gpuSource ? trace_.identities(*trace_.stateAt(function, step_))
-                                               : std::vector<InstructionId>();
+    const std::vector<InstructionId> ids = trace_.identities(*trace_.stateAt(function, step_));
+    const std::vector<std::uint32_t> depths = flow::loopDepthsOf(body);
+    const bool hasLines = trace_.origin().gpuSource ||
+                          std::ranges::any_of(body.instructions, [](const Instruction& each) {
+                            return each.sourceLine > 0;
+                          });
     const std::string text = module_.numbered(body);
     const std::vector<std::string_view> lines = text::splitLines(text);
     Json all = Json::array();
@@ -99,6 +112,7 @@ private:
                     {"text", whole},
                     {"block", block.name},
                     {"divergent", toJson(facts.uniformity)},
+                    {"onlyCaution", facts.onlyCaution},
                     {"cost",
                      {{"throughput", toJson(facts.costs[CostKind::Throughput])},
                       {"codeSize", toJson(facts.costs[CostKind::CodeSize])},
@@ -110,8 +124,13 @@ private:
                                                   : Json(block.underDivergentControl)}};
         if (body.language == Language::Mlir)
           object["derived"] = facts.costs != PerCostKind<Cost>();
-        if (const int line = ids.empty() ? 0 : source_.lineOf(ids.at(all.size())); !ids.empty())
+        if (const int line = source_.lineOf(ids.at(all.size()), facts); hasLines)
           object["line"] = line > 0 ? Json(line) : Json();
+        if (facts.live)
+          object["live"] = jsonOf(*facts.live);
+        if (facts.spill != Spill::None)
+          object["spill"] = {{"kind", facts.spill == Spill::Store ? "store" : "reload"},
+                             {"loopDepth", depths.at(all.size())}};
         if (facts.attributes.valid())
           object["attributes"] = toJson(trace_.attributes(facts.attributes));
         all.push_back(std::move(object));

@@ -3,8 +3,9 @@
 #include "app/cli/Recording.h"
 #include "app/cli/Terminal.h"
 #include "core/explain/Dialects.h"
+#include "core/explain/WhyResource.h"
 #include "core/text/Tokens.h"
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 namespace lanescope::app {
 namespace {
@@ -28,6 +29,9 @@ Json toJson(const Trace& trace, StepIndex index, const explain::DialectCounts& c
   const Module& module = trace.module(step.module);
   if (step.failed)
     object["failed"] = true;
+  if (const Version* version = step.changed ? trace.versionAt(step.unit.function, index) : nullptr;
+      version && version->peak)
+    object["peak"] = jsonOf(*version->peak);
   if (module.chunk > 0)
     object["chunk"] = module.chunk;
   if (module.parent.valid())
@@ -46,25 +50,37 @@ std::string tableRow(const std::array<std::string, 7>& cells, bool marked) {
          padded(cells[5], 9) + "  " + cells[6] + '\n';
 }
 
+/// Whether the facts before or after the step are yet to be worked out.
+bool involvesDraft(const Trace& trace, StepIndex index) {
+  const SymbolId function = trace.step(index).unit.function;
+  const auto isDraft = [](const Version* version) { return version && version->draft; };
+  return trace.step(index).changed && function.valid() &&
+         (isDraft(trace.versionAt(function, index)) ||
+          isDraft(trace.versionBefore(function, index)));
+}
+
 void printRow(const Trace& trace, StepIndex index) {
   const Step& step = trace.step(index);
   const Totals effect = trace.effect(index);
   const bool input = trace.isInput(index);
   const bool analysed = step.language == Language::Llvm &&
-                        (!step.inferred || effect.costs != PerCostKind<std::int64_t>());
+                        (!step.inferred || effect.costs != PerCostKind<std::int64_t>()) &&
+                        !involvesDraft(trace, index);
+  const std::int64_t rise = explain::riseOfPeak(trace, index, step.unit.function);
   const auto figure = [&](std::int64_t value) {
     return (input ? views::compactNumber(value) : views::signedNumber(value)).toStdString();
   };
-  const std::string row =
-      tableRow({std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
-                analysed ? figure(effect.costs[CostKind::Throughput]) : "",
-                analysed ? figure(effect.divergent()) : "",
-                input || step.inferred ? "" : views::duration(step.seconds).toStdString(),
-                text::printable(trace.string(step.unit.name)) + (step.failed ? "  (failed)" : "") +
-                    (trace.noteCount(index).output
-                         ? "  (printed; see show --step " + std::to_string(index.value) + ')'
-                         : "")},
-               step.changed);
+  const std::string row = tableRow(
+      {std::to_string(index.value), trace.string(step.pass), figure(effect.instructions),
+       analysed ? figure(effect.costs[CostKind::Throughput]) : "",
+       analysed ? figure(effect.divergent()) : "",
+       input || step.inferred ? "" : views::duration(step.seconds).toStdString(),
+       text::printable(trace.string(step.unit.name)) + (step.failed ? "  (failed)" : "") +
+           (rise == 0 ? "" : "  (peak " + views::signedNumber(rise).toStdString() + " VGPRs)") +
+           (trace.noteCount(index).output
+                ? "  (printed; see show --step " + std::to_string(index.value) + ')'
+                : "")},
+      step.changed);
   print(step.changed || input ? row : inked(Ink::Dim, row));
 }
 

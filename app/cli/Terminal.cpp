@@ -1,5 +1,6 @@
 #include "app/cli/Terminal.h"
 
+#include "app/cli/Stopping.h"
 #include "core/runner/Locate.h"
 #include "core/text/ModuleText.h"
 #include "core/text/Tokens.h"
@@ -100,6 +101,7 @@ std::string printableLines(std::string text) {
 }
 
 void print(std::string_view text) {
+  stopTiming();
   std::fwrite(text.data(), 1, text.size(), stdout);
 }
 
@@ -120,7 +122,10 @@ void printDiagnostics(const trace::Trace& trace, std::size_t told) {
     if (const trace::Place place = diagnostic.place; place.line > 0)
       where += ':' + std::to_string(place.line) + ':' + std::to_string(place.column);
     const bool error = diagnostic.severity == trace::Severity::Error;
-    printMessage(where, error ? Ink::Red : Ink::Yellow, error ? "error" : "warning",
+    printMessage(where, error ? Ink::Red : Ink::Yellow,
+                 error                                    ? "error"
+                 : diagnostic.topic == trace::Topic::Note ? "note"
+                                                          : "warning",
                  diagnostic.text);
   }
 }

@@ -3,7 +3,9 @@
 #include "app/cli/Recording.h"
 #include "app/cli/Terminal.h"
 #include "core/diff/History.h"
+#include "core/explain/Naming.h"
 #include "core/explain/WhyAttribute.h"
+#include "core/explain/WhyResource.h"
 #include "core/explain/WhyValue.h"
 #include "core/text/Names.h"
 #include "core/text/Tokens.h"
@@ -34,6 +36,15 @@ void printProse(const explain::Prose& prose) {
   }
 }
 
+/// Machine code has no names for values, so there they are those of the optimised IR.
+StepIndex stepOfValues(const Trace& trace, StepIndex step, SymbolId function) {
+  const Version* version = trace.versionAt(function, step);
+  const explain::Snapshot last = version && version->language == Language::Asm
+                                     ? explain::lastIn(trace, function, Language::Llvm)
+                                     : explain::Snapshot();
+  return last.function == function ? last.step : step;
+}
+
 /// --function may be left out where only one function can be meant.
 SymbolId subjectOf(const Options& options, const Recording& recording) {
   if (recording.function.valid())
@@ -43,8 +54,17 @@ SymbolId subjectOf(const Options& options, const Recording& recording) {
   std::erase_if(candidates, [&](SymbolId function) {
     return trace.versionAt(function, recording.step)->declaration ||
            (!options.value.empty() &&
-            !explain::findValue(trace, recording.step, function, options.value).valid());
+            !explain::findValue(trace, recording.step, function, options.value).valid() &&
+            !explain::findValue(trace, stepOfValues(trace, recording.step, function), function,
+                                options.value)
+                 .valid());
   });
+  // Occupancy and its kin are a kernel's.
+  const auto isPlain = [&](SymbolId each) {
+    return trace.versionAt(each, recording.step)->role == Role::Plain;
+  };
+  if (options.resource && !std::ranges::all_of(candidates, isPlain))
+    std::erase_if(candidates, isPlain);
   if (candidates.size() != 1)
     throw CommandError(ExitStatus::WrongUsage, candidates.empty() && !options.value.empty()
                                                    ? "no function has a value " + options.value
@@ -80,8 +100,49 @@ explain::Prose ofAttribute(const Trace& trace, StepIndex step, SymbolId function
   return answer.prose;
 }
 
+explain::Prose ofResource(const Trace& trace, SymbolId function, target::Resource resource,
+                          Json& object) {
+  const explain::ResourceAnswer answer = explain::whyResource(trace, function, resource);
+  Json causes = Json::array();
+  for (const explain::Share& cause : answer.causes)
+    causes.push_back({{"kind", nameOf(cause.kind)},
+                      {"name", cause.name.empty() ? Json() : Json(cause.name)},
+                      {"line", cause.line > 0 ? Json(cause.line) : Json()},
+                      {"amount", cause.amount}});
+  Json limits = Json::object();
+  for (const auto& [name, waves] : answer.limits)
+    limits[name] = waves;
+  object.update({{"value", orNull(answer.value)},
+                 {"limitedBy", answer.limitedBy.empty() ? Json() : Json(answer.limitedBy)},
+                 {"limits", std::move(limits)},
+                 {"causes", std::move(causes)},
+                 {"text", answer.prose.plain()}});
+  return answer.prose;
+}
+
+explain::Prose ofLine(const Trace& trace, StepIndex step, int line, Json& object) {
+  if (!trace.origin().gpuSource)
+    throw CommandError(ExitStatus::WrongUsage, "--line is for GPU source");
+  const explain::SourceMap source(trace);
+  const int count = source.factsAt(step)[line].instructions;
+  const explain::Link removal = count == 0 ? source.removalOf(line, step) : explain::Link();
+  explain::Prose prose;
+  explain::Paragraph& text = prose.add() << "Line " + std::to_string(line);
+  if (removal.step.valid())
+    text << " has no code left: " << explain::Naming(trace, step, step).step(removal.step)
+         << " removed the last of it.";
+  else
+    text << " has " + std::to_string(count) + (count == 1 ? " instruction." : " instructions.");
+  object.update({{"instructions", count},
+                 {"removedAt", removal.step.valid() ? Json(removal.step.value) : Json()},
+                 {"text", prose.plain()}});
+  return prose;
+}
+
 explain::Prose ofValue(const Trace& trace, StepIndex step, SymbolId function,
                        const std::string& name, Json& object) {
+  if (!explain::findValue(trace, step, function, name).valid())
+    step = stepOfValues(trace, step, function);
   const explain::ValueRef value = explain::findValue(trace, step, function, name);
   auto answer = explain::whyValue(trace, step, function, value);
   if (!answer)
@@ -90,7 +151,7 @@ explain::Prose ofValue(const Trace& trace, StepIndex step, SymbolId function,
                                                    std::to_string(step.value));
   Json chain = Json::array();
   for (const explain::ValueAnswer::Step& link : answer->chain)
-    chain.push_back({{"value", link.value}, {"cause", nameOf(link.cause)}});
+    chain.push_back({{"value", link.value}, {"cause", explain::nameOf(link.cause)}});
   const auto events = value.instruction.valid()
                           ? diff::historyOf(trace, function, value.instruction)
                           : std::vector<diff::InstructionEvent>();
@@ -103,6 +164,7 @@ explain::Prose ofValue(const Trace& trace, StepIndex step, SymbolId function,
   object.update({{"divergent", answer->uniformity == Uniformity::Unknown
                                    ? Json()
                                    : Json(answer->uniformity == Uniformity::Divergent)},
+                 {"onlyCaution", answer->onlyCaution},
                  {"chain", std::move(chain)},
                  {"taints", answer->taints},
                  {"history", std::move(history)},
@@ -118,11 +180,15 @@ ExitStatus runWhy(const Options& options) {
   const Trace& trace = *recording.trace;
   Json object = jsonHead(trace);
   explain::Prose prose;
-  if (recording.step.valid()) {
+  if (recording.step.valid() && options.line > 0) {
+    object["step"] = recording.step.value;
+    prose = ofLine(trace, recording.step, options.line, object);
+  } else if (recording.step.valid()) {
     const SymbolId function = subjectOf(options, recording);
     object.update({{"step", recording.step.value},
                    {"function", text::Names(trace, recording.step).of(function)}});
-    prose = options.value.empty()
+    prose = options.resource ? ofResource(trace, function, *options.resource, object)
+            : options.value.empty()
                 ? ofAttribute(trace, recording.step, function, options.attribute, object)
                 : ofValue(trace, recording.step, function, options.value, object);
   }

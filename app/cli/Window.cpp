@@ -1,21 +1,23 @@
-#include "app/Application.h"
+#include "app/LimitsDialog.h"
 #include "app/MainWindow.h"
 #include "app/cli/Commands.h"
+#include "core/job/Slots.h"
 
 #include <QApplication>
-#include <QScopedValueRollback>
 
 namespace lanescope::app {
 
 ExitStatus runWindow(const Options& options) {
   views::Appearance appearance(savedAppearance());
   MainWindow window(appearance);
-  const QScopedValueRollback reporting(
-      static_cast<Application*>(qApp)->failed, {[&window](const QString& message) {
-        QMetaObject::invokeMethod(
-            &window, [&window, message] { Q_EMIT window.session().refused(message); },
-            Qt::QueuedConnection);
-      }});
+  // Queued, since a failure may come in the middle of painting.
+  job::listen(
+      &job::Failures::instance(), &job::Failures::failed, &window,
+      [&window](const QString& reason) {
+        Q_EMIT window.session().refused("This cannot be shown: " + reason);
+      },
+      Qt::QueuedConnection);
+  window.session().setLimits(savedLimits(options.request.limits));
   window.show();
   if (!options.attribute.empty())
     window.cursor().setColouring({.attribute = options.attribute});

@@ -1,6 +1,7 @@
 #include "core/checks/Checks.h"
 
 #include "core/text/Lines.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +27,8 @@ int numberAt(std::string_view text) {
 }
 
 /// The first directive on a line.
-std::optional<Check> readDirective(std::string_view line, const Request& request) {
+std::optional<Check> readDirective(std::string_view line, const Flags& request) {
+  work::checkStop();
   for (std::size_t start = 0, end = 0; start < line.size(); start = end + 1) {
     for (end = start; end < line.size() && isWordPart(line[end]);)
       ++end;
@@ -75,6 +77,7 @@ std::vector<Annotation> readAnnotations(std::string_view dump,
   std::size_t margin = 0;
   int number = 0;
   for (const std::string_view line : text::splitLines(dump)) {
+    work::checkStop();
     if (line.starts_with(' ') && line.find(": ") != nowhere) {
       margin = line.find(": ") + 2;
       number = numberAt(text::trim(line)) - 1;
@@ -137,8 +140,8 @@ void apply(const Annotation& annotation, std::span<const std::string_view> outpu
 
 } // namespace
 
-Request Request::parse(std::span<const std::string> flags) {
-  Request request;
+Flags Flags::parse(std::span<const std::string> flags) {
+  Flags request;
   for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
     if (!flag->starts_with('-')) {
       request.checkFile = *flag;
@@ -169,7 +172,7 @@ Request Request::parse(std::span<const std::string> flags) {
   return request;
 }
 
-std::vector<Check> findChecks(std::string_view text, const Request& request) {
+std::vector<Check> findChecks(std::string_view text, const Flags& request) {
   std::vector<Check> checks;
   for (int number = 0; const std::string_view line : text::splitLines(text)) {
     ++number;
@@ -179,7 +182,7 @@ std::vector<Check> findChecks(std::string_view text, const Request& request) {
   return checks;
 }
 
-void readAccount(const Request& request, bool passed, std::string& said, CheckRun& run) {
+void readAccount(const Flags& request, bool passed, std::string& said, CheckRun& run) {
   run.prefixes = request.prefixes;
   run.checks = findChecks(run.text, request);
   for (Check& check : run.checks)
@@ -188,19 +191,20 @@ void readAccount(const Request& request, bool passed, std::string& said, CheckRu
   const std::size_t dump = said.find("\nInput was:\n<<<<<<\n");
   const std::vector<std::string_view> output =
       text::splitLines(dump == nowhere ? "" : std::string_view(run.output));
+  std::vector<Check> implicit;
   for (const Annotation& annotation :
        readAnnotations(std::string_view(said).substr(std::min(dump, said.size())), output)) {
     const std::string_view where = annotation.label.substr(annotation.label.find(':') + 1);
     const int line = numberAt(where);
-    auto check = std::ranges::lower_bound(run.checks, line, {}, &Check::line);
+    const auto check = std::ranges::lower_bound(run.checks, line, {}, &Check::line);
     if (where.starts_with("imp") && annotation.note.starts_with("error: "))
-      check =
-          run.checks.insert(run.checks.begin(), {.prefix = "--implicit-check", .suffix = "-NOT"});
-    else if (line == 0 || annotation.label.starts_with("eof"))
-      continue;
-    if (check != run.checks.end() && check->line == line)
+      apply(annotation, output,
+            implicit.emplace_back(Check{.prefix = "--implicit-check", .suffix = "-NOT"}));
+    else if (!annotation.label.starts_with("eof") && check != run.checks.end() &&
+             check->line == line)
       apply(annotation, output, *check);
   }
+  run.checks.insert(run.checks.begin(), implicit.rbegin(), implicit.rend());
   said.resize(std::min(said.size(), dump == nowhere ? dump : said.rfind("\nInput file: ", dump)));
 }
 

@@ -11,8 +11,8 @@
 namespace lanescope::checks {
 
 /// What matters here of FileCheck's flags.
-struct Request {
-  static Request parse(std::span<const std::string> flags);
+struct Flags {
+  static Flags parse(std::span<const std::string> flags);
 
   std::vector<std::string> prefixes;
   std::vector<std::string> commentPrefixes;
@@ -66,11 +66,11 @@ struct CheckRun {
 };
 
 /// The directives with those prefixes, none of them reached.
-std::vector<Check> findChecks(std::string_view text, const Request& request);
+std::vector<Check> findChecks(std::string_view text, const Flags& request);
 
 /// Fills in the checks of a run that has its text and output, and takes the annotated input off
 /// `said`, which is FileCheck's standard error.
-void readAccount(const Request& request, bool passed, std::string& said, CheckRun& run);
+void readAccount(const Flags& request, bool passed, std::string& said, CheckRun& run);
 
 std::string_view nameOf(Status status);
 

@@ -2,6 +2,7 @@
 
 #include "core/text/Attributes.h"
 #include "core/text/Lines.h"
+#include "core/work/Stop.h"
 
 #include <QRegularExpression>
 #include <algorithm>
@@ -15,6 +16,7 @@ QString qt(std::string_view text) {
 
 /// The key and the content of `attributes #KEY = { CONTENT }`.
 std::optional<std::pair<std::string, std::string>> readGroup(std::string_view line) {
+  work::checkStop();
   static const QRegularExpression group(
       R"(^attributes (?:#?\[\[\$?(\w+).*?\]\]+|#(\d+)) = \{ ?(.*?) ?\}?\s*$)");
   const auto match =
@@ -26,6 +28,7 @@ std::optional<std::pair<std::string, std::string>> readGroup(std::string_view li
 }
 
 std::string functionIn(std::string_view line) {
+  work::checkStop();
   static const QRegularExpression pattern(R"(\{\{.*?\}\})");
   static const QRegularExpression name(
       R"re(^(?:define|declare)\b[^@]*@(?:"([^"]*)"|([-\w.$]+)))re");

@@ -75,21 +75,24 @@ std::vector<Finding> groupDrift(const std::vector<AttributeDifference>& drift) {
     groups[{rank, rank == Rank::Besides ? besides : edits}].insert(function);
   }
   std::vector<Finding> all;
+  std::map<std::string, std::pair<Rank, std::size_t>> placeOf;
   for (const auto& [key, functions] : groups) {
     const auto& [rank, edits] = key;
     const bool one = functions.size() == 1;
-    Finding& finding = all.emplace_back(
+    for (const std::string& function : functions)
+      placeOf[function] = {rank, all.size()};
+    all.push_back(
         Finding{(one ? *functions.begin() : std::to_string(functions.size()) + " functions") +
                 (rank != Rank::Besides ? " "
                  : one                 ? " does the same, and also "
                                        : " do the same, and also ") +
                 tell(edits, one)});
-    for (const AttributeDifference& each : drift)
-      if (functions.contains(each.function) &&
-          (rank != Rank::Besides || !common.contains(editOf(each))))
-        finding.rows.push_back(
-            {each.function, each.attribute, spell(each.expected), spell(each.actual), each.line});
   }
+  for (const AttributeDifference& each : drift)
+    if (const auto [rank, place] = placeOf.at(each.function);
+        rank != Rank::Besides || !common.contains(editOf(each)))
+      all[place].rows.push_back(
+          {each.function, each.attribute, spell(each.expected), spell(each.actual), each.line});
   return all;
 }
 
@@ -110,6 +113,8 @@ std::vector<Finding> findings(const CheckRun& run) {
   const std::size_t drifts = all.size();
 
   const std::vector<std::string_view> output = text::splitLines(run.output);
+  const std::vector<std::string_view> owners = functionsOfLines(output);
+  std::map<std::string, std::size_t> byTitle;
   std::set<std::string> notOnIntrinsics;
   for (const Check& check : run.checks) {
     if (check.status != Status::Failed)
@@ -121,12 +126,14 @@ std::vector<Finding> findings(const CheckRun& run) {
         (mismatch && mismatch->wanted.starts_with('#') && mismatch->found.starts_with('#'));
     const std::string title =
         drifts > 0 && ofGroups ? "attribute groups, as a result" : complaint(check, mismatch);
-    auto finding = std::ranges::find(all, title, &Finding::title);
-    if (finding == all.end())
-      finding = all.insert(all.end(), {title});
-    finding->rows.push_back(
-        {functionAt(output, mismatch ? mismatch->line : check.range.value_or(Range()).start.line),
-         "", mismatch ? mismatch->expected : check.pattern, mismatch ? mismatch->actual : "",
+    const auto [place, fresh] = byTitle.try_emplace(title, all.size());
+    if (fresh)
+      all.push_back({title});
+    const auto line = static_cast<std::size_t>(mismatch ? mismatch->line
+                                                        : check.range.value_or(Range()).start.line);
+    all[place->second].rows.push_back(
+        {std::string(owners.empty() ? "" : owners[std::min(line, owners.size() - 1)]), "",
+         mismatch ? mismatch->expected : check.pattern, mismatch ? mismatch->actual : "",
          check.line});
     if (!mismatch || mismatch->actual.find("@llvm.") == std::string::npos)
       notOnIntrinsics.insert(title);

@@ -1,7 +1,8 @@
 #include "core/checks/Mismatch.h"
 
-#include "core/diff/Subsequence.h"
 #include "core/text/Lines.h"
+#include "core/text/Subsequence.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -43,14 +44,15 @@ std::vector<Word> wordsOf(std::string_view line, bool isPattern) {
   return words;
 }
 
-std::vector<diff::Pair> commonWords(std::span<const Word> pattern, std::span<const Word> line) {
+std::vector<text::Pair> commonWords(std::span<const Word> pattern, std::span<const Word> line) {
+  work::checkStop();
   const auto keys = [](std::span<const Word> words) {
-    diff::Keys hashes;
+    text::Keys hashes;
     for (const Word& word : words)
       hashes.push_back(std::hash<std::string_view>()(word.text));
     return hashes;
   };
-  return diff::commonSubsequence(keys(pattern), keys(line));
+  return text::commonSubsequence(keys(pattern), keys(line));
 }
 
 void mark(std::span<const Word> words, std::string_view line, std::vector<diff::Span>& spans,
@@ -69,9 +71,9 @@ void mark(std::span<const Word> words, std::string_view line, std::vector<diff::
 void compareWords(Mismatch& mismatch) {
   const std::vector<Word> pattern = wordsOf(mismatch.expected, true);
   const std::vector<Word> line = wordsOf(mismatch.actual, false);
-  std::vector<diff::Pair> pairs = commonWords(pattern, line);
+  std::vector<text::Pair> pairs = commonWords(pattern, line);
   pairs.emplace_back(pattern.size(), line.size());
-  for (diff::Pair from; const diff::Pair& to : pairs) {
+  for (text::Pair from; const text::Pair& to : pairs) {
     const auto wanted = std::span(pattern).subspan(from.first, to.first - from.first);
     const auto found = std::span(line).subspan(from.second, to.second - from.second);
     // A pattern may match part of a line.
@@ -101,6 +103,22 @@ std::string_view nameAfter(std::string_view line, std::string_view opening, std:
   line.remove_prefix(at == nowhere ? line.size() : at + opening.size());
   return line.starts_with('"') ? line.substr(1, line.find('"', 1) - 1)
                                : line.substr(0, line.find_first_of(ends));
+}
+
+/// Empty for a line that starts something else, and unset for one that starts nothing.
+std::optional<std::string_view> functionStartedBy(std::string_view line) {
+  if (line.starts_with("attributes #"))
+    return "";
+  if (line.starts_with("define ") || line.starts_with("declare ") || line.find(".func ") != nowhere)
+    return line.starts_with('.') ? "" : nameAfter(line, "@", "( ");
+  for (const std::string_view name :
+       {nameAfter(line, "for function '", "'"), nameAfter(line, "for function: ", " "),
+        nameAfter(line, ".entry ", "("),
+        line.starts_with("name:") ? text::trim(line.substr(5)) : "",
+        line.ends_with(",@function") ? nameAfter(line, ".type\t", ",") : ""})
+    if (!name.empty())
+      return name.substr(name.starts_with('@') ? 1 : 0);
+  return std::nullopt;
 }
 
 } // namespace
@@ -145,25 +163,19 @@ std::optional<Mismatch> findMismatch(const Check& check, std::span<const std::st
   return mismatch;
 }
 
-std::string functionAt(std::span<const std::string_view> output, int line) {
-  for (int at = std::min(line, static_cast<int>(output.size()) - 1); at >= 0; --at) {
-    const std::string_view text = output[static_cast<std::size_t>(at)];
-    if (text.starts_with("attributes #") || (at < line && text == "}"))
-      break;
-    if (text.starts_with("; Function Attrs:") && at + 1 < std::ssize(output))
-      return std::string(nameAfter(output[static_cast<std::size_t>(at) + 1], "@", "("));
-    if (text.starts_with("define ") || text.starts_with("declare ") ||
-        text.find(".func ") != nowhere)
-      return std::string(text.starts_with('.') ? "" : nameAfter(text, "@", "( "));
-    for (const std::string_view name :
-         {nameAfter(text, "for function '", "'"), nameAfter(text, "for function: ", " "),
-          nameAfter(text, ".entry ", "("),
-          text.starts_with("name:") ? text::trim(text.substr(5)) : "",
-          text.ends_with(",@function") ? nameAfter(text, ".type\t", ",") : ""})
-      if (!name.empty())
-        return std::string(name.substr(name.starts_with('@') ? 1 : 0));
+std::vector<std::string_view> functionsOfLines(std::span<const std::string_view> output) {
+  std::vector<std::string_view> owners;
+  std::string_view owner;
+  for (std::size_t at = 0; at < output.size(); ++at) {
+    work::checkStop();
+    owner = output[at].starts_with("; Function Attrs:") && at + 1 < output.size()
+                ? nameAfter(output[at + 1], "@", "(")
+                : functionStartedBy(output[at]).value_or(owner);
+    owners.push_back(owner);
+    if (output[at] == "}")
+      owner = {};
   }
-  return "";
+  return owners;
 }
 
 } // namespace lanescope::checks

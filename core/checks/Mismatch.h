@@ -23,7 +23,7 @@ struct Mismatch {
 /// Nothing if no line in the searched range is like it.
 std::optional<Mismatch> findMismatch(const Check& check, std::span<const std::string_view> output);
 
-/// The function that a line of a tool's output belongs to, or nothing.
-std::string functionAt(std::span<const std::string_view> output, int line);
+/// For each line of a tool's output, the function that it belongs to, or nothing.
+std::vector<std::string_view> functionsOfLines(std::span<const std::string_view> output);
 
 } // namespace lanescope::checks

@@ -5,6 +5,7 @@
 #include "core/explain/WhyAttribute.h"
 #include "core/text/Lines.h"
 #include "core/text/ModuleText.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -23,6 +24,7 @@ StepIndex lastChangeOf(const Trace& trace, SymbolId symbol) {
 /// The step whose printed text has the line. A printer says the same of many functions.
 StepIndex printerOf(const Trace& trace, SymbolId function, std::string_view line) {
   for (StepIndex step(0); step.value < trace.stepCount(); ++step.value) {
+    work::checkStop();
     const SymbolId unit = trace.step(step).unit.function;
     if (trace.noteCount(step).output && (!unit.valid() || !function.valid() || unit == function))
       for (const Note& note : trace.notes(step))
@@ -57,14 +59,16 @@ explain::Link provenanceOf(const Trace& trace, std::span<const std::string_view>
   if (trace.stepCount() == 0 || line < 0 || line >= std::ssize(output))
     return {};
   const std::string_view text = text::trim(output[static_cast<std::size_t>(line)]);
-  std::string name = functionAt(output, line);
+  const std::vector<std::string_view> owners = functionsOfLines(output);
+  const auto own = static_cast<std::size_t>(line);
+  std::string_view name = owners[own];
   if (text.starts_with("attributes #")) { // The first function that has the group stands for it.
     const std::string group = std::string(text.substr(10, text.find(" =") - 10));
     const auto user = std::ranges::find_if(output, [&](std::string_view each) {
       return each.starts_with("de") &&
              (std::string(each) + ' ').find(group + ' ') != std::string::npos;
     });
-    name = user == output.end() ? "" : functionAt(output, static_cast<int>(user - output.begin()));
+    name = user == output.end() ? "" : owners[static_cast<std::size_t>(user - output.begin())];
   }
   explain::Link link;
   for (std::size_t module = trace.moduleCount(); module-- > 0 && !link.function.valid();) {
@@ -72,11 +76,9 @@ explain::Link provenanceOf(const Trace& trace, std::span<const std::string_view>
     link.function = name.empty() ? SymbolId() : text::Names(trace, link.step).findFunction(name);
   }
   std::ptrdiff_t earlier = 0;
-  for (int at = line - 1; at >= 0 && !name.empty() &&
-                          functionAt(output.subspan(static_cast<std::size_t>(at), 1), 0).empty();
-       --at)
-    earlier += text::trim(output[static_cast<std::size_t>(at)]) == text ? 1 : 0;
-
+  for (std::size_t at = own;
+       at > 0 && !name.empty() && functionsOfLines(output.subspan(at - 1, 1)).front().empty(); --at)
+    earlier += text::trim(output[at - 1]) == text ? 1 : 0;
   const StepIndex printer = text.empty() ? StepIndex() : printerOf(trace, link.function, text);
   link.step = printer.valid() ? printer : link.step;
   link.value = valueIn(trace, {link.step, link.function}, text, earlier);

@@ -1,14 +1,17 @@
 #include "core/diff/Alignment.h"
 
-#include "core/diff/Subsequence.h"
 #include "core/explain/ClusterDims.h"
+#include "core/text/Subsequence.h"
 #include "core/text/Tokens.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lanescope::diff {
 namespace {
 
+using text::Pair;
 using text::Token;
 
 /// A line without an identity gets a key that matches nothing.
@@ -30,6 +33,7 @@ std::string nameIn(const Token& token, std::string_view line) {
 
 /// The line without its value numbers.
 std::size_t textKey(const Line& line) {
+  work::checkStop();
   std::string key;
   for (const Token& token : tokensOf(line))
     if (const std::string word = nameIn(token, line.text); !isNumbered(word, line))
@@ -39,6 +43,7 @@ std::size_t textKey(const Line& line) {
 
 /// What sort of line it is: lines of one sort are worth showing as a change of words.
 std::size_t sortKey(const Line& line) {
+  work::checkStop();
   if (line.kind == Line::Kind::Attribute)
     return textKey(line);
   const auto tokens = tokensOf(line);
@@ -52,7 +57,7 @@ std::size_t sortKey(const Line& line) {
 std::vector<Pair> fillGaps(const Listing& before, const Listing& after, std::vector<Pair> pairs,
                            std::size_t (*keyOf)(const Line&)) {
   const auto keys = [&](const Listing& listing, std::size_t from, std::size_t to) {
-    Keys result;
+    text::Keys result;
     std::ranges::transform(std::span(listing).subspan(from, to - from), std::back_inserter(result),
                            keyOf);
     return result;
@@ -62,8 +67,8 @@ std::vector<Pair> fillGaps(const Listing& before, const Listing& after, std::vec
   pairs.emplace_back(before.size(), after.size());
   for (const Pair& to : pairs) {
     if (from.first < to.first && from.second < to.second)
-      for (const auto& [left, right] : commonSubsequence(keys(before, from.first, to.first),
-                                                         keys(after, from.second, to.second)))
+      for (const auto& [left, right] : text::commonSubsequence(keys(before, from.first, to.first),
+                                                               keys(after, from.second, to.second)))
         filled.emplace_back(from.first + left, from.second + right);
     filled.push_back(to);
     from = {to.first + 1, to.second + 1};
@@ -72,9 +77,19 @@ std::vector<Pair> fillGaps(const Listing& before, const Listing& after, std::vec
   return filled;
 }
 
-/// What each numbered value of the listing before is called after. In MLIR, regions side by side
-/// use the same names, so there may be several.
-using Renumbering = std::unordered_map<std::string, std::vector<std::string>>;
+/// The keys of what a numbered value of the listing before is called after. In MLIR, regions side
+/// by side use the same names, so there may be several.
+struct NewNames {
+  void add(const std::string& name) {
+    const std::size_t key = std::hash<std::string>()(name);
+    first = all.empty() ? key : first;
+    all.insert(key);
+  }
+
+  std::size_t first = 0;
+  std::set<std::size_t> all;
+};
+using Renumbering = std::unordered_map<std::string, NewNames>;
 
 Renumbering renumber(const Listing& before, const Listing& after, const std::vector<Pair>& pairs) {
   std::unordered_map<std::string_view, const Line*> byKey;
@@ -93,10 +108,10 @@ Renumbering renumber(const Listing& before, const Listing& after, const std::vec
         moved != byKey.end() && (!partner || !isNumbered(partner->defines, *partner)))
       partner = moved->second;
     if (isNumbered(line.defines, line))
-      numbers[line.defines].push_back(
-          partner && isNumbered(partner->defines, *partner) ? partner->defines : "");
+      numbers[line.defines].add(partner && isNumbered(partner->defines, *partner) ? partner->defines
+                                                                                  : "");
     for (std::size_t extra = 0; extra < line.alsoDefines.size(); ++extra)
-      numbers[line.alsoDefines[extra]].push_back(
+      numbers[line.alsoDefines[extra]].add(
           partner && extra < partner->alsoDefines.size() ? partner->alsoDefines[extra] : "");
   }
   return numbers;
@@ -119,25 +134,26 @@ std::vector<Span> spansOutside(const std::vector<Token>& tokens, const std::vect
 }
 
 void markWords(const Line& before, const Line& after, const Renumbering& numbers, Row& row) {
+  work::checkStop();
   const auto oldTokens = tokensOf(before);
   const auto newTokens = tokensOf(after);
   const std::hash<std::string> hash;
-  Keys newKeys;
+  text::Keys newKeys;
   for (const Token& token : newTokens)
     newKeys.push_back(hash(nameIn(token, after.text)));
-  Keys oldKeys;
+  text::Keys oldKeys;
   for (const Token& token : oldTokens) {
     const std::string word = nameIn(token, before.text);
     const auto renamed = numbers.find(word);
     const std::size_t place = oldKeys.size();
-    oldKeys.push_back(hash(renamed == numbers.end() ? word : renamed->second.front()));
+    oldKeys.push_back(renamed == numbers.end() ? hash(word) : renamed->second.first);
     if (renamed != numbers.end() && place < newKeys.size() &&
-        std::ranges::find(renamed->second, newKeys[place], hash) != renamed->second.end())
+        renamed->second.all.contains(newKeys[place]))
       oldKeys.back() = newKeys[place];
   }
   if (oldKeys == newKeys)
     return;
-  const auto common = commonSubsequence(oldKeys, newKeys);
+  const auto common = text::commonSubsequence(oldKeys, newKeys);
   row.edit = Edit::Changed;
   row.removedWords = spansOutside(oldTokens, common, &Pair::first);
   row.addedWords = spansOutside(newTokens, common, &Pair::second);
@@ -168,8 +184,8 @@ std::vector<Row> rowsOf(const Listing& before, const Listing& after,
   return rows;
 }
 
-/// Machine instructions have no sources. Assembly spells most of them alike, and what lies between
-/// two such stands side by side.
+/// Machine instructions from dumps have no sources. Assembly spells most of them alike, and what
+/// lies between two such stands side by side.
 std::vector<Row> alignMachineCode(const Listing& before, const Listing& after) {
   const auto opcodeKey = [](const Line& line) {
     constexpr std::size_t telling = 6;
@@ -217,11 +233,12 @@ std::vector<Row> align(const Listing& before, const Listing& after) {
 
 std::vector<Row> alignLanguages(const trace::Trace& trace, trace::StepIndex stepBefore,
                                 const Listing& before, const Listing& after) {
-  if (before.front().language == trace::Language::Mir ||
-      after.front().language == trace::Language::Mir)
+  const bool machine = before.front().language == trace::Language::Mir ||
+                       after.front().language == trace::Language::Mir;
+  if (machine && trace.step(stepBefore).inferred)
     return alignMachineCode(before, after);
   const auto keys = [&](const Listing& listing) {
-    Keys result;
+    text::Keys result;
     for (const Line& line : listing)
       result.push_back(line.instruction.valid()
                            ? explain::ancestorAt(trace, line.instruction, stepBefore).value
@@ -231,7 +248,7 @@ std::vector<Row> alignLanguages(const trace::Trace& trace, trace::StepIndex step
   };
   // What lies between two such pairs stands side by side, so that neither half is mostly blank.
   return rowsOf(before, after,
-                fillGaps(before, after, commonSubsequence(keys(before), keys(after)),
+                fillGaps(before, after, text::commonSubsequence(keys(before), keys(after)),
                          [](const Line& line) -> std::size_t {
                            return line.instruction.valid() ? std::hash<const Line*>()(&line) : 0;
                          }));

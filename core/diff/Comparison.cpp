@@ -1,8 +1,11 @@
 #include "core/diff/Comparison.h"
 
+#include "core/explain/WhyResource.h"
+#include "core/target/Opcodes.h"
+#include "core/text/Assembly.h"
 #include "core/text/Lines.h"
-#include "core/text/Names.h"
 #include "core/text/References.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <set>
@@ -14,6 +17,32 @@ namespace {
 using namespace trace;
 using What = Difference::What;
 
+bool isMachineCode(const Line& line) {
+  return line.language == Language::Asm || line.language == Language::Mir;
+}
+
+/// Each register and label goes by its kind, its width and its first place in the line.
+std::string withoutNumbers(const Line& line) {
+  std::vector<std::string_view> names;
+  std::string plain;
+  for (const text::Token& token : tokensOf(line)) {
+    const std::string_view word = token.in(line.text);
+    if (token.kind == text::Token::Kind::Comment)
+      break;
+    if (!text::isName(token.kind) && token.kind != text::Token::Kind::Label &&
+        word.find("BB") == std::string_view::npos) {
+      plain.append(word).push_back(' ');
+      continue;
+    }
+    const auto place = std::ranges::find(names, word) - names.begin();
+    names.push_back(word);
+    std::ranges::remove_copy_if(word, std::back_inserter(plain),
+                                [](unsigned char c) { return std::isdigit(c) != 0; });
+    plain += std::to_string(place) + ' ';
+  }
+  return plain;
+}
+
 Listing comparable(const Trace& trace, SymbolId function, StepIndex step) {
   Listing listing = listFunction(trace, function, step);
   std::map<std::uint32_t, std::size_t> numbers;
@@ -22,6 +51,8 @@ Listing comparable(const Trace& trace, SymbolId function, StepIndex step) {
         line.key.starts_with("block of "))
       line.key.clear();
     line.instruction = {};
+    if (isMachineCode(line))
+      line.key = line.kind == Line::Kind::Signature ? "signature" : withoutNumbers(line) + ';';
     if (line.language == Language::Llvm)
       text::respellReferences(
           std::exchange(line.text, {}), line.text,
@@ -60,6 +91,7 @@ void compareFacts(const std::string& function, const Line& a, const Line& b,
 
 /// What each function that the step changed now reads, by name.
 std::map<std::string, std::size_t> outcomeOf(const Trace& trace, StepIndex step) {
+  work::checkStop();
   std::map<std::string, std::size_t> outcome;
   for (const Change& change : trace.changesAt(step))
     if (const Version* version = text::nearestVersion(trace, change.symbol, step);
@@ -77,7 +109,7 @@ std::map<std::string, std::size_t> outcomeOf(const Trace& trace, StepIndex step)
 } // namespace
 
 std::string_view nameOf(What what) {
-  constexpr std::array names{"function", "text", "attribute", "divergence", "cost"};
+  constexpr std::array names{"function", "text", "attribute", "divergence", "cost", "resource"};
   return names.at(static_cast<std::size_t>(what));
 }
 
@@ -96,16 +128,68 @@ Listing comparableListing(Moment at, const std::string& function) {
   return comparable(at.trace, text::Names(at.trace, at.step).findFunction(function), at.step);
 }
 
-std::vector<Difference> compareFunction(Moment a, Moment b, const std::string& function) {
-  const SymbolId one = text::Names(a.trace, a.step).findFunction(function);
-  const SymbolId other = text::Names(b.trace, b.step).findFunction(function);
-  if (!one.valid() || !other.valid())
-    return {{function, What::Function, "", {}, one.valid(), other.valid()}};
+std::vector<Row> alignRuns(const Listing& a, const Listing& b) {
+  std::vector<Row> rows = align(a, b);
+  for (Row& row : rows)
+    if (row.edit == Edit::Changed && isMachineCode(a[row.before]) && !a[row.before].key.empty() &&
+        a[row.before].key == b[row.after].key)
+      row = {row.before, row.after};
+  return rows;
+}
+
+std::vector<MixChange> Comparer::mixOf(const std::string& function,
+                                       const std::string& other) const {
+  std::map<std::string, MixChange> counts;
+  const auto count = [&](Moment at, SymbolId symbol, std::int64_t MixChange::* side) {
+    const Version* version = at.trace.versionAt(symbol, at.step);
+    const Body body = version ? at.trace.body(*version) : Body();
+    const std::vector<std::string_view> lines = text::splitLines(body.text);
+    for (const Instruction& each : body.instructions) {
+      const std::string mnemonic = text::mnemonicIn(lines.at(each.line), body.language);
+      const std::string sort =
+          body.language == Language::Mlir ? mnemonic : target::sortOf(mnemonic);
+      ++(counts.try_emplace(sort, MixChange{sort}).first->second.*side);
+    }
+  };
+  count(a_, inA_.findFunction(function), &MixChange::a);
+  count(b_, inB_.findFunction(other.empty() ? function : other), &MixChange::b);
+  std::vector<MixChange> changes;
+  for (const auto& [sort, change] : counts)
+    if (change.a != change.b)
+      changes.push_back(change);
+  std::ranges::sort(changes, {}, [](const MixChange& each) {
+    return std::pair(-std::abs(each.b - each.a), std::string_view(each.sort));
+  });
+  return changes;
+}
+
+std::vector<Difference> Comparer::resourcesOf(const std::string& function,
+                                              const std::string& other) const {
+  const Version* first = a_.trace.versionAt(inA_.findFunction(function), a_.step);
+  const Version* second =
+      b_.trace.versionAt(inB_.findFunction(other.empty() ? function : other), b_.step);
+  std::vector<Difference> all;
+  for (const target::ResourceName& each : target::resourceNames()) {
+    const auto was = first ? target::amountOf(*first, each.resource) : std::nullopt;
+    const auto is = second ? target::amountOf(*second, each.resource) : std::nullopt;
+    if (was && is && was != is)
+      all.push_back({function, What::Resource, each.key, {}, *was, *is});
+  }
+  return all;
+}
+
+std::vector<Difference> Comparer::differencesOf(const std::string& function,
+                                                const std::string& other) const {
+  work::checkStop();
+  const SymbolId one = inA_.findFunction(function);
+  const SymbolId counterpart = inB_.findFunction(other.empty() ? function : other);
+  if (!one.valid() || !counterpart.valid())
+    return {{function, What::Function, "", {}, one.valid(), counterpart.valid()}};
 
   std::vector<Difference> all;
   for (const AttributeEdit& edit :
-       compare(a.trace.attributes(a.trace.versionAt(one, a.step)->attributes),
-               b.trace.attributes(b.trace.versionAt(other, b.step)->attributes)))
+       compare(a_.trace.attributes(a_.trace.versionAt(one, a_.step)->attributes),
+               b_.trace.attributes(b_.trace.versionAt(counterpart, b_.step)->attributes)))
     if (edit.edit != Edit::Same)
       all.push_back({function,
                      What::Attribute,
@@ -114,15 +198,15 @@ std::vector<Difference> compareFunction(Moment a, Moment b, const std::string& f
                      edit.edit == Edit::Added ? Difference::Value() : edit.before,
                      edit.edit == Edit::Removed ? Difference::Value() : edit.after});
 
-  Listing left = comparable(a.trace, one, a.step);
-  Listing right = comparable(b.trace, other, b.step);
+  Listing left = comparable(a_.trace, one, a_.step);
+  Listing right = comparable(b_.trace, counterpart, b_.step);
   for (Listing* listing : {&left, &right})
     std::erase_if(*listing, [](const Line& line) {
       return line.kind == Line::Kind::Attribute || line.key.ends_with("attributes");
     });
   std::string removed;
   std::string added;
-  for (const Row& row : align(left, right)) {
+  for (const Row& row : alignRuns(left, right)) {
     if (row.edit == Edit::Removed || row.edit == Edit::Changed)
       removed += left[row.before].text + '\n';
     if (row.edit == Edit::Added || row.edit == Edit::Changed)
@@ -132,6 +216,8 @@ std::vector<Difference> compareFunction(Moment a, Moment b, const std::string& f
   }
   if (removed != added)
     all.insert(all.begin(), {function, What::Text, "", {}, removed, added});
+  const std::vector<Difference> resources = resourcesOf(function, other);
+  all.insert(all.begin(), resources.begin(), resources.end());
   return all;
 }
 
@@ -169,6 +255,36 @@ std::optional<std::pair<StepIndex, StepIndex>> firstParting(const Trace& a, cons
       return std::pair(partner, theirs);
     return std::pair(mine, std::min(partnerOf({a, mine}, b), theirs));
   }
+}
+
+std::vector<std::pair<StepIndex, StepIndex>> partings(const Trace& a, const Trace& b) {
+  const auto first = firstParting(a, b);
+  if (!first)
+    return {};
+  const auto keyOf = [](const Trace& trace, StepIndex step) {
+    return std::pair<std::string_view, std::string_view>(trace.string(trace.step(step).pass),
+                                                         trace.string(trace.step(step).unit.name));
+  };
+  const auto effectOf = [](const Trace& trace, StepIndex step) {
+    return std::tuple(trace.step(step).changed, trace.effect(step).instructions,
+                      explain::riseOfPeak(trace, step, trace.step(step).unit.function));
+  };
+  std::map<std::pair<std::string_view, std::string_view>, std::deque<StepIndex>> waiting;
+  for (StepIndex step(0); step.value < b.stepCount(); ++step.value)
+    waiting[keyOf(b, step)].push_back(step);
+
+  std::vector all{*first};
+  for (StepIndex step(0); step.value < a.stepCount(); ++step.value) {
+    work::checkStop();
+    const auto found = waiting.find(keyOf(a, step));
+    if (found == waiting.end() || found->second.empty())
+      continue;
+    const StepIndex partner = found->second.front();
+    found->second.pop_front();
+    if (step > first->first && effectOf(a, step) != effectOf(b, partner))
+      all.emplace_back(step, partner);
+  }
+  return all;
 }
 
 StepIndex partnerOf(Moment at, const Trace& other) {

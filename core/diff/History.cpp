@@ -1,8 +1,10 @@
 #include "core/diff/History.h"
 
 #include "core/diff/Alignment.h"
+#include "core/diff/Sighting.h"
 #include "core/explain/Naming.h"
 #include "core/text/Lines.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -44,8 +46,14 @@ std::string costChange(const PerCostKind<Cost>& before, const PerCostKind<Cost>&
   return text;
 }
 
+/// What the sightings leave open.
+struct Doubts {
+  bool text = true;
+  bool place = true;
+};
+
 void compareStep(const Listing& before, const Listing& after, const Change& change,
-                 InstructionId instruction, std::vector<InstructionEvent>& events) {
+                 InstructionId instruction, Doubts doubts, std::vector<InstructionEvent>& events) {
   const std::size_t was = lineOf(before, instruction);
   const std::size_t is = lineOf(after, instruction);
   const auto add = [&](Kind kind, std::string detail = {}) {
@@ -59,21 +67,25 @@ void compareStep(const Listing& before, const Listing& after, const Change& chan
     return;
   }
 
-  const std::vector<Row> rows = align(before, after);
+  const std::vector<Row> rows = doubts.place ? align(before, after) : std::vector<Row>();
   const auto partnerOf = [&](std::size_t line) {
     return std::ranges::find(rows, line, &Row::before)->after;
   };
   if (std::ranges::count(change.replaced, instruction) > 0)
     add(Kind::Replaced, trimmed(after[is]));
-  else if (differ(before, after, was, is))
+  else if (doubts.text && differ(before, after, was, is))
     add(Kind::Changed, trimmed(after[is]));
   const std::size_t label = labelAbove(after, is);
   const bool labelled = after[label].kind == Line::Kind::Label;
-  if (partnerOf(was) != is || (labelled && partnerOf(labelAbove(before, was)) != label))
+  if (doubts.place &&
+      (partnerOf(was) != is || (labelled && partnerOf(labelAbove(before, was)) != label)))
     add(Kind::Moved, labelled ? after[label].defines : "the entry block");
-  if (before[was].uniformity != after[is].uniformity && after[is].uniformity != Uniformity::Unknown)
+  // That a fact is known at only one of two steps is no change.
+  if (before[was].uniformity != after[is].uniformity &&
+      before[was].uniformity != Uniformity::Unknown && after[is].uniformity != Uniformity::Unknown)
     add(Kind::Divergence, after[is].uniformity == Uniformity::Divergent ? "divergent" : "uniform");
-  if (const auto &old = before[was].costs, &now = after[is].costs; old && now && *old != *now)
+  if (const auto &old = before[was].costs, &now = after[is].costs;
+      old && now && *old != *now && *old != PerCostKind<Cost>() && *now != PerCostKind<Cost>())
     add(Kind::Cost, costChange(*old, *now));
 }
 
@@ -88,57 +100,33 @@ explain::Phrase phraseFor(const Trace& trace, const InstructionEvent& event) {
 } // namespace
 
 std::string_view nameOf(Kind kind) {
-  constexpr std::array names{"created", "changed",    "moved", "replaced",
-                             "deleted", "divergence", "cost",  "lowered"};
+  constexpr std::array names{"created",    "changed", "moved",   "replaced", "deleted",
+                             "divergence", "cost",    "lowered", "copied",   "derived"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
-std::vector<InstructionEvent> historyOf(const Trace& trace, SymbolId function,
-                                        InstructionId instruction) {
+std::vector<InstructionEvent> eventsOf(const Trace& trace, SymbolId function,
+                                       InstructionId instruction) {
   std::vector<InstructionEvent> events;
-  Listing before;
+  Sighting seen;
+  // Kept, since the version after one event is often that before the next.
+  std::pair<StepIndex, Listing> listed;
+  StepIndex previous;
   for (const Change& change : trace.history(function)) {
-    const bool present =
-        change.version.valid() && std::ranges::count(trace.identities(change), instruction) > 0;
-    Listing after = present ? listFunction(trace, function, change.step) : Listing();
-    compareStep(before, after, change, instruction, events);
-    before = std::move(after);
+    work::checkStop();
+    Sighting now(trace, change, instruction);
+    const Doubts doubts{!now.readsAs(seen), !now.standsAs(seen)};
+    if ((now.exists() || seen.exists()) && (doubts.text || doubts.place || !now.hasFactsOf(seen) ||
+                                            std::ranges::count(change.replaced, instruction) > 0)) {
+      const Listing before = !seen.exists()             ? Listing()
+                             : listed.first == previous ? std::move(listed.second)
+                                                        : listFunction(trace, function, previous);
+      listed = {change.step, now.exists() ? listFunction(trace, function, change.step) : Listing()};
+      compareStep(before, listed.second, change, instruction, doubts, events);
+    }
+    seen = std::move(now);
+    previous = change.step;
   }
-  if (events.empty())
-    return events;
-
-  // What is still there when its language ends goes on in the next.
-  const Language language = trace.step(events.front().step).language;
-  const explain::Snapshot last = explain::lastIn(trace, function, language);
-  const explain::Snapshot next = explain::firstIn(
-      trace, function, language == Language::Mlir ? Language::Llvm : Language::Asm);
-  const bool deleted = events.back().kind == Kind::Deleted;
-  const Version* afterwards = trace.versionAt(function, events.back().step);
-  const bool selected = deleted && afterwards && afterwards->language != language;
-  if (selected && (!next.valid() || language == Language::Mir || trace.step(next.step).inferred))
-    events.back() = {events.back().step, Kind::Lowered,
-                     language == Language::Mir ? "assembly"
-                                               : "machine code, where it cannot be followed",
-                     function};
-  if (language == Language::Asm || !next.valid() || trace.step(next.step).inferred ||
-      language == Language::Mir || (deleted && afterwards && !selected))
-    return events;
-  if (deleted)
-    events.pop_back();
-  const std::vector<std::uint32_t> heirs =
-      explain::relativesOf(trace, instruction, last.step, next);
-  if (heirs.empty()) {
-    events.push_back({next.step, Kind::Lowered, "no instruction of its own", next.function});
-    return events;
-  }
-  std::vector<InstructionEvent> later = historyOf(trace, next.function,
-                                                  explain::Naming(trace, next.step, next.step)
-                                                      .valueAt(next.function, heirs.back())
-                                                      .instruction);
-  later.at(0).kind = Kind::Lowered;
-  if (heirs.size() > 1)
-    later.front().detail.insert(0, std::to_string(heirs.size()) + " instructions, the last ");
-  events.insert(events.end(), later.begin(), later.end());
   return events;
 }
 
@@ -147,7 +135,8 @@ void tellHistory(const Trace& trace, const std::vector<InstructionEvent>& events
   using Style = explain::Paragraph::Style;
   constexpr std::array verbs{" created it as ",     " changed it to ", " moved it to its place in ",
                              " replaced it with ",  " deleted it",     " made it ",
-                             " changed its cost: ", " lowered it to "};
+                             " changed its cost: ", " lowered it to ", " copied it into ",
+                             " made of it "};
   if (!events.empty())
     prose.add(Style::Heading) << (trace.step(events.front().step).inferred
                                       ? "History, inferred from the text of dumps"
@@ -204,6 +193,7 @@ std::vector<TextEvent> findText(const Trace& trace, SymbolId only, std::string_v
        ++symbol.value) {
     std::size_t before = 0;
     for (const Change& change : trace.history(symbol)) {
+      work::checkStop();
       if (!change.visible)
         continue;
       const Body stored =

@@ -15,7 +15,11 @@ struct InstructionEvent {
     Deleted,
     Divergence,
     Cost,
-    Lowered
+    Lowered,
+    /// Into another function, as by inlining or outlining.
+    Copied,
+    /// The back end made another instruction of it or for it, which is followed from there.
+    Derived
   };
 
   trace::StepIndex step;
@@ -29,7 +33,12 @@ struct InstructionEvent {
 
 std::string_view nameOf(InstructionEvent::Kind kind);
 
-/// Within one function, and on through what it is lowered to. Being renumbered is no event.
+/// Of that one id, in that one function.
+std::vector<InstructionEvent> eventsOf(const trace::Trace& trace, trace::SymbolId function,
+                                       trace::InstructionId instruction);
+
+/// From what it was made of, in another function or language, on through what it becomes. Being
+/// renumbered is no event.
 std::vector<InstructionEvent> historyOf(const trace::Trace& trace, trace::SymbolId function,
                                         trace::InstructionId instruction);
 

@@ -6,6 +6,7 @@
 #include "core/text/Names.h"
 #include "core/text/References.h"
 #include "core/text/Tokens.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <span>
@@ -129,6 +130,7 @@ Listing listFunction(const Trace& trace, explain::Snapshot at, const Body& body)
         labelLine(label, body, block, block.instructionCount ? ids.at(end - 1) : InstructionId()));
 
     for (std::size_t i = block.firstInstruction; i < end; ++i) {
+      work::checkStop();
       const Instruction& facts = body.instructions.at(i);
       for (; next < facts.line; ++next)
         listing.push_back({.text = resolve(lines.at(next))});
@@ -137,6 +139,7 @@ Listing listFunction(const Trace& trace, explain::Snapshot at, const Body& body)
                 .key = std::to_string(ids.at(i).value),
                 .instruction = ids[i],
                 .uniformity = facts.uniformity,
+                .onlyCaution = facts.onlyCaution,
                 .costs = facts.costs,
                 .convergent = explain::isConvergent(trace, step, facts),
                 .underDivergentControl = block.underDivergentControl};
@@ -164,6 +167,7 @@ Listing listGlobals(const Trace& trace, StepIndex step) {
   for (const SymbolKind kind : {SymbolKind::Header, SymbolKind::Variable, SymbolKind::Alias,
                                 SymbolKind::IFunc, SymbolKind::NamedMetadata})
     for (const SymbolId symbol : trace.symbolsAt(step, kind)) {
+      work::checkStop();
       const Body body = trace.body(*trace.versionAt(symbol, step));
       for (const std::string_view line : text::splitLines(body.text)) {
         if (kind == SymbolKind::Header) {

@@ -32,6 +32,7 @@ struct Line {
   std::string demangled;
   trace::InstructionId instruction;
   trace::Uniformity uniformity = trace::Uniformity::Unknown;
+  bool onlyCaution = false;
   /// An instruction's own costs; on a label, the block's; on the signature, the function's.
   std::optional<trace::PerCostKind<trace::Cost>> costs;
   bool convergent = false;
@@ -41,6 +42,11 @@ struct Line {
   std::vector<std::string> alsoDefines;
   /// The first line of what a diagnostic says of it at this step.
   std::optional<std::pair<trace::Severity, std::string>> diagnostic;
+  // The rest is of machine IR and assembly.
+  std::optional<trace::Registers> live;
+  trace::Spill spill = trace::Spill::None;
+  /// How many loops are around it.
+  std::uint32_t loopDepth = 0;
 };
 
 using Listing = std::vector<Line>;

@@ -1,8 +1,10 @@
 #include "core/diff/ListingParts.h"
 #include "core/explain/CallGraph.h"
+#include "core/flow/Cycles.h"
 #include "core/text/Lines.h"
 #include "core/text/Members.h"
 #include "core/text/Tokens.h"
+#include "core/work/Stop.h"
 
 #include <span>
 
@@ -61,20 +63,23 @@ void findDefinitions(Line& line, std::set<std::string>& seen) {
   }
 }
 
+std::pair<Severity, std::string> briefly(const Diagnostic& diagnostic) {
+  return {diagnostic.severity, diagnostic.text.substr(0, diagnostic.text.find('\n'))};
+}
+
 void addFacts(const Trace& trace, explain::Snapshot at, const Instruction& facts, InstructionId id,
               Line& line) {
+  work::checkStop();
   line.kind = Line::Kind::Instruction;
   line.key = std::to_string(id.value);
   line.instruction = id;
   line.uniformity = facts.uniformity;
+  line.onlyCaution = facts.onlyCaution;
   line.convergent = explain::isConvergent(trace, at.step, facts);
   if (facts.costs != PerCostKind<Cost>())
     line.costs = facts.costs;
   if (const Version* callee = trace.versionAt(facts.callee, at.step))
     line.demangled = callee->demangled;
-  for (const Diagnostic& each : trace.diagnostics())
-    if (each.instruction == id && each.step == at.step && !line.diagnostic)
-      line.diagnostic = {each.severity, each.text.substr(0, each.text.find('\n'))};
 }
 
 } // namespace
@@ -103,13 +108,23 @@ Listing listPlainFunction(const Trace& trace, explain::Snapshot at, const Body& 
               : '%' + std::string(text.substr(0, text.find_first_of(".: ", 3)));
   }
 
+  std::unordered_map<InstructionId, const Diagnostic*> said;
+  for (const Diagnostic& each : trace.diagnostics())
+    if (each.step == at.step)
+      said.try_emplace(each.instruction, &each);
   std::vector<Instruction> costed;
+  const std::vector<std::uint32_t> depths = flow::loopDepthsOf(body);
   for (const Block& block : body.blocks)
     for (std::size_t i = block.firstInstruction;
          i < block.firstInstruction + block.instructionCount; ++i) {
       Line& line = listing.at(opening + body.instructions.at(i).line);
       addFacts(trace, at, body.instructions[i], ids.at(i), line);
+      if (const auto found = said.find(ids[i]); found != said.end())
+        line.diagnostic = briefly(*found->second);
       line.underDivergentControl = block.underDivergentControl;
+      line.live = body.instructions[i].live;
+      line.spill = body.instructions[i].spill;
+      line.loopDepth = depths.at(i);
       if (body.language == Language::Mir && line.text.starts_with("  %"))
         line.defines = text::tokenise(line.text, body.language).front().in(line.text);
       if (line.costs)
@@ -119,7 +134,7 @@ Listing listPlainFunction(const Trace& trace, explain::Snapshot at, const Body& 
     listing.front().costs = sumOf(costed);
   for (const Diagnostic& each : trace.diagnostics())
     if (each.function == at.function && !each.instruction.valid() && each.step == at.step)
-      listing.at(opening).diagnostic = {each.severity, each.text.substr(0, each.text.find('\n'))};
+      listing.at(opening).diagnostic = briefly(each);
 
   std::set<std::string> seen;
   if (mlir) {

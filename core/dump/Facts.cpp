@@ -1,7 +1,9 @@
 #include "core/dump/Facts.h"
 
-#include "core/explain/ControlFlow.h"
+#include "core/flow/Divergence.h"
+#include "core/flow/Sums.h"
 #include "core/text/Lines.h"
+#include "core/text/Seeds.h"
 #include "core/text/Tokens.h"
 
 #include <algorithm>
@@ -53,10 +55,6 @@ Cost costAt(std::string_view text) {
   return cost;
 }
 
-Uniformity verdict(bool isDivergent) {
-  return isDivergent ? Uniformity::Divergent : Uniformity::Uniform;
-}
-
 void inferSources(Body& body, const std::vector<std::string_view>& lines) {
   const auto isDivergent = [&](ValueIndex value) {
     return (value < body.arguments.size()
@@ -86,26 +84,26 @@ void inferSources(Body& body, const std::vector<std::string_view>& lines) {
 void readUniformity(std::string_view printed, std::span<Analysed> functions) {
   for (auto& [function, lines] : sectionsOf(printed, "UniformityInfo for function '", functions)) {
     Body& body = function->body;
-    std::vector<bool> verdicts;
+    std::vector<bool> divergences;
     std::set<std::string_view> arguments;
     bool inBlocks = false;
     for (const std::string_view line : lines) {
       inBlocks = inBlocks || line.starts_with("BLOCK ");
       if (line == "ALL VALUES UNIFORM")
-        verdicts.assign(body.instructions.size(), false);
+        divergences.assign(body.instructions.size(), false);
       else if (inBlocks &&
                (line.starts_with(divergent) || text::indentationOf(line) == divergent.size() + 2))
-        verdicts.push_back(line.starts_with(divergent));
+        divergences.push_back(line.starts_with(divergent));
       else if (line.starts_with(divergent))
         arguments.insert(text::tokenise(line).back().in(line));
     }
-    if (verdicts.size() != body.instructions.size())
+    if (divergences.size() != body.instructions.size())
       continue;
     function->version.analysed = true;
     for (Argument& argument : body.arguments)
-      argument.uniformity = verdict(arguments.contains(argument.name));
-    for (std::size_t i = 0; i < verdicts.size(); ++i)
-      body.instructions[i].uniformity = verdict(verdicts[i]);
+      argument.uniformity = uniformityOf(arguments.contains(argument.name));
+    for (std::size_t i = 0; i < divergences.size(); ++i)
+      body.instructions[i].uniformity = uniformityOf(divergences[i]);
   }
 }
 
@@ -157,10 +155,10 @@ void readMachineUniformity(std::string_view printed, std::span<Analysed> functio
             line.substr(0, line.find(" = ") == nowhere ? 0 : line.find(" = "));
         Uniformity& uniformity = body.instructions[i].uniformity;
         for (std::size_t at = 0; (at = results.find('%', at)) != nowhere; ++at)
-          uniformity = std::max(uniformity, verdict(registers.contains(results.substr(
+          uniformity = std::max(uniformity, uniformityOf(registers.contains(results.substr(
                                                 at, results.find_first_of(":.,(", at) - at))));
         if (line.find("%bb.") != nowhere && line.find("PHI ") == nowhere)
-          uniformity = verdict(blocks.contains(each.name));
+          uniformity = uniformityOf(blocks.contains(each.name));
       }
   }
 }
@@ -170,28 +168,17 @@ void conclude(Analysed& function) {
   if (!function.version.analysed)
     return;
   inferSources(body, text::splitLines(body.text));
-  const explain::ControlFlow flow(body);
-  for (const explain::DivergentBranch& branch : flow.branches())
-    for (const BlockIndex block : branch.region)
-      body.blocks[block].underDivergentControl = true;
-
-  Totals& totals = function.version.totals = {.instructions = std::ssize(body.instructions)};
-  totals.divergentArguments =
-      std::ranges::count(body.arguments, Uniformity::Divergent, &Argument::uniformity);
-  for (const Block& block : body.blocks)
-    for (std::uint32_t i = block.firstInstruction; i <= explain::terminatorOf(block); ++i) {
-      const Instruction& facts = body.instructions[i];
-      for (const CostKind kind : costKinds)
-        totals.costs[kind] += facts.costs[kind].value;
-      if (facts.uniformity == Uniformity::Divergent && i < explain::terminatorOf(block))
-        ++totals.divergentValues;
-      else if (facts.uniformity == Uniformity::Divergent && block.successors.size() > 1)
-        ++totals.divergentBranches;
-      if (const auto call = std::ranges::find(function.version.calls, facts.callee, &Call::callee);
-          call != function.version.calls.end() && block.underDivergentControl &&
-          (facts.callee.valid() || call->firstSite == i))
-        call->underDivergentControl = true;
-    }
+  flow::markDivergence(body, text::knownSeeds(body, function.version.role));
+  function.version.totals = flow::totalsOf(body);
+  std::vector<std::uint32_t> sites;
+  for (std::uint32_t i = 0; i < body.instructions.size(); ++i)
+    if (body.instructions[i].callee.valid())
+      sites.push_back(i);
+  for (const Trait& trait : function.version.traits)
+    if (trait.kind == Trait::Kind::IndirectCall || trait.kind == Trait::Kind::OpaqueCall)
+      sites.push_back(trait.instruction);
+  std::ranges::sort(sites);
+  function.version.calls = flow::callsOf(body, sites);
 }
 
 } // namespace lanescope::dump

@@ -1,9 +1,11 @@
 #include "core/dump/LlvmFunction.h"
 
+#include "core/flow/Cycles.h"
+#include "core/flow/Sums.h"
+#include "core/target/Target.h"
 #include "core/text/Attributes.h"
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
-#include "core/trace/Cycles.h"
 
 #include <algorithm>
 #include <charconv>
@@ -36,31 +38,6 @@ AttributeSetId attributesIn(std::string_view line, const std::vector<Token>& tok
   return {};
 }
 
-/// What the engine asks LLVM for is told here from the CPU's name.
-Target targetOf(const AttributeSet& attributes, std::string_view triple, int llvmMajor) {
-  const auto valueOf = [&](const char* name) {
-    return attributes.find(name) ? attributes.find(name)->value : "";
-  };
-  Target target{.cpu = valueOf("target-cpu"),
-                .hasDivergence = triple.starts_with("amdgcn") || triple.starts_with("nvptx") ||
-                                 triple.starts_with("r600")};
-  if (!triple.starts_with("amdgcn"))
-    return target;
-  const std::string& cpu = target.cpu;
-  const bool tenOrLater = cpu.starts_with("gfx1");
-  constexpr int firstWithClusters = 22;
-  target.hasClusters = llvmMajor >= firstWithClusters &&
-                       (cpu.starts_with("gfx125") || has(valueOf("target-features"), "+clusters"));
-  target.hasApertureRegisters = target.hasDoorbellId = tenOrLater || cpu.starts_with("gfx9");
-  target.hasAgprs = cpu == "gfx90a" || cpu.starts_with("gfx94") || cpu.starts_with("gfx95");
-  target.mostWavesPerUnit = target.hasAgprs             ? 8
-                            : cpu.starts_with("gfx101") ? 20
-                            : tenOrLater                ? 16
-                                                        : 10;
-  target.waveSize = tenOrLater && !has(valueOf("target-features"), "+wavefrontsize64") ? 32 : 64;
-  return target;
-}
-
 void readSignature(std::string_view line, Body& body, Version& version) {
   constexpr std::array<std::string_view, 8> linkages{
       "private", "internal",    "available_externally", "linkonce",
@@ -80,14 +57,7 @@ void readSignature(std::string_view line, Body& body, Version& version) {
     else if (word.starts_with("amdgpu_") || word.ends_with("_kernel"))
       version.convention = word;
   version.externallyVisible = version.linkage != "private" && version.linkage != "internal";
-  version.role = version.name.starts_with("llvm.")         ? Role::Intrinsic
-                 : version.convention.ends_with("_kernel") ? Role::Kernel
-                 : version.convention.empty() || version.convention.starts_with("amdgpu_gfx")
-                     ? Role::Plain
-                     : Role::Shader;
-  version.exactDefinition =
-      !version.declaration &&
-      (!version.externallyVisible || version.linkage == "external" || version.role == Role::Kernel);
+  version.role = target::roleOf(version);
 
   const auto parts = text::splitOutsideBrackets(line.substr(name->start + name->length), ' ');
   const std::string_view list =
@@ -133,8 +103,8 @@ bool choosesByEdge(std::string_view phi) {
 
 class InstructionReader {
 public:
-  InstructionReader(Body& body, Version& version, Symbols& symbols)
-      : body_(body), version_(version), symbols_(symbols) {}
+  InstructionReader(Body& body, Version& version, Symbols& symbols, const Surroundings& module)
+      : body_(body), version_(version), symbols_(symbols), module_(module) {}
 
   void read(std::span<const std::string_view> lines) {
     for (const Argument& argument : body_.arguments)
@@ -152,7 +122,8 @@ public:
         const std::string_view last = lines[facts.line + facts.lineCount - 1];
         readOne({lines[facts.line].data(), last.data() + last.size()}, index, block);
       }
-    sumUpCalls(body_, sites_, version_);
+    version_.calls = flow::callsOf(body_, sites_);
+    version_.traits = traits_.take();
   }
 
 private:
@@ -171,7 +142,7 @@ private:
           text.substr(token.start + token.length).starts_with('(')) {
         called = true;
         sites_.push_back(index);
-        version_.traits.push_back({Trait::Kind::OpaqueCall, index});
+        traits_.add({Trait::Kind::OpaqueCall, index});
       }
       if (token.kind != Token::Kind::Local && token.kind != Token::Kind::Global)
         continue;
@@ -190,27 +161,21 @@ private:
         std::ranges::copy(functionsNamedIn(token.in(text), symbols_),
                           std::back_inserter(version_.takesAddressOf));
       if (callee && token.kind == Token::Kind::Local)
-        version_.traits.push_back({Trait::Kind::IndirectCall, index});
+        traits_.add({Trait::Kind::IndirectCall, index});
     }
     facts.attributes = calls ? attributesIn(text, tokens) : AttributeSetId();
     facts.choosesByEdge = has(text, " = phi ") && choosesByEdge(text);
     if (symbols_.attributes(facts.attributes).find("convergent") &&
         symbols_.attributes(version_.attributes).find("convergent"))
-      version_.traits.push_back({Trait::Kind::ConvergentCall, index, facts.callee});
-    if (has(text, "@llvm.amdgcn.implicitarg.ptr("))
-      version_.traits.push_back({Trait::Kind::ImplicitArgumentPointer, index});
-    for (const auto& [space, kind] : {std::pair("ptr addrspace(5)", Trait::Kind::CastFromPrivate),
-                                      {"ptr addrspace(3)", Trait::Kind::CastFromLocal}})
-      if (has(text, std::string("addrspacecast ") + space) ||
-          has(text, std::string("addrspacecast (") + space))
-        version_.traits.push_back({kind, index});
-    if (has(text, "ptr addrspace(3) @"))
-      version_.traits.push_back({Trait::Kind::LocalGlobal, index});
+      traits_.add({Trait::Kind::ConvergentCall, index, facts.callee});
+    findTraits(text, index, symbols_.attributes(facts.attributes), module_, traits_);
   }
 
   Body& body_;
   Version& version_;
   Symbols& symbols_;
+  const Surroundings& module_;
+  target::Traits traits_;
   std::map<std::string_view, ValueIndex> values_;
   std::map<std::string, BlockIndex> blocks_;
   std::vector<std::uint32_t> sites_;
@@ -233,7 +198,20 @@ std::vector<SymbolId> functionsNamedIn(std::string_view line, Symbols& symbols) 
   return functions;
 }
 
-Version readFunction(Body& body, Symbols& symbols, std::string_view triple, int llvmMajor) {
+Target targetOf(const AttributeSet& attributes, const std::string& triple,
+                const Compiler& compiler) {
+  const auto valueOf = [&](const char* name) {
+    return attributes.find(name) ? attributes.find(name)->value : "";
+  };
+  Target described =
+      compiler.describe
+          ? compiler.describe(triple, valueOf("target-cpu"), valueOf("target-features"))
+          : target::describe(triple, valueOf("target-cpu"), [](std::string_view) { return false; });
+  described.hasClusters = described.hasClusters && compiler.major >= target::firstWithClusters;
+  return described;
+}
+
+Version readFunction(Body& body, Symbols& symbols, const Surroundings& module) {
   const std::vector<std::string_view> lines = text::splitLines(body.text);
   const auto signature =
       std::ranges::find_if(lines, [](std::string_view line) { return !line.starts_with(';'); });
@@ -241,10 +219,11 @@ Version readFunction(Body& body, Symbols& symbols, std::string_view triple, int 
   if (signature == lines.end())
     return version;
   readSignature(*signature, body, version);
-  version.target = targetOf(symbols.attributes(version.attributes), triple, llvmMajor);
+  version.exactDefinition = target::isExact(
+      version, symbols.attributes(version.attributes).find("alwaysinline") != nullptr);
   findBlocks(lines, static_cast<std::uint32_t>(signature - lines.begin()) + 1, body);
-  InstructionReader(body, version, symbols).read(lines);
-  body.cycles = findLoops(body.blocks);
+  InstructionReader(body, version, symbols, module).read(lines);
+  body.cycles = flow::findLoops(body.blocks);
   return version;
 }
 

@@ -1,6 +1,7 @@
 #include "core/dump/LlvmModule.h"
 
 #include "core/dump/LlvmFunction.h"
+#include "core/target/Target.h"
 #include "core/text/Attributes.h"
 #include "core/text/Lines.h"
 #include "core/text/References.h"
@@ -168,12 +169,29 @@ void LlvmModule::defineNodes() {
   }
 }
 
+std::string_view LlvmModule::textOf(std::string_view token) {
+  if (token.starts_with('!')) {
+    const std::uint32_t id = numberAt(token.substr(1));
+    for (const auto& [number, node] : nodes_)
+      if (node.id == id)
+        return node.text;
+    const auto known = definitions_.find(id);
+    return known == definitions_.end() ? std::string_view() : known->second;
+  }
+  const Symbols::Entry* entry = symbols_.find(std::string(token));
+  return entry && entry->version.kind == SymbolKind::Variable ? entry->text : std::string_view();
+}
+
 void LlvmModule::update(const Piece& piece, std::string text, bool visible) {
   Symbols::Entry& entry = symbols_[piece.key];
   Body body{.text = std::move(text)};
   Version version{.kind = piece.kind};
   if (piece.kind == SymbolKind::Function) {
-    version = readFunction(body, symbols_, triple_, llvmMajor_);
+    version = readFunction(body, symbols_,
+                           {target::isAmdgcn(triple_), std::bind_front(&LlvmModule::textOf, this)});
+    if (annotatedKernels_.contains(piece.key))
+      version.role = Role::Kernel;
+    version.target = targetOf(symbols_.attributes(version.attributes), triple_, compiler_);
   } else if (piece.kind != SymbolKind::Header) {
     const bool unnamed = piece.key.find_first_not_of("@0123456789") == std::string::npos;
     version.name = unnamed ? "" : text::unquoteName(piece.key.substr(1));
@@ -181,15 +199,18 @@ void LlvmModule::update(const Piece& piece, std::string text, bool visible) {
       version.takesAddressOf = functionsNamedIn(
           body.text.substr(std::min(body.text.find(" = "), body.text.size())), symbols_);
   }
-  symbols_.update(entry, std::move(version), std::move(body), visible,
-                  std::move(knownIds[piece.key]));
-  knownIds.erase(piece.key);
+  symbols_.update(entry, std::move(version), std::move(body), visible);
 }
 
 void LlvmModule::readModule(std::string_view text) {
   const std::vector<Piece> pieces = split(text);
   if (std::string named = tripleIn(pieces.front().text); !named.empty())
     triple_ = std::move(named);
+  // Before LLVM 20, this is how NVPTX marks a kernel.
+  if (std::ranges::count(pieces, "!nvvm.annotations", &Piece::key) > 0)
+    for (const auto& [number, node] : nodes_)
+      if (node.text.find(R"(, !"kernel", i32 1)") != std::string_view::npos)
+        annotatedKernels_.insert(firstGlobalIn(node.text));
   for (auto& entry : symbols_.all())
     entry.second.seen = false;
   for (const Piece& piece : pieces) {

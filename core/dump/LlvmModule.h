@@ -5,6 +5,7 @@
 // to mean what they did in that function before.
 #pragma once
 
+#include "core/dump/Compiler.h"
 #include "core/dump/Symbols.h"
 
 #include <set>
@@ -15,14 +16,11 @@ namespace lanescope::dump {
 class LlvmModule {
 public:
   /// `triple` holds until a whole module names its own.
-  LlvmModule(Symbols& symbols, int llvmMajor, std::string triple)
-      : symbols_(symbols), llvmMajor_(llvmMajor), triple_(std::move(triple)) {}
+  LlvmModule(Symbols& symbols, Compiler compiler, std::string triple)
+      : symbols_(symbols), compiler_(std::move(compiler)), triple_(std::move(triple)) {}
 
   void readModule(std::string_view text);
   void readFunctions(std::string_view text);
-
-  /// The ids that functions already have for their instructions, by key.
-  std::map<std::string, std::vector<trace::InstructionId>> knownIds;
 
 private:
   struct Piece {
@@ -39,12 +37,14 @@ private:
   std::vector<Piece> split(std::string_view text);
   std::uint32_t idOfNode(std::uint32_t number, int depth = 0);
   void defineNodes();
+  /// Of a node or a variable, by its token in stored text.
+  std::string_view textOf(std::string_view token);
   std::string stored(std::string_view text);
   std::string storedAsBefore(std::string_view text, const Symbols::Entry& entry);
   void update(const Piece& piece, std::string text, bool visible);
 
   Symbols& symbols_;
-  int llvmMajor_;
+  Compiler compiler_;
   std::string triple_;
   /// Of the dump that is being read.
   std::map<std::uint32_t, std::string_view> groups_;
@@ -55,6 +55,7 @@ private:
   std::unordered_map<std::uint32_t, std::string> definitions_;
   /// Those whose last dump was of the function alone.
   std::set<std::string> guessed_;
+  std::set<std::string> annotatedKernels_;
 };
 
 /// Of a module's text; empty if it names none.

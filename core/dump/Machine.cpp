@@ -1,11 +1,13 @@
 #include "core/dump/Machine.h"
 
+#include "core/flow/Cycles.h"
+#include "core/flow/Sums.h"
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
-#include "core/trace/Cycles.h"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace lanescope::dump {
 namespace {
@@ -57,6 +59,51 @@ std::vector<std::string> unnamedIn(Symbols& symbols) {
       keys.push_back(entry->first);
   std::ranges::sort(keys, {}, [&](const std::string& key) { return symbols[key].state.rank; });
   return keys;
+}
+
+/// Those of the functions in `names`. PTX names the callee on a line after the call's own; AMDGCN
+/// takes its address, in two halves, before it jumps.
+std::vector<Call> findCalls(text::AssemblyFunction& function,
+                            const std::set<std::string, std::less<>>& names, Symbols& symbols) {
+  Body& body = function.body;
+  const std::vector<std::string_view> lines = text::splitLines(body.text);
+  std::vector<std::uint32_t> sites;
+  SymbolId named;
+  for (std::uint32_t position = 0; position < body.instructions.size(); ++position) {
+    const std::string& mnemonic = function.mnemonics[position];
+    const bool ptxCall = mnemonic.starts_with("call");
+    for (std::size_t number = body.instructions[position].line; number < lines.size(); ++number) {
+      const std::string_view line = lines[number];
+      for (const text::Token& token : text::tokenise(line, Language::Asm))
+        if (names.contains(token.in(line)))
+          named = symbols['@' + std::string(token.in(line))].state.symbol;
+      if (!ptxCall || line.find(';') != std::string_view::npos)
+        break;
+    }
+    if ((ptxCall || mnemonic.starts_with("s_swap")) && named.valid()) {
+      body.instructions[position].callee = std::exchange(named, {});
+      sites.push_back(position);
+    }
+  }
+  return flow::callsOf(body, sites);
+}
+
+/// Where a function calls another, its resources are expressions. Each becomes a number, or goes.
+void settleResources(std::string_view assembly, std::vector<text::AssemblyFunction>& functions,
+                     const Compiler& compiler) {
+  std::vector<Attribute*> open;
+  std::vector<std::string> expressions;
+  for (text::AssemblyFunction& function : functions)
+    for (Attribute& resource : function.resources)
+      if (resource.value.find_first_not_of("0123456789") != std::string::npos) {
+        open.push_back(&resource);
+        expressions.push_back(std::exchange(resource.value, {}));
+      }
+  if (!open.empty() && compiler.evaluate)
+    for (std::size_t i = 0; const auto value : compiler.evaluate(assembly, expressions))
+      open.at(i++)->value = value ? std::to_string(*value) : "";
+  for (text::AssemblyFunction& function : functions)
+    std::erase_if(function.resources, [](const Attribute& each) { return each.value.empty(); });
 }
 
 } // namespace
@@ -130,12 +177,13 @@ std::string readMachineFunction(std::string_view text, Symbols& symbols, const s
       if (const auto place = places.find(blockNameIn(successors[block].substr(++at)));
           place != places.end())
         body.blocks[block].successors.push_back(place->second);
-  body.cycles = findLoops(body.blocks);
+  body.cycles = flow::findLoops(body.blocks);
   symbols.update(entry, outlineOf(entry, name), std::move(body), true);
   return name;
 }
 
-void readAssembly(std::string_view text, Symbols& symbols, const Identify& identify) {
+void readAssembly(std::string_view text, Symbols& symbols, const Compiler& compiler,
+                  const Identify& identify) {
   std::map<std::string, Symbols::Entry*> functions;
   std::set<SymbolId> staying;
   for (auto& [key, entry] : symbols.all()) {
@@ -155,7 +203,13 @@ void readAssembly(std::string_view text, Symbols& symbols, const Identify& ident
   const bool knowsNoFunction = functions.empty();
   const std::vector<std::string> unnamed = unnamedIn(symbols);
   auto nextUnnamed = unnamed.begin();
-  for (text::AssemblyFunction& function : text::splitAssembly(text)) {
+  std::vector<text::AssemblyFunction> all = text::splitAssembly(text);
+  std::set<std::string, std::less<>> names;
+  for (const text::AssemblyFunction& function : all)
+    names.insert(function.name);
+  std::vector<std::tuple<text::AssemblyFunction*, Symbols::Entry*, std::vector<InstructionId>>>
+      kept;
+  for (text::AssemblyFunction& function : all) {
     const std::string name = spellingInAssembly(function.name);
     if (name.starts_with("__unnamed_") && nextUnnamed != unnamed.end() && !functions.contains(name))
       functions[name] = &symbols[*nextUnnamed++];
@@ -167,12 +221,25 @@ void readAssembly(std::string_view text, Symbols& symbols, const Identify& ident
     around.text += std::string(text.substr(copied, function.offset - copied)) + memberMark +
                    std::to_string(entry.state.symbol.value) + '\n';
     copied = std::min(function.offset + function.body.text.size(), text.size());
-    std::vector<InstructionId> ids = identify ? identify(function) : std::vector<InstructionId>();
+    kept.emplace_back(&function, &entry,
+                      identify ? identify(function, entry.state.symbol)
+                               : std::vector<InstructionId>());
+  }
+  settleResources(text, all, compiler);
+  for (auto& [described, home, ids] : kept) {
+    text::AssemblyFunction& function = *described;
+    Symbols::Entry& entry = *home;
     Version version = outlineOf(entry, function.name);
     version.resources = function.resources;
+    if (knowsNoFunction) {
+      version.role = function.kernel ? Role::Kernel : Role::Plain;
+      version.calls = findCalls(function, names, symbols);
+    }
     std::erase_if(version.calls, [&](const Call& call) {
-      return call.callee.valid() && !staying.contains(call.callee);
+      return !knowsNoFunction && call.callee.valid() && !staying.contains(call.callee);
     });
+    if (identify)
+      flow::placeCalls(version.calls, function.body);
     symbols.update(entry, std::move(version), std::move(function.body), true, std::move(ids));
   }
   around.text += text.substr(copied);

@@ -1,6 +1,7 @@
 // The back end's languages: a machine function as llc dumps it, and assembly.
 #pragma once
 
+#include "core/dump/Compiler.h"
 #include "core/dump/Symbols.h"
 #include "core/text/Assembly.h"
 
@@ -26,11 +27,13 @@ private:
 std::string readMachineFunction(std::string_view text, Symbols& symbols, const std::string& pass,
                                 UnnamedTurns& turns);
 
-/// May give an assembly function its instructions' ids, and its resources.
-using Identify = std::function<std::vector<trace::InstructionId>(text::AssemblyFunction&)>;
+/// May give an assembly function its instructions' ids, and add to its facts and resources.
+using Identify =
+    std::function<std::vector<trace::InstructionId>(text::AssemblyFunction&, trace::SymbolId)>;
 
 /// The functions become their assembly, and the header all the text around them.
-void readAssembly(std::string_view text, Symbols& symbols, const Identify& identify = {});
+void readAssembly(std::string_view text, Symbols& symbols, const Compiler& compiler,
+                  const Identify& identify = {});
 
 /// The key in Symbols of the function with that name.
 std::string keyOfFunction(std::string_view name, Symbols& symbols);

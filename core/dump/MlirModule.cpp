@@ -1,9 +1,10 @@
 #include "core/dump/MlirModule.h"
 
+#include "core/flow/Cycles.h"
+#include "core/flow/Sums.h"
 #include "core/text/Attributes.h"
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
-#include "core/trace/Cycles.h"
 
 #include <algorithm>
 #include <charconv>
@@ -162,6 +163,8 @@ public:
     version.externallyVisible = version.linkage == "public" || version.linkage == "external";
     for (const char* mark : {"gpu.kernel", "nvvm.kernel", "rocdl.kernel", "spirv.entry_point_abi"})
       version.role = attributes.find(mark) ? Role::Kernel : version.role;
+    if (signature.name == "tt.func" && signature.has("public"))
+      version.role = Role::Kernel;
     for (const Token& token : signature.tokens)
       if (token.kind == Token::Kind::Local && token.start < signature.line.find(" workgroup("))
         body.arguments.push_back({std::string(token.in(signature.line))});
@@ -264,8 +267,8 @@ private:
       if (const auto to = std::ranges::find(body.blocks, label, &Block::name);
           to != body.blocks.end())
         body.blocks[from].successors.push_back(static_cast<BlockIndex>(to - body.blocks.begin()));
-    body.cycles = findLoops(body.blocks);
-    sumUpCalls(body, sites, version);
+    body.cycles = flow::findLoops(body.blocks);
+    version.calls = flow::callsOf(body, sites);
     version.dialects = intern(dialects);
   }
 

@@ -25,6 +25,12 @@ bool isStep(const Header& header) {
          });
 }
 
+constexpr std::size_t mostHeld = std::size_t{16} << 20;
+
+bool isError(std::string_view line) {
+  return line.starts_with("error: ") || line.find(": error: ") != std::string_view::npos;
+}
+
 } // namespace
 
 Recorder::Recorder(Writer& writer, Options options)
@@ -33,13 +39,13 @@ Recorder::Recorder(Writer& writer, Options options)
               [this](std::string_view line) { hear(line); }, options_.isLog) {}
 
 void Recorder::hear(std::string_view line) {
-  constexpr std::size_t mostHeld = std::size_t{16} << 20;
+
   if (chatter_.size() < mostHeld && !(chatter_.empty() && line.empty()))
     chatter_.append(line).push_back('\n');
 }
 
 std::string Recorder::takeChatter() {
-  return std::exchange(chatter_, {});
+  return std::exchange(earlierErrors_, {}) + std::exchange(chatter_, {});
 }
 
 void Recorder::open(const Dump& dump) {
@@ -47,35 +53,13 @@ void Recorder::open(const Dump& dump) {
   if (options_.module.triple.empty())
     options_.module.triple = tripleIn(dump.text);
   symbols_ = std::make_unique<Symbols>(writer_, writer_.add(options_.module));
-  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor, options_.module.triple);
+  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.compiler, options_.module.triple);
   symbols_->lacksInput = options_.isLog;
+  symbols_->rehearsal = options_.rehearsal;
   if (options_.isLog && dump.header.kind == Kind::After)
     writer_.add(Diagnostic{Severity::Warning,
                            "The log has no dump of the input. Step 0 shows each function as it is "
                            "first dumped, so what the first pass did to it is not known"});
-}
-
-void Recorder::takeOver(ModuleId module, GroupId group, const std::vector<Known>& known,
-                        std::string text) {
-  symbols_ = std::make_unique<Symbols>(writer_, module);
-  llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.llvmMajor, options_.module.triple);
-  hasInput_ = backEnd_ = true;
-  outer_ = group;
-  for (const Known& each : known) {
-    // What has no name of its own is told anew under another id. The header is the first.
-    const std::string key = &each == known.data() ? "header"
-                            : each.function.empty()
-                                ? "gone " + std::to_string(each.state.symbol.value)
-                                : each.function;
-    symbols_->all()[key].state = each.state;
-    llvm_->knownIds[key] = each.ids;
-  }
-  Dump whole{.extent = Extent::Module, .text = std::move(text)};
-  symbols_->quiet = true;
-  read(whole, writer_.nextStep());
-  symbols_->quiet = false;
-  addStep({.passClass = "CodeGen", .pass = "start-codegen", .unit = "module"}, "", Language::Llvm,
-          false);
 }
 
 std::string Recorder::read(Dump& dump, StepIndex step) {
@@ -155,22 +139,26 @@ Unit Recorder::unitOf(const std::string& name, Language language) {
 void Recorder::addStep(const Header& header, const std::string& subject, Language language,
                        bool changed) {
   const std::string name = !header.pass.empty() ? header.pass
-                           : options_.nameOf
-                               ? options_.nameOf(header.passClass, options_.module.triple)
+                           : options_.compiler.nameOf
+                               ? options_.compiler.nameOf(header.passClass, options_.module.triple)
                                : header.passClass;
   const Unit unit = unitOf(!header.unit.empty() ? header.unit
                            : subject.empty()    ? "module"
                                                 : subject,
                            language);
   if (std::exchange(grouped_, unit.function) != unit.function && unit.function.valid())
-    group_ = writer_.add(Group{{UnitKind::Function, unit.name, unit.function}, outer_});
+    group_ = writer_.add(Group{{UnitKind::Function, unit.name, unit.function}});
   // What a pass says as it fails is the run's error, and not its output.
-  if (!chatter_.empty() && !header.failed)
-    writer_.add(Note{.step = writer_.nextStep(), .text = takeChatter()});
+  if (!chatter_.empty() && !header.failed) {
+    for (const std::string_view line : text::splitLines(chatter_))
+      if (isError(line) && earlierErrors_.size() < mostHeld)
+        earlierErrors_.append(line).push_back('\n');
+    writer_.add(Note{.step = writer_.nextStep(), .text = std::exchange(chatter_, {})});
+  }
   const StepIndex index = writer_.add(Step{.pass = writer_.intern(name),
                                            .passClass = writer_.intern(header.passClass),
                                            .unit = unit,
-                                           .parent = unit.function.valid() ? group_ : outer_,
+                                           .parent = unit.function.valid() ? group_ : GroupId(),
                                            .module = module(),
                                            .language = language,
                                            .changed = changed,
@@ -282,22 +270,45 @@ void Recorder::flush() {
   addInput();
 }
 
-void Recorder::addAssembly(std::string_view text, const Identify& identify, float seconds) {
+void Recorder::addSaved(const std::string& stage, const std::string& file, Language language,
+                        std::string text) {
+  Dump dump{.extent = Extent::Module, .language = language, .text = std::move(text)};
+  if (!symbols_)
+    open(dump);
+  hasInput_ = true;
+  const StepIndex step = writer_.nextStep();
+  if (language == Language::Asm) {
+    symbols_->begin(step);
+    readAssembly(dump.text, *symbols_, options_.compiler);
+  } else {
+    read(dump, step);
+  }
+  const bool first = step.value == 0;
+  writer_.add(Step{.pass = writer_.intern(first ? "input" : stage),
+                   .passClass = writer_.intern(""),
+                   .unit = {.name = writer_.intern(file.empty() ? "module" : file)},
+                   .module = module(),
+                   .language = language,
+                   .changed = !first && symbols_->changed(),
+                   .inferred = true,
+                   .backEnd = !first && language == Language::Asm});
+}
+
+void Recorder::addAssembly(std::string_view text) {
   if (!symbols_)
     open({.language = Language::Asm});
   hasInput_ = true;
   symbols_->begin(writer_.nextStep());
-  readAssembly(text, *symbols_, identify);
+  readAssembly(text, *symbols_, options_.compiler);
   writer_.add(Step{.pass = writer_.intern("codegen"),
                    .passClass = writer_.intern("AsmPrinter"),
                    .unit = {.name = writer_.intern("module")},
-                   .parent = outer_,
+
                    .module = module(),
                    .language = Language::Asm,
                    .changed = true,
-                   .inferred = !identify,
-                   .backEnd = true,
-                   .seconds = seconds});
+                   .inferred = true,
+                   .backEnd = true});
 }
 
 } // namespace lanescope::dump

@@ -19,24 +19,12 @@ class Recorder {
 public:
   struct Options {
     trace::Module module;
-    int llvmMajor = 0;
-    /// The names of the new pass manager's passes, by class.
-    std::function<std::string(const std::string& passClass, const std::string& triple)> nameOf;
+    Compiler compiler;
     bool isLog = false;
+    std::shared_ptr<Rehearsal> rehearsal;
   };
 
   Recorder(trace::Writer& writer, Options options);
-
-  /// Goes on with a module that an engine has recorded so far. `known` are its symbols' last
-  /// states, with a function's name and instruction ids. `text` is the module, which makes a step
-  /// of its own.
-  struct Known {
-    trace::Change state;
-    std::string function;
-    std::vector<trace::InstructionId> ids;
-  };
-  void takeOver(trace::ModuleId module, trace::GroupId group, const std::vector<Known>& known,
-                std::string text);
 
   /// Dumps that come before a pass build up the input, until the first step.
   void feed(std::string_view bytes) { reader_.feed(bytes); }
@@ -46,12 +34,16 @@ public:
   void flush();
   /// The steps that follow are those of code generation.
   void enterBackEnd() { backEnd_ = true; }
-  void addAssembly(std::string_view text, const Identify& identify = {}, float seconds = 0);
+  void addAssembly(std::string_view text);
+
+  /// A step that is a whole module as some compiler saved it. `file` is its name, if it has one.
+  void addSaved(const std::string& stage, const std::string& file, trace::Language language,
+                std::string text);
 
   bool hasModule() const { return symbols_ != nullptr; }
   bool sawCode() const { return hasModule() && !symbols_->all().empty(); }
   trace::ModuleId module() const { return symbols_->module; }
-  /// What the tool said since its last step that went well.
+  /// What the tool said since its last step that went well, after the errors that it said before.
   std::string takeChatter();
 
 private:
@@ -83,6 +75,8 @@ private:
   UnnamedTurns unnamed_;
   std::size_t checkpointBudget_ = std::size_t{256} << 20;
   std::string chatter_;
+  /// llc reports an error, goes on, and fails only at its end.
+  std::string earlierErrors_;
   /// A pass that printed only blocks or, in a log of dumps before passes, has printed nothing yet.
   std::optional<Header> held_;
   bool heldChanged_ = false;
@@ -95,7 +89,7 @@ private:
   bool sawAfter_ = false;
   /// The step that a change goes to which no pass has shown as its own.
   trace::StepIndex suspect_;
-  trace::GroupId outer_;
+
   trace::GroupId group_;
   trace::SymbolId grouped_;
 };

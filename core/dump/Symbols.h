@@ -2,10 +2,11 @@
 // With no handle on an instruction, its identity is inferred by matching one text with the next.
 #pragma once
 
-#include "core/diff/Subsequence.h"
+#include "core/dump/Matching.h"
 #include "core/trace/Writer.h"
 
 #include <map>
+#include <memory>
 
 namespace lanescope::dump {
 
@@ -19,8 +20,7 @@ public:
     /// As the trace stores it.
     std::string text;
     std::vector<trace::InstructionId> ids;
-    /// For each instruction: its text without numbered values, its result's name, and its opcode.
-    std::array<diff::Keys, 3> keys;
+    Outline outline;
     /// In the module dump that is being read.
     bool seen = false;
   };
@@ -50,10 +50,10 @@ public:
 
   trace::Writer& writer;
   const trace::ModuleId module;
-  /// While set, no change shows: the same module is only being told anew.
-  bool quiet = false;
   /// While set, a symbol that is seen for the first time is taken to have been so in the input.
   bool lacksInput = false;
+  /// May be null.
+  std::shared_ptr<Rehearsal> rehearsal;
 
 private:
   void publish(Entry& entry, bool visible);
@@ -67,8 +67,4 @@ private:
 
 /// Empty unless the name is mangled.
 std::string demangle(const std::string& name);
-/// Fills in the calls of a version from its body's instructions.
-void sumUpCalls(const trace::Body& body, const std::vector<std::uint32_t>& sites,
-                trace::Version& version);
-
 } // namespace lanescope::dump

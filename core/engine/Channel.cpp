@@ -51,6 +51,7 @@ void Channel::sendUntilClosed() {
 }
 
 void Channel::close() {
+  writer_.finish();
   sem_post(&closing_);
   if (sender_.joinable())
     sender_.join();

@@ -1,13 +1,15 @@
 #include "core/explain/Advice.h"
 
+#include "core/target/Clues.h"
+#include "core/target/Target.h"
+
 #include <algorithm>
 #include <array>
 
 namespace lanescope::explain {
 
 bool predatesClusters(const trace::Trace& trace) {
-  return std::ranges::any_of(std::array{"LLVM 19.", "LLVM 20.", "LLVM 21."},
-                             [&](const char* old) { return trace.compiler().starts_with(old); });
+  return trace.release().known() && trace.release().major < target::firstWithClusters;
 }
 
 std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::StepIndex step,
@@ -32,20 +34,22 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
   };
   if (!target->hasDivergence) {
     // AMDGPU's verifier refuses an alloca outside its private address space.
-    const bool suitsAmdgpu = !inputHas("= alloca ") || inputHas("addrspace(5)");
+    const auto inferred = target::inferTriple(trace.origin().inputText);
+    const bool suitsAmdgpu = inferred ? target::isAmdgcn(inferred->triple)
+                                      : !inputHas("= alloca ") || inputHas("addrspace(5)");
+    const target::Defaults offer =
+        target::defaultsOf(suitsAmdgpu ? target::Family::Amdgcn : target::Family::Nvptx);
     return TargetAdvice{(triple.empty() ? "The module names no target"
                                         : "LLVM models no divergent lanes for " + triple) +
                             ", so divergence and cluster dims do not apply.",
-                        suitsAmdgpu ? TargetChoice{"amdgcn-amd-amdhsa", "gfx1250"}
-                                    : TargetChoice{"nvptx64-nvidia-cuda", "sm_90"}};
+                        TargetChoice{offer.triple, offer.cpu}};
   }
-  if (!triple.starts_with("amdgcn"))
+  if (!target::isAmdgcn(triple))
     return TargetAdvice{"LLVM does not propagate cluster dims on " + triple +
                         ", so only kernels that declare them are coloured."};
 
-  if (std::ranges::any_of(trace.diagnostics(), [&](const trace::Diagnostic& each) {
-        return each.text.starts_with('\'' + target->cpu + "' is not");
-      }))
+  if (std::ranges::count(trace.diagnostics(), trace::Topic::UnknownCpu, &trace::Diagnostic::topic) >
+      0)
     return std::nullopt; // The warning about an unknown CPU says it better.
   if (predatesClusters(trace))
     return TargetAdvice{"LLVM propagates cluster dims from version 22 on, and this is older."};
@@ -56,17 +60,17 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
   if (inputHas(R"("target-cpu"=")" + target->cpu + '"'))
     return TargetAdvice{text + " The file's target-cpu attributes outrank -mcpu.",
                         TargetChoice{.features = "+clusters"}};
-  return TargetAdvice{text, TargetChoice{.cpu = "gfx1250"}};
+  return TargetAdvice{text, TargetChoice{.cpu = target::defaultsOf(target::Family::Amdgcn).cpu}};
 }
 
 std::vector<std::string> suggestPipelines(std::string_view triple) {
   std::vector<std::string> pipelines{"default<O3>", "default<O1>", "sroa,instcombine,simplifycfg",
                                      "cgscc(inline,function-attrs)"};
-  if (triple.starts_with("amdgcn")) {
+  if (target::isAmdgcn(triple)) {
     pipelines.insert(pipelines.begin(), "amdgpu-attributor");
     pipelines.insert(pipelines.end(), {"infer-address-spaces", "amdgpu-promote-alloca",
                                        "fix-irreducible,unify-loop-exits,structurizecfg"});
-  } else if (triple.starts_with("nvptx")) {
+  } else if (target::isNvptx(triple)) {
     pipelines.insert(pipelines.end(), {"infer-address-spaces", "nvvm-intr-range,instcombine"});
   }
   return pipelines;
@@ -82,6 +86,17 @@ std::span<const LoweringOffer> loweringOffers() {
           "convert-scf-to-cf,gpu.module(convert-gpu-to-rocdl{chipset=gfx1250 runtime=HIP}),"
           "reconcile-unrealized-casts,gpu-module-to-binary{format=isa}"}};
   return offers;
+}
+
+std::span<const LoweringOffer> loweringOffersFor(const trace::Trace& trace) {
+  const auto has = [&](std::initializer_list<const char*> dialects) {
+    return std::ranges::any_of(dialects, [&](const char* dialect) {
+      return trace.origin().inputText.find(dialect) != std::string::npos;
+    });
+  };
+  const bool nvidia = has({" nvvm.", " nvgpu."});
+  return nvidia == has({" rocdl.", " amdgpu."}) ? loweringOffers()
+                                                : loweringOffers().subspan(nvidia ? 0 : 1, 1);
 }
 
 bool awaitsLowering(const trace::Trace& trace) {

@@ -33,6 +33,8 @@ struct LoweringOffer {
 
 /// For NVVM and for ROCDL. Neither needs the vendor's SDK.
 std::span<const LoweringOffer> loweringOffers();
+/// Only the maker's own, where the input has ops of just one maker.
+std::span<const LoweringOffer> loweringOffersFor(const trace::Trace& trace);
 
 /// Whether the run ends in MLIR, with GPU code that is not yet in the LLVM dialect.
 bool awaitsLowering(const trace::Trace& trace);

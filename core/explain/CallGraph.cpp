@@ -1,6 +1,7 @@
 #include "core/explain/CallGraph.h"
 
 #include "core/text/Names.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <utility>
@@ -25,6 +26,7 @@ CallGraph::CallGraph(const Trace& trace, StepIndex step) : positions_(trace.symb
   const std::vector<SymbolId> symbols = trace.symbolsAt(step, SymbolKind::Function);
   functions_.reserve(symbols.size());
   for (const SymbolId symbol : symbols) {
+    work::checkStop();
     const Version* version = trace.versionAt(symbol, step);
     const auto [entry, fresh] = bySet.try_emplace(version->attributes);
     if (fresh)

@@ -77,6 +77,7 @@ Rule noInput(std::string_view input) {
   rule.result = [=](const Member& member, State state) -> Result {
     return state.isLost() ? member.valueOf(name) : "";
   };
+  rule.since = input.starts_with("cluster-id") ? 22 : input == "flat-scratch-init" ? 20 : 0;
   return rule;
 }
 
@@ -117,6 +118,7 @@ Rule agprAlloc() {
                                               : std::to_string(state.numbers[0]);
   };
   rule.seeded = [](const Member& member) { return member.version().target.hasAgprs; };
+  rule.since = 21;
   return rule;
 }
 

@@ -147,6 +147,7 @@ Rule wavesPerEu() {
   finishRange(rule, [](const Member& member) -> std::uint32_t {
     return member.version().target.mostWavesPerUnit;
   });
+  rule.since = 21;
   return rule;
 }
 
@@ -176,17 +177,20 @@ Rule maxNumWorkgroups() {
   rule.result = [](const Member& member, State state) -> Result {
     return state.isLost() ? member.valueOf(name) : joined(state.numbers, 3);
   };
+  rule.since = 20;
   return rule;
 }
 
-Rule uniformWorkGroupSize() {
-  constexpr auto name = "uniform-work-group-size";
-  Rule rule =
-      make(name, "It is true only if it is true of every caller.", [](const Member& member) {
-        if (member.version().convention != "amdgpu_kernel")
-          return fromCallers(member);
-        return fixed(member.valueOf(name) == "true" ? State::of({1}) : State::lost(), Cause::Entry);
-      });
+/// `truth` is the attribute's value where it holds.
+Rule uniformWorkGroupSize(const std::string& truth) {
+  Rule rule = make(std::string(uniformWorkGroups), "It is true only if it is true of every caller.",
+                   [truth](const Member& member) {
+                     if (member.version().convention != "amdgpu_kernel")
+                       return fromCallers(member);
+                     return fixed(member.valueOf(uniformWorkGroups) == truth ? State::of({1})
+                                                                             : State::lost(),
+                                  Cause::Entry);
+                   });
   rule.merge = [](const Member&, State, State arriving) { return arriving; };
   rule.spell = [](State state) {
     return state.isLost() ? "false" : state.reached() ? "true" : "not reached";
@@ -201,7 +205,15 @@ Rule uniformWorkGroupSize() {
 
 std::vector<Rule> callerToCalleeRules() {
   return {clusterDims(), flatWorkGroupSize(), wavesPerEu(), maxNumWorkgroups(),
-          uniformWorkGroupSize()};
+          uniformWorkGroupSize("true")};
+}
+
+Rule valuelessUniformWorkGroups() {
+  Rule rule = uniformWorkGroupSize("");
+  rule.result = [](const Member& member, State state) -> Result {
+    return state.isLost() ? member.valueOf(uniformWorkGroups) : "";
+  };
+  return rule;
 }
 
 } // namespace lanescope::explain

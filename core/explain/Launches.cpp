@@ -3,6 +3,7 @@
 #include "core/explain/ClusterDims.h"
 #include "core/explain/Lineage.h"
 #include "core/text/Names.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -44,6 +45,7 @@ ClusterDims bindingSize(const Trace& trace, const Version& kernel) {
 }
 
 void findDroppedSize(const Trace& trace, SymbolId kernel, std::vector<Diagnostic>& found) {
+  work::checkStop();
   ClusterDims size;
   const auto follow = [&](SymbolId function, StepIndex step) {
     const Version* version = trace.versionAt(function, step);

@@ -1,6 +1,7 @@
 #include "core/explain/Lineage.h"
 
 #include "core/text/Names.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -81,6 +82,33 @@ Snapshot lastIn(const Trace& trace, SymbolId function, Language language) {
   return endIn(trace, function, language, &StepRange::last);
 }
 
+Snapshot beforeSelection(const Trace& trace, SymbolId function) {
+  const Snapshot selected = firstIn(trace, function, Language::Mir);
+  if (!selected.valid() || trace.isInput(selected.step))
+    return {};
+  return {stepBefore(selected.step), selected.function};
+}
+
+Snapshot beforeAllocation(const Trace& trace, SymbolId function) {
+  const Snapshot selected = firstIn(trace, function, Language::Mir);
+  StepIndex first;
+  for (const char* allocator : {"greedy", "regallocfast", "regallocbasic"})
+    for (const StepIndex step : trace.stepsOfPass(allocator))
+      if (trace.step(step).unit.function == selected.function)
+        first = std::min(first, step);
+  return selected.valid() && first.valid() ? Snapshot{stepBefore(first), selected.function}
+                                           : Snapshot();
+}
+
+std::optional<std::uint32_t> positionOf(const Trace& trace, Snapshot at,
+                                        InstructionId instruction) {
+  const Change* state = at.valid() ? trace.stateAt(at.function, at.step) : nullptr;
+  const std::vector<InstructionId> ids =
+      state ? trace.identities(*state) : std::vector<InstructionId>();
+  const auto found = std::ranges::find(ids, instruction);
+  return found == ids.end() ? std::nullopt : std::optional<std::uint32_t>(found - ids.begin());
+}
+
 Snapshot snapshotBefore(const Trace& trace, Snapshot now) {
   if (trace.isInput(now.step))
     return now;
@@ -97,24 +125,27 @@ InstructionId ancestorAt(const Trace& trace, InstructionId instruction, StepInde
   return instruction;
 }
 
+Relatives::Relatives(const Trace& trace, StepIndex step, Snapshot there)
+    : trace_(trace), common_(std::min(step, there.step)) {
+  const Change* state = there.valid() ? trace.stateAt(there.function, there.step) : nullptr;
+  if (!state)
+    return;
+  // Two targets of one module meet only in MLIR.
+  if (const ModuleId from = trace.step(step).module; from != state->module)
+    common_ = std::min(common_, trace.stepsOf(rootOf(trace, from)).last);
+  for (std::uint32_t position = 0; const InstructionId id : trace.identities(*state))
+    byAncestor_[ancestorAt(trace, id, common_)].push_back(position++);
+}
+
+std::vector<std::uint32_t> Relatives::of(InstructionId instruction) const {
+  const auto found = byAncestor_.find(ancestorAt(trace_, instruction, common_));
+  return found == byAncestor_.end() ? std::vector<std::uint32_t>() : found->second;
+}
+
 std::vector<std::uint32_t> relativesOf(const Trace& trace, InstructionId instruction,
                                        StepIndex step, Snapshot there) {
-  const Change* state = there.valid() ? trace.stateAt(there.function, there.step) : nullptr;
-  if (!state || !instruction.valid())
-    return {};
-  // Two targets of one module meet only in MLIR.
-  const ModuleId from = trace.step(step).module;
-  StepIndex common = std::min(step, there.step);
-  if (from != state->module)
-    common = std::min(common, trace.stepsOf(rootOf(trace, from)).last);
-  const InstructionId wanted = ancestorAt(trace, instruction, common);
-  std::vector<std::uint32_t> positions;
-  for (std::uint32_t position = 0; const InstructionId id : trace.identities(*state)) {
-    if (ancestorAt(trace, id, common) == wanted)
-      positions.push_back(position);
-    ++position;
-  }
-  return positions;
+  return instruction.valid() ? Relatives(trace, step, there).of(instruction)
+                             : std::vector<std::uint32_t>();
 }
 
 DerivedFacts::DerivedFacts(const Trace& trace, StepIndex step) : trace_(trace), step_(step) {
@@ -131,6 +162,7 @@ DerivedFacts::DerivedFacts(const Trace& trace, StepIndex step) : trace_(trace), 
     if (trace.step(last).language != Language::Llvm)
       continue;
     for (const SymbolId function : trace.symbolsAt(last, SymbolKind::Function)) {
+      work::checkStop();
       const Version& version = *trace.versionAt(function, last);
       const Body body = trace.body(version);
       const std::vector<InstructionId> ids = trace.identities(*trace.stateAt(function, last));
@@ -141,6 +173,7 @@ DerivedFacts::DerivedFacts(const Trace& trace, StepIndex step) : trace_(trace), 
               {{last, function},
                i,
                version.target.hasDivergence ? body.instructions[i].uniformity : Uniformity::Unknown,
+               body.instructions[i].onlyCaution,
                block.underDivergentControl,
                body.instructions[i].costs});
     }
@@ -172,10 +205,13 @@ Body DerivedFacts::bodyOf(SymbolId function) const {
          i < block.firstInstruction + block.instructionCount; ++i) {
       Instruction& op = body.instructions[i];
       const std::vector<Counterpart> counterparts = counterpartsOf(function, ids.at(i));
-      if (!counterparts.empty())
+      if (!counterparts.empty()) {
         op.costs.values.fill({Cost::State::Known});
+        const Counterpart decisive = std::ranges::max(counterparts, {}, &Counterpart::weight);
+        op.uniformity = decisive.uniformity;
+        op.onlyCaution = decisive.onlyCaution;
+      }
       for (const Counterpart& counterpart : counterparts) {
-        op.uniformity = std::max(op.uniformity, counterpart.uniformity);
         controlled = controlled.value_or(true) && counterpart.underDivergentControl;
         for (const CostKind kind : costKinds)
           op.costs[kind] += counterpart.costs[kind];

@@ -23,6 +23,15 @@ trace::SymbolId counterpartOf(const trace::Trace& trace, trace::SymbolId functio
 Snapshot firstIn(const trace::Trace& trace, trace::SymbolId function, trace::Language language);
 Snapshot lastIn(const trace::Trace& trace, trace::SymbolId function, trace::Language language);
 
+/// The function as instruction selection found it, after the back end's own passes on IR.
+Snapshot beforeSelection(const trace::Trace& trace, trace::SymbolId function);
+/// The function's machine code as the first register allocator found it.
+Snapshot beforeAllocation(const trace::Trace& trace, trace::SymbolId function);
+
+/// Among the function's instructions, if it has that one.
+std::optional<std::uint32_t> positionOf(const trace::Trace& trace, Snapshot at,
+                                        trace::InstructionId instruction);
+
 /// What the step found of the function: for a translation, its last state in MLIR.
 Snapshot snapshotBefore(const trace::Trace& trace, Snapshot now);
 
@@ -34,6 +43,19 @@ trace::InstructionId ancestorAt(const trace::Trace& trace, trace::InstructionId 
 std::vector<std::uint32_t> relativesOf(const trace::Trace& trace, trace::InstructionId instruction,
                                        trace::StepIndex step, Snapshot there);
 
+/// relativesOf() for many instructions of one step, at the price of one.
+class Relatives {
+public:
+  Relatives(const trace::Trace& trace, trace::StepIndex step, Snapshot there);
+  std::vector<std::uint32_t> of(trace::InstructionId instruction) const;
+
+private:
+  const trace::Trace& trace_;
+  /// The last step that both sides come from.
+  trace::StepIndex common_;
+  std::unordered_map<trace::InstructionId, std::vector<std::uint32_t>> byAncestor_;
+};
+
 /// Divergence and costs for the ops of an MLIR step, from the optimised LLVM IR made of them.
 class DerivedFacts {
 public:
@@ -41,9 +63,13 @@ public:
   DerivedFacts(const trace::Trace& trace, trace::StepIndex step);
 
   struct Counterpart {
+    /// The greatest of an op's counterparts gives it its verdict.
+    std::pair<trace::Uniformity, bool> weight() const { return {uniformity, !onlyCaution}; }
+
     Snapshot snapshot;
     std::uint32_t position = 0;
     trace::Uniformity uniformity = trace::Uniformity::Unknown;
+    bool onlyCaution = false;
     bool underDivergentControl = false;
     trace::PerCostKind<trace::Cost> costs;
   };

@@ -14,8 +14,12 @@ std::string briefText(const Body& body, std::uint32_t instruction) {
   std::string_view line = body.text;
   for (std::uint32_t skip = body.instructions.at(instruction).line; skip > 0; --skip)
     line.remove_prefix(line.find('\n') + 1);
-  line = text::trim(line.substr(0, line.find('\n')));
-  if (body.language != Language::Llvm) {
+  return briefText(line.substr(0, line.find('\n')), body.language);
+}
+
+std::string briefText(std::string_view line, Language language) {
+  line = text::trim(line);
+  if (language != Language::Llvm) {
     // Without what leads into a region, an op's types, or the end of a long string.
     constexpr std::size_t longest = 72;
     std::string brief(line.substr(0, std::min(line.rfind(" : "), line.rfind(" {"))));

@@ -36,5 +36,6 @@ std::string resultNameIn(std::string_view line, trace::Language language);
 
 /// An instruction's first line, without its indentation, attributes and metadata.
 std::string briefText(const trace::Body& body, std::uint32_t instruction);
+std::string briefText(std::string_view line, trace::Language language);
 
 } // namespace lanescope::explain

@@ -2,6 +2,7 @@
 
 #include "core/explain/Naming.h"
 #include "core/explain/Needs.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -42,10 +43,12 @@ public:
          ++function)
       if (const State state = replay_.start(function).state;
           state.reached() && (replay_.applies(function) || !downwards_)) {
+        prose.evidence.functions.insert(symbolOf(function));
         Paragraph& line = prose.add(Style::Item);
+        if (prose.paragraphs.size() > mostLines)
+          continue; // It is only counted.
         line << name(function) << " starts as " << strong(rule.spell(state)) << ": it ";
         tellStart(function, line);
-        prose.evidence.functions.insert(symbolOf(function));
       }
     for (std::size_t i = 0; number > 0 && i < replay_.rounds().at(number - 1).size(); ++i) {
       const Flow& flow = replay_.rounds()[number - 1][i];
@@ -254,6 +257,7 @@ private:
 
   void tellPaths(FunctionIndex function, Prose& prose) const {
     for (std::size_t told = 0; const FunctionIndex origin : origins_) {
+      work::checkStop();
       std::vector<FunctionIndex> path{origin};
       // Origins share most of their way, and what is evidence already need not be walked again.
       const bool tell = told < mostPaths && (downwards_ || origin == nearest_);
@@ -262,9 +266,9 @@ private:
         path.push_back(towards_.at(path.back()));
       for (std::size_t i = 1; i < path.size(); ++i) {
         addCall(path[i - 1], path[i], prose.evidence);
-        if (const auto site =
-                downwards_ ? std::nullopt : siteOf(program_[path[i]], program_[path[i - 1]]);
-            site && tell)
+        if (const auto site = downwards_ || !tell
+                                  ? std::nullopt
+                                  : siteOf(program_[path[i]], program_[path[i - 1]]))
           prose.evidence.values.insert(naming_.valueAt(symbolOf(path[i]), *site));
       }
       if (!tell || path.size() < 3)
@@ -286,11 +290,16 @@ private:
   void tellIndirectCalls(FunctionIndex function, Prose& prose) const {
     if (downwards_ || !replay_.rule().followsIndirectCalls)
       return;
-    for (const ResolvedSite& site : program_[function].indirectCalls)
+    constexpr std::size_t mostTold = 8;
+    const std::span sites(program_[function].indirectCalls);
+    for (const ResolvedSite& site : sites.first(std::min(sites.size(), mostTold)))
       naming_.tellResolution(site.resolution,
                              prose.add(Style::Aside)
                                  << naming_.instruction(symbolOf(function), site.instruction)
                                  << ": ");
+    if (sites.size() > mostTold)
+      prose.add(Style::Aside) << "It makes " + std::to_string(sites.size() - mostTold) +
+                                     " more indirect calls.";
   }
 
   const Replay& replay_;

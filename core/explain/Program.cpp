@@ -1,6 +1,9 @@
 #include "core/explain/Program.h"
 
+#include "core/work/Stop.h"
+
 #include <algorithm>
+#include <set>
 
 namespace lanescope::explain {
 
@@ -48,19 +51,23 @@ std::optional<FunctionIndex> Program::indexOf(SymbolId symbol) const {
 }
 
 void Program::resolve(const Trace& trace, Member& member) const {
+  work::checkStop();
   std::vector<InstructionId> ids;
+  std::set<FunctionIndex> known;
   for (const Trait& trait : member.version().traits) {
     const bool call = trait.kind == Trait::Kind::IndirectCall;
     if (!call && trait.kind != Trait::Kind::ImplicitArgumentPointer)
       continue;
-    if (ids.empty())
+    if (ids.empty()) {
       ids = trace.identities(*trace.stateAt(member.facts->symbol, step_));
+      known.insert(member.callees.begin(), member.callees.end());
+    }
     const Resolution* resolution = trace.resolutionAt(ids.at(trait.instruction), step_);
     (call ? member.indirectCalls : member.implicitArgumentPointers)
         .push_back({trait.instruction, resolution});
     for (std::size_t i = 0; resolution && i < resolution->callees.size(); ++i)
       if (const auto callee = indexOf(resolution->callees[i]);
-          callee && std::ranges::find(member.callees, *callee) == member.callees.end())
+          callee && known.insert(*callee).second)
         member.callees.push_back(*callee);
   }
 }

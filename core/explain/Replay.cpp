@@ -1,5 +1,8 @@
 #include "core/explain/Replay.h"
 
+#include "core/target/Target.h"
+#include "core/work/Stop.h"
+
 #include <algorithm>
 
 namespace lanescope::explain {
@@ -44,7 +47,7 @@ void Replay::connect() {
 
 void Replay::markApplicable() {
   const bool passRuns =
-      rule_.pass != "amdgpu-attributor" || program_.module().triple.starts_with("amdgcn");
+      rule_.pass != "amdgpu-attributor" || target::isAmdgcn(program_.module().triple);
   std::vector<FunctionIndex> pending;
   const auto visit = [&](FunctionIndex function) {
     if (applies_[function] || program_[function].isIntrinsic())
@@ -70,6 +73,7 @@ void Replay::propagate() {
       frontier.push_back(function);
 
   while (!frontier.empty()) {
+    work::checkStop();
     // A loss goes first, so that it and not a clash of values is named as the cause.
     std::ranges::sort(frontier, {}, [this](FunctionIndex function) {
       return std::pair(!states_[function].isLost(), function);
@@ -113,7 +117,7 @@ const Flow* Replay::lostBy(FunctionIndex function) const {
 }
 
 bool Replay::deletes(FunctionIndex function) const {
-  return rule_.pass == "amdgpu-attributor" && program_.module().triple.starts_with("amdgcn") &&
+  return rule_.pass == "amdgpu-attributor" && target::isAmdgcn(program_.module().triple) &&
          program_[function].dead;
 }
 

@@ -10,6 +10,9 @@
 
 namespace lanescope::explain {
 
+/// The major version of LLVM whose rules these are.
+inline constexpr unsigned rulesVersion = 22;
+
 struct State {
   enum class Level : std::uint8_t {
     /// The optimistic start: nothing has arrived.
@@ -73,14 +76,22 @@ struct Rule {
   std::function<bool(const Member&)> seeded = [](const Member&) { return true; };
   /// Whether an indirect call counts as a call of what it was resolved to.
   bool followsIndirectCalls = true;
+  /// LLVM before this version has another rule, or does not infer the attribute.
+  unsigned since = 0;
 };
 
 const std::vector<Rule>& rules();
 const Rule* findRule(std::string_view attribute);
+/// As the run's version of LLVM has it. Null where we know that we lack that version's rule.
+const Rule* findRule(const trace::Trace& trace, std::string_view attribute);
 
 // The two families, each in a file of its own.
 std::vector<Rule> callerToCalleeRules();
 std::vector<Rule> calleeToCallerRules();
+
+inline constexpr std::string_view uniformWorkGroups = "uniform-work-group-size";
+/// After LLVM 22 that attribute has no value: it is there for true, and absent for false.
+Rule valuelessUniformWorkGroups();
 
 /// Makes Rule::starts of a function that looks at one member.
 std::function<std::vector<Start>(const Program&)>

@@ -1,5 +1,10 @@
 #include "core/explain/SourceMap.h"
 
+#include "core/explain/Naming.h"
+#include "core/explain/UsersCode.h"
+#include "core/text/Lines.h"
+#include "core/text/Seeds.h"
+
 #include <algorithm>
 
 namespace lanescope::explain {
@@ -18,12 +23,58 @@ SourceMap::SourceMap(const Trace& trace) : trace_(trace) {
     if (own == all.end() || own->lines.size() != ids.size())
       continue;
     const Body body = trace.body(*trace.versionAt(function, input));
+    findVariables(own->function, body, ids, own->lines);
     // A variable's lifetime is marked on its line, but is none of that line's work.
     for (std::size_t i = 0; i < ids.size(); ++i)
       if (const Version* callee = trace.versionAt(body.instructions.at(i).callee, input);
           !callee || !callee->name.starts_with("llvm.lifetime."))
         lines_[ids[i]] = static_cast<int>(own->lines[i]);
   }
+}
+
+// clang names each alloca after its variable, and an argument's after the argument.
+void SourceMap::findVariables(const std::string& function, const Body& body,
+                              std::span<const InstructionId> ids,
+                              std::span<const std::uint32_t> lines) {
+  const std::vector<std::string_view> text = text::splitLines(body.text);
+  const std::size_t arguments = body.arguments.size();
+  std::vector<std::string> places(arguments + ids.size()); // The variable that each points into.
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const std::string_view line = text.at(body.instructions.at(i).line);
+    const std::vector<ValueIndex>& operands = body.instructions[i].operands;
+    const std::string_view opcode = text::Operation(line).opcode;
+    std::string& place = places[arguments + i];
+    if (opcode == "alloca")
+      place = variables_[ids[i]] = variableIn(resultNameIn(text::trim(line), body.language));
+    if (operands.empty())
+      continue;
+    const std::string& first = places.at(operands.front());
+    if (opcode == "getelementptr" || opcode == "addrspacecast")
+      place = first;
+    else if (opcode == "load" && !first.empty())
+      variables_[ids[i]] = first;
+    else if (const std::string& target = places.at(operands.back());
+             opcode == "store" && operands.size() == 2 && operands[0] >= arguments &&
+             !target.empty())
+      variables_[ids[operands[0] - arguments]] = target;
+    if (const std::string& used = places.at(operands.back()); !used.empty())
+      if (int& declared = declarations_[{function, used}]; declared == 0)
+        declared = static_cast<int>(lines[i]);
+  }
+}
+
+int SourceMap::lineOf(InstructionId instruction, const Instruction& facts) const {
+  return trace_.origin().gpuSource ? lineOf(instruction) : static_cast<int>(facts.sourceLine);
+}
+
+std::string SourceMap::variableOf(InstructionId instruction) const {
+  const auto found = variables_.find(ancestorAt(trace_, instruction, StepIndex(0)));
+  return found == variables_.end() ? "" : found->second;
+}
+
+int SourceMap::declarationOf(const std::string& function, const std::string& variable) const {
+  const auto found = declarations_.find({function, variable});
+  return found == declarations_.end() ? 0 : found->second;
 }
 
 int SourceMap::lineOf(InstructionId instruction) const {
@@ -41,22 +92,56 @@ std::vector<InstructionId> SourceMap::instructionsOf(int line, Snapshot at) cons
 
 std::map<int, SourceMap::LineFacts> SourceMap::factsAt(StepIndex step) const {
   std::map<int, LineFacts> facts;
+  for (const auto& [instruction, line] : lines_)
+    facts[line];
+  const auto forEachAt = [&](StepIndex at, const auto& add) {
+    const std::set<SymbolId> folded = foldedAt(trace_, at);
+    for (const SymbolId function : trace_.symbolsAt(at, SymbolKind::Function)) {
+      if (folded.contains(function))
+        continue;
+      const Body body = trace_.body(*trace_.versionAt(function, at));
+      const std::vector<InstructionId> ids = trace_.identities(*trace_.stateAt(function, at));
+      for (std::size_t i = 0; i < body.instructions.size(); ++i)
+        add(facts[lineOf(ids.at(i))], body.instructions[i]);
+    }
+  };
   if (lines_.empty())
     return facts;
-  while (trace_.step(step).backEnd)
-    step = stepBefore(step);
-  for (const SymbolId function : trace_.symbolsAt(step, SymbolKind::Function)) {
-    const Body body = trace_.body(*trace_.versionAt(function, step));
-    const std::vector<InstructionId> ids = trace_.identities(*trace_.stateAt(function, step));
-    for (std::size_t i = 0; i < body.instructions.size(); ++i) {
-      LineFacts& line = facts[lineOf(ids.at(i))];
+  StepIndex optimised = step;
+  while (trace_.step(optimised).backEnd)
+    optimised = stepBefore(optimised);
+  forEachAt(optimised, [&](LineFacts& line, const Instruction& each) {
+    line.instructions += optimised == step ? 1 : 0;
+    line.uniformity = std::max(line.uniformity, each.uniformity);
+    line.lanesMayDiffer =
+        line.lanesMayDiffer || (each.uniformity == Uniformity::Divergent && !each.onlyCaution);
+    line.throughput += each.costs[CostKind::Throughput].value;
+  });
+  if (optimised != step)
+    forEachAt(step, [](LineFacts& line, const Instruction& each) {
       ++line.instructions;
-      line.uniformity = std::max(line.uniformity, body.instructions[i].uniformity);
-      line.throughput += body.instructions[i].costs[CostKind::Throughput].value;
-    }
-  }
+      line.spills += each.spill == Spill::None ? 0 : 1;
+      if (each.live)
+        line.live = mostOf(line.live.value_or(Registers()), *each.live);
+    });
   facts.erase(0);
   return facts;
+}
+
+Link SourceMap::removalOf(int line, StepIndex step) const {
+  const std::set<StepIndex>& changed = trace_.changedSteps();
+  for (auto each = changed.upper_bound(step); each != changed.begin();) {
+    const StepIndex at = *--each;
+    for (const Change& change : trace_.changesAt(at))
+      if (const auto had = instructionsOf(line, {stepBefore(at), change.symbol}); !had.empty())
+        return {at, change.symbol, {had.back()}};
+  }
+  return {};
+}
+
+std::string variableIn(std::string_view name) {
+  name.remove_prefix(name.starts_with('%') ? 1 : 0);
+  return std::string(name.substr(0, name.find('.')));
 }
 
 } // namespace lanescope::explain

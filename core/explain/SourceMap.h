@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/explain/Lineage.h"
+#include "core/explain/Prose.h"
 
 #include <map>
 #include <unordered_map>
@@ -15,6 +16,12 @@ public:
 
   /// From 1; 0 if it is not known.
   int lineOf(trace::InstructionId instruction) const;
+  /// The same or, for other input, the line that its debug info gives.
+  int lineOf(trace::InstructionId instruction, const trace::Instruction& facts) const;
+  /// The variable that the instruction is, reads or gives a value to; or nothing.
+  std::string variableOf(trace::InstructionId instruction) const;
+  /// The line that declares a local variable of the function; 0 if there is none.
+  int declarationOf(const std::string& function, const std::string& variable) const;
   /// In program order.
   std::vector<trace::InstructionId> instructionsOf(int line, Snapshot at) const;
 
@@ -22,14 +29,33 @@ public:
     int instructions = 0;
     /// Divergent if any of its instructions is.
     trace::Uniformity uniformity = trace::Uniformity::Unknown;
+    /// Whether any is divergent by more than LLVM's caution.
+    bool lanesMayDiffer = false;
     std::int64_t throughput = 0;
+    /// In machine code: the most that are live at any of them, and how many are spills or reloads.
+    std::optional<trace::Registers> live;
+    int spills = 0;
   };
-  /// Over all functions. Past the optimiser, they are those of its last step.
+  /// Over all functions. In the back end, divergence and cost are those of the optimiser's last
+  /// step. A line that has lost all its code is listed, with no instructions.
   std::map<int, LineFacts> factsAt(trace::StepIndex step) const;
 
+  /// The step that took the last instruction of a line that has none at `step`, and where from. Not
+  /// valid if it never had any.
+  Link removalOf(int line, trace::StepIndex step) const;
+
 private:
+  void findVariables(const std::string& function, const trace::Body& body,
+                     std::span<const trace::InstructionId> ids,
+                     std::span<const std::uint32_t> lines);
+
   const trace::Trace& trace_;
   std::unordered_map<trace::InstructionId, int> lines_;
+  std::unordered_map<trace::InstructionId, std::string> variables_;
+  std::map<std::pair<std::string, std::string>, int> declarations_;
 };
+
+/// Passes add to the name that clang gave a value: `%sums.sroa.4` is a part of `sums`.
+std::string variableIn(std::string_view name);
 
 } // namespace lanescope::explain

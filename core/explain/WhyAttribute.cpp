@@ -4,6 +4,8 @@
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
 #include "core/explain/WhyLowered.h"
+#include "core/target/Target.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <utility>
@@ -69,6 +71,7 @@ void tellAttributorStates(const Trace& trace, StepIndex step, SymbolId function,
     });
   std::ranges::sort(runs, std::greater());
   for (const StepIndex run : runs) {
+    work::checkStop();
     const Version* version = trace.versionBefore(function, run);
     for (const Note& note : trace.notes(run))
       if (note.kind == NoteKind::State && version && note.function == version->name) {
@@ -102,7 +105,7 @@ void tellInapplicable(const Trace& trace, const Replay& replay, const Member& me
              (member.isIntrinsic() || member.version().target.hasClusters)) {
     text << "It is only declared, and the pass leaves it alone.";
     answer.reason = "externally-visible";
-  } else if (!triple.starts_with("amdgcn")) {
+  } else if (!target::isAmdgcn(triple)) {
     text << "Only amdgpu-attributor propagates it, and " +
                 (triple.empty() ? "the module names no target." : "the target is " + triple + '.');
   } else if (clusters && predatesClusters(trace)) {
@@ -124,7 +127,7 @@ void tellOutcome(const Trace& trace, const Replay& replay, FunctionIndex index,
   else if (replay.applies(index) && replay.state(index).isLost() && answer.replayed &&
            answer.replayed == member.valueOf(rule.attribute) &&
            replay.start(index).cause != Cause::Entry && rule.attribute != "convergent" &&
-           rule.attribute != "uniform-work-group-size")
+           rule.attribute != uniformWorkGroups)
     prose.add(Style::Warning)
         << "The IR keeps " + quoted(answer.replayed) +
                " although the pass gave up on this function. Its neighbours do not see it.";
@@ -149,10 +152,11 @@ void tellOutcome(const Trace& trace, const Replay& replay, FunctionIndex index,
   }
   Paragraph warning{Style::Warning};
   warning << "Our replay gives " + quoted(answer.replayed) + ", but "
-          << naming.step(answer.passStep)
-          << " left " + quoted(actual) +
-                 ". Trust LLVM's result. The replay leaves out !callback metadata and the "
-                 "Attributor's limit on iterations; if neither is in play, this is a bug.";
+          << naming.step(answer.passStep) << " left " + quoted(actual) + ". Trust LLVM's result. "
+          << (trace.step(answer.passStep).inferred
+                  ? "The replay sees only what the dumps show."
+                  : "The replay leaves out !callback metadata and the Attributor's limit on "
+                    "iterations; if neither is in play, this is a bug.");
   prose.paragraphs.insert(prose.paragraphs.begin(), std::move(warning));
 }
 
@@ -192,40 +196,81 @@ void explainByReplay(const Trace& trace, StepIndex step, SymbolId function, cons
   tellOutcome(trace, replay, index, naming, answer);
 }
 
+std::string versionOf(const Trace& trace) {
+  return trace.release().known() ? "LLVM " + std::to_string(trace.release().major)
+                                 : "the LLVM that wrote these dumps";
+}
+
+/// Drops whatever a replay has put in the answer.
+void tellNotReplayed(const Naming& naming, SymbolId function, const std::string& attribute,
+                     const std::string& because, AttributeAnswer& answer) {
+  answer = {.value = answer.value, .reason = "not-replayed", .history = answer.history};
+  const std::string value = answer.value.value_or("");
+  answer.prose.add() << naming.function(function) << (answer.value ? " has " : " does not have ")
+                     << strong(attribute + (value.empty() ? "" : " = " + value))
+                     << (answer.history.empty() ? " at any step." : ".");
+  if (!because.empty())
+    answer.prose.add(Style::Aside) << because;
+}
+
+void explainByRule(const Trace& trace, StepIndex step, SymbolId function,
+                   const std::string& attribute, AttributeAnswer& answer) {
+  const Naming naming(trace, step, step);
+  const std::string ours = "LLVM " + std::to_string(rulesVersion);
+  const Rule* rule = findRule(trace, attribute);
+  if (!rule)
+    return tellNotReplayed(naming, function, attribute,
+                           "Its rule is not replayed: we have that of " + ours + ", which " +
+                               versionOf(trace) + " does not follow.",
+                           answer);
+  // Machine code has the attributes of the LLVM IR that it was made from.
+  while (step.value > 0 && trace.step(step).backEnd && trace.versionBefore(function, step))
+    step = stepBefore(step);
+  explainByReplay(trace, step, function, *rule, answer);
+  if (answer.agrees == false && trace.release().major != rulesVersion)
+    return tellNotReplayed(naming, function, attribute,
+                           "Its rule is not replayed: we have that of " + ours +
+                               ", which does not give what " + versionOf(trace) + " did here.",
+                           answer);
+  if (trace.step(step).inferred && answer.agrees != false)
+    answer.prose.add(Style::Aside)
+        << "The replay follows " + ours + "'s rules, and sees only what the dumps show.";
+  if (attribute == uniformWorkGroups && rule == findRule(attribute) &&
+      std::ranges::any_of(answer.origins, [&](SymbolId origin) {
+        const auto value =
+            valueIn(trace, trace.versionAt(origin, answer.replay->program().step()), attribute);
+        return value && value->empty();
+      }))
+    answer.prose.add(Style::Warning)
+        << "The attribute is written without a value, which means true after " + ours + ". But " +
+               versionOf(trace) + R"( wants ="true", and takes anything else for false.)";
+}
+
 } // namespace
 
 AttributeAnswer whyAttribute(const Trace& trace, StepIndex step, SymbolId function,
                              const std::string& attribute) {
+  if (trace.step(StepIndex(0)).language == Language::Asm) {
+    AttributeAnswer unknown{.reason = "not-replayed"};
+    unknown.prose.add() << "Assembly does not say which attributes its IR had.";
+    return unknown;
+  }
   AttributeAnswer answer{.value = valueIn(trace, trace.versionAt(function, step), attribute),
                          .history = historyOf(trace, function, attribute)};
   const Naming naming(trace, step, step);
   const Language language = trace.step(step).language;
-  const Rule* rule = findRule(attribute);
   const bool asksForClusters = attribute == amdgpuClusterDims || attribute == nvvmClusterDim ||
                                attribute.ends_with("known_cluster_size");
   if (language == Language::Mlir && asksForClusters) {
     tellClusterSize(trace, {trace.versionAt(function, step) ? step : stepBefore(step), function},
                     answer);
-  } else if (rule && language != Language::Mlir &&
+  } else if (findRule(attribute) && language != Language::Mlir &&
              trace.step(StepIndex(0)).language != Language::Mir) {
-    // Machine code has the attributes of the LLVM IR that it was made from.
-    StepIndex optimised = step;
-    while (optimised.value > 0 && trace.step(optimised).backEnd &&
-           trace.versionBefore(function, optimised))
-      optimised = stepBefore(optimised);
-    explainByReplay(trace, optimised, function, *rule, answer);
-    if (trace.step(optimised).inferred)
-      answer.prose.add(Style::Aside)
-          << "The replay follows LLVM 22's rules, and sees only what the dumps show.";
+    explainByRule(trace, step, function, attribute, answer);
   } else {
-    answer.reason = "not-replayed";
-    answer.prose.add() << naming.function(function) << (answer.value ? " has " : " does not have ")
-                       << strong(attribute + (answer.value.value_or("").empty()
-                                                  ? ""
-                                                  : " = " + answer.value.value_or("")))
-                       << (answer.history.empty() ? " at any step." : ".");
-    if (language != Language::Mlir)
-      answer.prose.add(Style::Aside) << "The rules for this attribute are not replayed.";
+    tellNotReplayed(
+        naming, function, attribute,
+        language == Language::Mlir ? "" : "The rules for this attribute are not replayed.", answer);
   }
   tellHistory(trace, naming, answer.history, answer.prose);
   tellAttributorStates(trace, step, function, naming, answer.states);

@@ -18,7 +18,7 @@ struct AttributeEvent {
 struct AttributeAnswer {
   /// What the IR holds at the step asked about.
   std::optional<std::string> value;
-  /// Null for an attribute that has no rule. Good only until the trace grows.
+  /// Null where the rule is not replayed. Good only until the trace grows.
   std::shared_ptr<const Replay> replay;
   /// The step of the pass that was replayed; not valid if the replay is a prediction.
   trace::StepIndex passStep;

@@ -2,7 +2,10 @@
 
 #include "core/explain/Launches.h"
 #include "core/explain/Naming.h"
+#include "core/explain/WhyResource.h"
+#include "core/explain/WhySelected.h"
 #include "core/text/Lines.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <utility>
@@ -11,6 +14,7 @@ namespace lanescope::explain {
 namespace {
 
 using namespace trace;
+using flow::Spread;
 using Style = Paragraph::Style;
 
 /// By its result if it has one.
@@ -39,12 +43,23 @@ void carryBack(const Trace& trace, Snapshot at, const DerivedFacts::Counterpart&
   const auto original =
       whyValue(trace, there.step, there.function,
                Naming(trace, at.step, there.step).valueAt(there.function, counterpart.position));
+  const Relatives relatives(trace, there.step, at);
+  const Body body = trace.body(*trace.versionAt(at.function, at.step));
+  const std::vector<std::string_view> lines = text::splitLines(body.text);
+  const std::vector<InstructionId> ids = trace.identities(*trace.stateAt(at.function, at.step));
+  const auto nameOfOp = [&](std::uint32_t position) {
+    const std::string brief =
+        briefText(lines.at(body.instructions.at(position).line), body.language);
+    const std::string result = resultNameIn(brief, body.language);
+    return Phrase{result.empty() ? brief : result,
+                  Link{.function = at.function, .value = {ids.at(position)}}};
+  };
   std::vector<Phrase> names;
   for (const ValueAnswer::Step& link : original.value_or(ValueAnswer()).chain) {
-    const auto ops = relativesOf(trace, link.ref.instruction, there.step, at);
+    const auto ops = relatives.of(link.ref.instruction);
     const Phrase name = ops.empty() ? Phrase{link.value + " of the LLVM IR",
                                              Link{there.step, there.function, link.ref}}
-                                    : nameAt(trace, at.step, at, ops.front());
+                                    : nameOfOp(ops.front());
     const ValueRef ref = name.link.value_or(Link()).value;
     if (!answer.chain.empty() && answer.chain.back().ref == ref) {
       if (link.cause != Spread::Operand)
@@ -60,11 +75,27 @@ void carryBack(const Trace& trace, Snapshot at, const DerivedFacts::Counterpart&
       " leaves a loop whose exit depends on ", " is in a cycle entered by a branch on "};
   for (std::size_t i = 0; i < names.size(); ++i) {
     Paragraph& item = answer.prose.add(Style::Item);
-    item << names[i] << verbs.at(static_cast<std::size_t>(answer.chain[i].cause));
+    item << names[i]
+         << (answer.onlyCaution && answer.chain[i].cause == Spread::Source
+                 ? " is what LLVM takes for a source"
+                 : verbs.at(static_cast<std::size_t>(answer.chain[i].cause)));
     if (i + 1 < names.size())
       item << names[i + 1];
     item << ".";
   }
+}
+
+/// The rest of a sentence that begins with a machine instruction.
+std::string originOf(const Trace& trace, Snapshot at, std::uint32_t position) {
+  const InstructionId id = trace.identities(*trace.stateAt(at.function, at.step)).at(position);
+  const Body body = trace.body(*trace.versionAt(at.function, at.step));
+  if (const int line = SourceMap(trace).lineOf(id, body.instructions.at(position)); line > 0)
+    return " comes from line " + std::to_string(line) + '.';
+  const Snapshot selected = beforeSelection(trace, at.function);
+  return !selected.valid() || trace.step(at.step).inferred ||
+                 positionOf(trace, selected, ancestorAt(trace, id, selected.step))
+             ? " is an instruction of the back end's."
+             : " was added by the back end, for no one LLVM instruction.";
 }
 
 void tellOp(const Trace& trace, Snapshot at, std::uint32_t position, InstructionId op,
@@ -79,15 +110,17 @@ void tellOp(const Trace& trace, Snapshot at, std::uint32_t position, Instruction
     return;
   }
   const auto decisive =
-      std::ranges::max_element(counterparts, {}, &DerivedFacts::Counterpart::uniformity);
+      std::ranges::max_element(counterparts, {}, &DerivedFacts::Counterpart::weight);
   answer.uniformity = decisive->uniformity;
+  answer.onlyCaution = decisive->onlyCaution;
   if (answer.uniformity == Uniformity::Unknown) {
     lead << " has no verdict: LLVM models no lanes for its target.";
     return;
   }
   lead << " is " << strong(answer.uniformity == Uniformity::Divergent ? "divergent" : "uniform")
        << ". That is derived: LLVM says so of "
-       << nameAt(trace, at.step, decisive->snapshot, decisive->position) << ", which it becomes.";
+       << nameAt(trace, at.step, decisive->snapshot, decisive->position) << ", which it becomes."
+       << (answer.onlyCaution ? " But that is only its caution: no lane can differ." : "");
   carryBack(trace, at, *decisive, answer);
 }
 
@@ -120,10 +153,11 @@ std::optional<ValueAnswer> whyLoweredValue(const Trace& trace, Snapshot at, cons
                                                                             : "uniform")
                        << ", as print-machine-uniformity says.";
   else
-    answer.prose.add() << nameAt(trace, at.step, at, position)
-                       << (trace.derivationOf(value.instruction) || trace.step(at.step).inferred
-                               ? " is an instruction of the back end's."
-                               : " was added by the back end, for no one LLVM instruction.");
+    answer.prose.add() << nameAt(trace, at.step, at, position) << originOf(trace, at, position);
+  if (shown.language != Language::Mlir) {
+    tellSelection(trace, at, position, answer.prose);
+    tellPeak(trace, at, position, answer.prose);
+  }
   tellConvergence(trace, at, value.instruction, answer.prose);
   tellRelatives(trace, at, value.instruction, answer.prose);
   return answer;
@@ -134,11 +168,13 @@ void tellRelatives(const Trace& trace, Snapshot at, InstructionId instruction, P
   bool first = true;
   for (const auto& [language, title] : {std::pair(Language::Mlir, "MLIR: "),
                                         {Language::Llvm, "LLVM IR: "},
+                                        {Language::Mir, "Machine IR: "},
                                         {Language::Asm, "Assembly: "}}) {
     if (language == trace.step(at.step).language)
       continue;
-    const Snapshot there = language == Language::Mlir ? firstIn(trace, at.function, language)
-                                                      : lastIn(trace, at.function, language);
+    const Snapshot there = language == Language::Mlir || language == Language::Mir
+                               ? firstIn(trace, at.function, language)
+                               : lastIn(trace, at.function, language);
     const auto positions = relativesOf(trace, instruction, at.step, there);
     if (!positions.empty() && std::exchange(first, false))
       prose.add(Style::Heading) << "At other levels";
@@ -192,6 +228,7 @@ void tellClusterSize(const Trace& trace, Snapshot at, AttributeAnswer& answer) {
 
 StepIndex convergentSince(const Trace& trace, Snapshot at, InstructionId call) {
   const auto holds = [&](StepIndex step) {
+    work::checkStop();
     const Change* state = trace.stateAt(at.function, step);
     if (!state)
       return false;

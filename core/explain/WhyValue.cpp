@@ -2,9 +2,13 @@
 
 #include "core/explain/CallGraph.h"
 #include "core/explain/Naming.h"
+#include "core/explain/Sources.h"
 #include "core/explain/WhyLowered.h"
+#include "core/explain/WhySelected.h"
+#include "core/target/Target.h"
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 
@@ -12,6 +16,9 @@ namespace lanescope::explain {
 namespace {
 
 using namespace trace;
+using flow::ChainLink;
+using flow::Divergence;
+using flow::Spread;
 using Style = Paragraph::Style;
 
 class Teller {
@@ -23,17 +30,19 @@ public:
         arguments_(static_cast<ValueIndex>(body_.arguments.size())) {}
 
   ValueRef find(std::string_view name) const {
+    const std::string wanted = text::unquoteName(name);
     for (ValueIndex value = 0; value < arguments_ + ids_.size(); ++value)
       if (const std::string own = resultName(value);
-          !own.empty() && text::unquoteName(own) == text::unquoteName(name))
+          !own.empty() && text::unquoteName(own) == wanted)
         return refOf(value);
-    const auto block = std::ranges::find(body_.blocks, text::unquoteName(name), &Block::name);
-    return block == body_.blocks.end() ? ValueRef() : refOf(arguments_ + terminatorOf(*block));
+    const auto block = std::ranges::find(body_.blocks, wanted, &Block::name);
+    return block == body_.blocks.end() ? ValueRef()
+                                       : refOf(arguments_ + flow::terminatorOf(*block));
   }
 
   std::string nameOf(const ValueRef& wanted) const {
     for (const Block& each : body_.blocks)
-      if (refOf(arguments_ + terminatorOf(each)) == wanted)
+      if (refOf(arguments_ + flow::terminatorOf(each)) == wanted)
         return '%' + each.name;
     for (ValueIndex value = 0; value < arguments_ + ids_.size(); ++value)
       if (refOf(value) == wanted)
@@ -49,7 +58,8 @@ public:
       return std::nullopt;
     ValueAnswer answer{value < arguments_ ? body_.arguments[value].uniformity
                                           : instructionOf(value).uniformity};
-    const Divergence divergence(body_);
+    const Divergence divergence(body_, text::knownSeeds(body_, version_.role));
+    answer.onlyCaution = divergence.isOnlyCaution(value);
     Paragraph& lead = answer.prose.add();
     lead << phrase(value);
     if (answer.uniformity == Uniformity::Unknown)
@@ -62,7 +72,7 @@ public:
     else
       tellDivergent(value, divergence, answer);
     if (value >= arguments_)
-      tellContext(value, divergence.flow(), answer.prose);
+      tellContext(value, divergence, answer.prose);
     return answer;
   }
 
@@ -77,6 +87,7 @@ private:
   }
 
   std::string resultName(ValueIndex value) const {
+    work::checkStop();
     if (value < arguments_)
       return body_.arguments[value].name;
     return resultNameIn(lineOf(value), body_.language);
@@ -84,14 +95,14 @@ private:
 
   Phrase phrase(ValueIndex value) const {
     const std::string name = resultName(value);
-    return {name.empty() ? briefText(body_, value - arguments_) : name,
+    return {name.empty() ? briefText(lineOf(value), body_.language) : name,
             Link{.function = function_, .value = refOf(value)}};
   }
 
   Phrase block(BlockIndex index) const {
     const Block& described = body_.blocks.at(index);
-    return {'%' + described.name,
-            Link{.function = function_, .value = refOf(arguments_ + terminatorOf(described))}};
+    return {'%' + described.name, Link{.function = function_,
+                                       .value = refOf(arguments_ + flow::terminatorOf(described))}};
   }
 
   std::string calleeOf(ValueIndex value) const {
@@ -99,61 +110,23 @@ private:
     return callee ? callee->name : "";
   }
 
-  std::string_view opcodeOf(ValueIndex value) const {
-    std::string_view opcode;
-    for (const text::Token& token : text::tokenise(lineOf(value)))
-      opcode = token.kind == text::Token::Kind::Opcode ? token.in(lineOf(value)) : opcode;
-    return opcode;
-  }
-
-  std::string whySource(ValueIndex value) const {
-    if (value < arguments_ && version_.target.cpu.starts_with("sm_"))
-      return "is an argument of a function that is not a kernel, so each thread may pass its own";
+  /// `real` is whether the lanes can differ in it.
+  std::string whySource(ValueIndex value, bool real) const {
+    const target::Family family = target::familyOf(trace_.module(trace_.step(step_).module).triple);
     if (value < arguments_)
-      return "is an argument without inreg in " +
-             (version_.role == Role::Shader ? "a shader"
-                                            : std::string("a function that is not a kernel")) +
-             ", so the calling convention gives each lane its own, whatever the callers pass";
-    const std::string callee = calleeOf(value);
-    const std::string_view opcode = opcodeOf(value);
-    const auto calls = [&](std::initializer_list<const char*> parts) {
-      return callee.starts_with("llvm.") && std::ranges::any_of(parts, [&](const char* part) {
-               return callee.find(part) != std::string::npos;
-             });
-    };
-    if (calls({"workitem.id", "mbcnt", ".tid.", "laneid", "tidig"}))
-      return "reads the thread id (" + callee + "), which is different in every lane";
-    if (opcode == "atomicrmw" || opcode == "cmpxchg" || calls({"atomic"}) ||
-        lineOf(value).find(" atomic ") != std::string_view::npos)
-      return "is atomic: the lanes take turns, and each sees what the one before it left";
-    if (opcode == "load")
-      return lineOf(value).find("ptr addrspace(5) ") != std::string_view::npos
-                 ? "is a load from private memory, where one address is a different cell in each "
-                   "lane"
-                 : "is a load through a flat pointer, which may point to private memory, where "
-                   "each lane has its own cell";
-    if (opcode == "addrspacecast" || calls({"addrspacecast"}))
-      return "casts a private pointer to flat, which gives each lane its own address";
-    if (callee.starts_with("llvm.") &&
-        trace_.module(trace_.step(step_).module).triple.starts_with("nvptx"))
-      return "calls " + callee +
-             ", and for NVPTX LLVM takes every call to be divergent, even one that gives all lanes "
-             "the same result";
-    if (callee.starts_with("llvm."))
-      return "calls " + callee + ", which the target lists as giving each lane its own result";
-    if (lineOf(value).find(" asm ") != std::string_view::npos)
-      return "is inline assembly, whose result the target takes to differ between lanes";
-    return "is a call, and LLVM does not look into the callee: any call may give each lane its own "
-           "result";
+      return whyArgumentIsSource(family, version_.role);
+    const text::Operation operation(lineOf(value));
+    return real ? whyIsSource(family, operation) : whyIsOnlyCaution(family, operation);
   }
 
   void tellUniform(ValueIndex value, const Divergence& divergence, Paragraph& text) const {
     if (value < arguments_) {
       text << (version_.role == Role::Kernel
                    ? "it is a kernel argument, and all lanes are launched with the same."
-               : singleLane() ? "only one lane runs this function."
-                              : "it is inreg or otherwise passed in a scalar register, which the "
-                                "whole wave shares.");
+               : singleLane()
+                   ? "only one lane runs this function."
+                   : "it is passed in a scalar register, as inreg arguments are, and the whole "
+                     "wave shares that.");
       return;
     }
     std::vector<Phrase> operands;
@@ -161,9 +134,12 @@ private:
       operands.push_back(phrase(operand));
     if (divergence.seedOf(value) == Seed::AlwaysUniform)
       text << (calleeOf(value).empty() ? "the target knows that this" : calleeOf(value)) +
-                  " gives one result for the whole wave, whatever goes in.";
+                  " gives one result for the whole wave.";
     else if (singleLane())
       text << "only one lane runs this function.";
+    else if (std::ranges::any_of(instructionOf(value).operands,
+                                 [&](ValueIndex each) { return divergence.isDivergent(each); }))
+      text << "an operand is divergent, but LLVM's analysis does not carry that on to it.";
     else if (operands.empty())
       text << "it is no source of divergence, and has no operand that could differ.";
     else
@@ -173,31 +149,35 @@ private:
 
   bool singleLane() const { return version_.target.singleLane; }
 
-  void tellLink(const ChainLink& link, const ChainLink* next, Paragraph& text) const {
+  void tellLink(const ChainLink& link, const ChainLink* next, bool real, Paragraph& text) const {
     text << phrase(link.value);
     switch (link.cause) {
     case Spread::Source:
-      text << " " + whySource(link.value);
+      text << " " + whySource(link.value, real);
       break;
     case Spread::Operand:
       text << " uses " << phrase(next->value);
       break;
     case Spread::Join:
-      text << " is a phi where lanes meet after the branch in " << block(link.branch)
+      text << " is a phi where the ways meet after the branch in " << block(link.branch)
            << ", which depends on " << phrase(next->value);
       break;
     case Spread::Temporal:
       text << " uses " << phrase(link.operand)
-           << " outside its loop, which lanes leave at different iterations by the branch in "
+           << (real ? " outside its loop, which lanes may leave at different iterations by the "
+                      "branch in "
+                    : " outside its loop, which is left by the branch in ")
            << block(link.branch) << ", which depends on " << phrase(next->value);
       break;
     case Spread::Cycle:
-      text << " is in an irreducible cycle, in which lanes fall out of step after the branch in "
+      text << (real ? " is in an irreducible cycle, in which lanes may fall out of step after the "
+                      "branch in "
+                    : " is in an irreducible cycle, after the branch in ")
            << block(link.branch) << ", which depends on " << phrase(next->value);
     }
-    text << (link.cautious ? ". That is LLVM erring on the safe side in a cycle: we find no two "
-                             "ways that part so."
-                           : ".");
+    text << (link.widened ? ". That is LLVM erring on the safe side in a cycle: we find no two "
+                            "ways that part so."
+                          : ".");
   }
 
   void tellDivergent(ValueIndex value, const Divergence& divergence, ValueAnswer& answer) const {
@@ -207,24 +187,31 @@ private:
     Paragraph& lead = prose.paragraphs.back() << " is " << strong("divergent");
     if (chain.empty()) {
       lead << ".";
-      prose.add(Style::Warning)
-          << "LLVM says so, but we found no way from it to a source. That is a bug in Lanescope.";
+      prose.add(Style::Warning) << "LLVM says so, but we found no way from it to a source. "
+                                << (trace_.step(step_).inferred
+                                        ? "This version of LLVM may have a rule that we lack."
+                                        : "That is a bug in Lanescope.");
       return;
     }
+    const bool real = !answer.onlyCaution;
+    if (chain.size() > 1)
+      lead << " because of " << phrase(chain.back().value);
+    if (!real)
+      lead << ", but that is " << strong("only LLVM's caution") << ": no lane can differ";
     if (chain.size() == 1)
-      lead << ", and a source: it " + whySource(value) + '.';
-    else
-      lead << " because of " << phrase(chain.back().value) << ".";
+      lead << (real ? ", and a source: it " : ". It ") + whySource(value, real);
+    lead << ".";
     for (std::size_t i = 0; i < chain.size(); ++i) {
       answer.chain.push_back({phrase(chain[i].value).text, chain[i].cause, refOf(chain[i].value)});
       prose.evidence.values.insert(refOf(chain[i].value));
       if (chain[i].cause > Spread::Operand)
         prose.evidence.values.insert(
-            refOf(arguments_ + terminatorOf(body_.blocks[chain[i].branch])));
+            refOf(arguments_ + flow::terminatorOf(body_.blocks[chain[i].branch])));
       if (i == longestTold && i + 1 < chain.size())
         prose.add(Style::Item) << "…";
       else if (chain.size() > 1 && (i < longestTold || i + 1 == chain.size()))
-        tellLink(chain[i], i + 1 < chain.size() ? &chain[i + 1] : nullptr, prose.add(Style::Item));
+        tellLink(chain[i], i + 1 < chain.size() ? &chain[i + 1] : nullptr, real,
+                 prose.add(Style::Item));
     }
     if (chain.size() > 1)
       return;
@@ -237,24 +224,42 @@ private:
                 << ".";
   }
 
-  void tellContext(ValueIndex value, const ControlFlow& flow, Prose& prose) const {
-    const BlockIndex home = flow.blockOf(value - arguments_);
-    const DivergentBranch* own = flow.branchAt(home);
-    if (own && value == arguments_ + terminatorOf(body_.blocks[home])) {
-      Paragraph& text = prose.add();
-      if (own->reconvergence)
-        text << "The lanes come together again at " << block(*own->reconvergence) << ".";
-      else
-        text << "The lanes never all come together again.";
-      text << (own->cyclesLeft.empty() ? "" : " They can leave the loop at different iterations.");
+  void tellBranch(BlockIndex branch, const Divergence& divergence, Paragraph& text) const {
+    const flow::ControlFlow& flow = divergence.flow();
+    if (divergence.isOnlyCaution(divergence.valueOfBranch(branch))) {
+      text << "All lanes go the same way here.";
+      return;
     }
-    std::vector<Phrase> controllers;
-    for (const DivergentBranch& branch : flow.branches())
-      if (std::ranges::binary_search(branch.region, home))
-        controllers.push_back(block(branch.block));
-    if (!controllers.empty() && isConvergent(trace_, step_, instructionOf(value)))
-      prose.add(Style::Warning) << "This convergent call is under the divergent branch in "
-                                << controllers << ", so only some lanes take part.";
+    if (const auto reconvergence = flow.reconvergenceOf(branch))
+      text << "Lanes that part here come together again at " << block(*reconvergence) << ".";
+    else
+      text << "Lanes that part here may never all come together again.";
+    if (std::ranges::any_of(flow.cyclesOf(branch), [&](std::uint32_t cycle) {
+          return std::ranges::binary_search(flow.leaversOf(cycle), branch);
+        }))
+      text << " They can leave the loop at different iterations.";
+  }
+
+  void tellControllers(BlockIndex home, const Divergence& divergence, Prose& prose) const {
+    const flow::Blocks all = divergence.flow().controllersOf(home);
+    const flow::Blocks real = divergence.withoutCaution(all);
+    std::vector<Phrase> names;
+    for (const BlockIndex branch : real.empty() ? all : real)
+      names.push_back(block(branch));
+    if (!real.empty())
+      prose.add(Style::Warning) << "This convergent call is under the divergent branch in " << names
+                                << ", so some lanes may not take part.";
+    else if (!all.empty())
+      prose.add(Style::Aside) << "LLVM cannot tell, but all lanes go the same way in " << names
+                              << ", and so reach this call together.";
+  }
+
+  void tellContext(ValueIndex value, const Divergence& divergence, Prose& prose) const {
+    const BlockIndex home = divergence.flow().blockOf(value - arguments_);
+    if (divergence.flow().endsInBranch(home) && value == divergence.valueOfBranch(home))
+      tellBranch(home, divergence, prose.add());
+    if (isConvergent(trace_, step_, instructionOf(value)))
+      tellControllers(home, divergence, prose);
     if (std::ranges::any_of(version_.traits, [&](const Trait& trait) {
           return trait.kind == Trait::Kind::IndirectCall && trait.instruction == value - arguments_;
         }))
@@ -302,9 +307,16 @@ std::optional<ValueAnswer> whyValue(const Trace& trace, StepIndex step, SymbolId
   if (answer && trace.step(step).inferred && answer->uniformity == Uniformity::Divergent)
     answer->prose.add(Paragraph::Style::Aside)
         << "The verdicts are the toolchain's. Which value is a source is inferred.";
-  if (answer)
+  if (answer) {
+    tellSelectionOfIr(trace, {step, function}, value.instruction, answer->prose);
     tellRelatives(trace, {step, function}, value.instruction, answer->prose);
+  }
   return answer;
+}
+
+std::vector<ValueAnswer::Step> chainOf(const Trace& trace, StepIndex step, SymbolId function,
+                                       const ValueRef& value) {
+  return Teller(trace, step, function).tell(value).value_or(ValueAnswer()).chain;
 }
 
 } // namespace lanescope::explain

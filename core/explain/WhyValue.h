@@ -1,8 +1,8 @@
 // Why an argument, instruction or branch is divergent, or uniform.
 #pragma once
 
-#include "core/explain/Divergence.h"
 #include "core/explain/Prose.h"
+#include "core/flow/Divergence.h"
 #include "core/trace/Trace.h"
 
 namespace lanescope::explain {
@@ -11,11 +11,13 @@ struct ValueAnswer {
   struct Step {
     /// `%name`, or the text of an instruction that has none.
     std::string value;
-    Spread cause = Spread::Source;
+    flow::Spread cause = flow::Spread::Source;
     ValueRef ref;
   };
 
   trace::Uniformity uniformity = trace::Uniformity::Unknown;
+  /// LLVM calls it divergent, although no lane can differ.
+  bool onlyCaution = false;
   std::vector<Step> chain;
   /// For a source.
   std::vector<std::string> taints;
@@ -35,6 +37,10 @@ std::string nameOfValue(const trace::Trace& trace, trace::StepIndex step, trace:
 std::optional<ValueAnswer> whyValue(const trace::Trace& trace, trace::StepIndex step,
                                     trace::SymbolId function, const ValueRef& value);
 
-std::string_view nameOf(Spread cause);
+/// The chain alone, of a value in LLVM IR.
+std::vector<ValueAnswer::Step> chainOf(const trace::Trace& trace, trace::StepIndex step,
+                                       trace::SymbolId function, const ValueRef& value);
+
+std::string_view nameOf(flow::Spread cause);
 
 } // namespace lanescope::explain

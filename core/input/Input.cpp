@@ -1,6 +1,8 @@
 #include "core/input/Input.h"
 
-#include "core/input/Limits.h"
+#include "core/input/Directives.h"
+#include "core/input/Folder.h"
+#include "core/target/Clues.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -45,20 +47,22 @@ GpuLanguage Input::gpuLanguage() const {
     const QString suffix = QFileInfo(known).suffix();
     if (suffix == "ll" || suffix == "mlir" || suffix == "mir")
       return GpuLanguage::None;
-    if (suffix == "hip" || suffix == "cu" || suffix == "cl")
+    if (suffix == "hip" || suffix == "cu" || suffix == "cuh" || suffix == "cl")
       return suffix == "hip"  ? GpuLanguage::Hip
-             : suffix == "cu" ? GpuLanguage::Cuda
-                              : GpuLanguage::OpenCl;
+             : suffix == "cl" ? GpuLanguage::OpenCl
+                              : GpuLanguage::Cuda;
   }
   static const QRegularExpression kernel(
-      R"(^(?!\s*(;|//))(?:.*\b__(global|device)__\b|\s*(__)?kernel\s.*\bvoid\b))",
+      R"(^(?!\s*(;|//))(?:.*(\b__(?:global|device)__\b|)"
+      R"(#\s*include\s*[<"](?:hip/hip|cuda)_runtime\.h)|\s*(__)?kernel\s.*\bvoid\b))",
       QRegularExpression::MultilineOption);
   const QString start(bytes.left(sampleSize));
   const auto found = kernel.match(start);
-  return !found.hasMatch()         ? GpuLanguage::None
-         : !found.hasCaptured(2)   ? GpuLanguage::OpenCl
-         : start.contains("<cuda") ? GpuLanguage::Cuda
-                                   : GpuLanguage::Hip;
+  static const QRegularExpression cuda(R"(<cuda|"cuda|\bcuda[A-Z])");
+  return !found.hasMatch()                                     ? GpuLanguage::None
+         : !found.hasCaptured(2)                               ? GpuLanguage::OpenCl
+         : start.contains(cuda) && !start.contains("hip/hip_") ? GpuLanguage::Cuda
+                                                               : GpuLanguage::Hip;
 }
 
 bool Input::isMir() const {
@@ -67,8 +71,19 @@ bool Input::isMir() const {
          (!isBitcode() && QString(bytes.left(sampleSize)).contains(opening));
 }
 
+bool Input::isAssembly() const {
+  static const QRegularExpression module(R"(^\s*(define .*@|module\b|func\.func ))",
+                                         QRegularExpression::MultilineOption);
+  const std::string_view start = text().substr(0, sampleSize);
+  for (const QString& known : {innerName, name})
+    if (known.endsWith(".ll") || known.endsWith(".mlir"))
+      return false;
+  return target::targetOfAssembly(start) && !isGpuSource() && !isMir() &&
+         !QString(bytes.left(sampleSize)).contains(module);
+}
+
 bool Input::isMlir() const {
-  if (isBitcode() || isGpuSource())
+  if (isBitcode() || isGpuSource() || isAssembly())
     return bytes.startsWith(bytecodeMagic);
   for (const QString& known : {innerName, unwrapped ? QString() : name})
     if (known.endsWith(".mlir") || known.endsWith(".ll") || known.endsWith(".mir"))
@@ -101,6 +116,8 @@ QString Input::fileName() const {
     return info.completeBaseName() + (language == GpuLanguage::Hip    ? ".hip"
                                       : language == GpuLanguage::Cuda ? ".cu"
                                                                       : ".cl");
+  if (isAssembly())
+    return info.fileName() + (suffix.isEmpty() ? ".s" : "");
   return info.fileName() + (isMir() ? ".mir" : isMlir() ? ".mlir" : ".ll");
 }
 
@@ -125,10 +142,13 @@ std::variant<std::vector<Input>, ReadError> decode(Input raw) {
   if (raw.isRecord() || raw.isBitcode() || raw.bytes.size() > largestWrapped ||
       raw.bytes.contains('\0'))
     return std::vector{std::move(raw)};
-  if (raw.isGpuSource() && !raw.bytes.contains("```"))
+  if (isTestOfSuite(raw.path, raw.bytes))
+    return std::vector{std::move(raw)};
+  if ((raw.isGpuSource() || raw.isAssembly()) && !raw.bytes.contains("```"))
     return std::vector{std::move(raw)};
 
-  const auto unwrapped = unwrap(QString::fromUtf8(raw.bytes));
+  const QString whole = QString::fromUtf8(raw.bytes);
+  const auto unwrapped = unwrap(whole);
   if (const auto* error = std::get_if<ReadError>(&unwrapped))
     return ReadError{raw.name + ": " + error->message};
   std::vector<Input> parts;
@@ -139,7 +159,8 @@ std::variant<std::vector<Input>, ReadError> decode(Input raw) {
                      .unwrapped = true,
                      .innerName = part.name,
                      .part = static_cast<int>(parts.size()) + 1,
-                     .note = (deeds + part.deeds).join(", ")});
+                     .note = (deeds + part.deeds).join(", "),
+                     .report = whole});
   return parts.empty() ? std::vector{std::move(raw)} : parts;
 }
 
@@ -162,11 +183,12 @@ std::variant<Input, ReadError> choose(std::variant<std::vector<Input>, ReadError
                         : " holds several files. Choose one with --part:\n" + titles.join('\n'))};
 }
 
-std::variant<std::vector<Input>, ReadError> readAll(const QString& file) {
+std::variant<std::vector<Input>, ReadError> readAll(const QString& file,
+                                                    const plan::Limits& limits) {
   const bool standardInput = file == "-";
   const QFileInfo info(file);
   if (info.isDir())
-    return ReadError{QString("cannot read %1: it is a folder").arg(file)};
+    return readFolder(file, limits);
 
   QFile source(file);
   if (!(standardInput ? source.open(stdin, QIODevice::ReadOnly) : source.open(QIODevice::ReadOnly)))
@@ -180,7 +202,7 @@ std::variant<std::vector<Input>, ReadError> readAll(const QString& file) {
   if (info.isFile() && !input.path.isEmpty() && !input.isTrace() &&
       !QStringConverter::encodingForData(input.bytes) && looksLikeLog(input.bytes))
     return decode(std::move(input));
-  const qint64 largest = qint64{limits().inputMiB} << 20;
+  const qint64 largest = qint64{limits.inputMiB} << 20;
   input.bytes.reserve(std::min(source.size(), largest) + 1);
   for (QByteArray more; std::max<qint64>(source.size(), input.bytes.size()) <= largest &&
                         !(more = source.read(1 << 20)).isEmpty();)
@@ -188,7 +210,7 @@ std::variant<std::vector<Input>, ReadError> readAll(const QString& file) {
   if (std::max<qint64>(source.size(), input.bytes.size()) > largest)
     return ReadError{QString("%1 is larger than the limit of %2 MiB; --max-input raises it")
                          .arg(input.name)
-                         .arg(limits().inputMiB)};
+                         .arg(limits.inputMiB)};
   if (input.name.endsWith(".lanescope") && !input.isTrace())
     return ReadError{input.name + " is not a Lanescope trace, or is cut short"};
   return decode(std::move(input));

@@ -1,7 +1,11 @@
 #include "core/input/Unwrap.h"
 
+#include "core/input/Directives.h"
+#include "core/target/Clues.h"
+
 #include <QRegularExpression>
 #include <algorithm>
+#include <functional>
 
 namespace lanescope::input {
 namespace {
@@ -90,6 +94,17 @@ std::vector<Draft> filesOfPatch(const Draft& patch, QStringList& touched, QStrin
   return files;
 }
 
+bool holdsModule(const Draft& block) {
+  static const QRegularExpression opening(
+      R"(^\s*(define\s.*@|(builtin\.)?module\b.*\{|"builtin\.module"|[\w.]*func\s.*@|name:\s)|RUN:)"
+      R"(|\b__global__\b|kernel\s+void\b)");
+  return !block.lines.filter(opening).isEmpty();
+}
+
+bool isAssembly(const Draft& block) {
+  return !holdsModule(block) && target::targetOfAssembly(block.lines.join('\n').toStdString());
+}
+
 std::vector<Draft> fencedBlocks(const Draft& page) {
   static const QRegularExpression fence(R"(^ {0,3}(`{3,}|~{3,})\s*([\w+]*))");
   std::vector<Draft> blocks;
@@ -102,11 +117,17 @@ std::vector<Draft> fencedBlocks(const Draft& page) {
       ++close;
     Draft block{{}, only(page.lines, open + 1, close), page.deeds};
     block.deeds << QString("took the code out of the Markdown fence at line %1").arg(open + 1);
-    if (std::ranges::any_of(block.lines, startsCode) ||
+    if (std::ranges::any_of(block.lines, startsCode) || isAssembly(block) ||
         match.captured(2).contains(QRegularExpression("^(llvm|mlir)")))
       blocks.push_back(std::move(block));
     open = close;
   }
+  // A report also quotes commands, backtraces and what came out.
+  for (const auto holds : {holdsModule, isAssembly})
+    if (std::ranges::any_of(blocks, holds)) {
+      std::erase_if(blocks, std::not_fn(holds));
+      break;
+    }
   return blocks;
 }
 
@@ -162,12 +183,43 @@ void takeOffTitle(Draft& draft) {
   }
 }
 
+void trim(Draft& draft, void (*takeOff)(Draft&)) {
+  Draft trimmed = draft;
+  takeOff(trimmed);
+  if (!losesDirectives(draft.lines, trimmed.lines))
+    draft = std::move(trimmed);
+}
+
 /// A string or a comment may hold anything. An odd character elsewhere shows that none was meant.
 bool standsInCode(const Draft& draft, const QRegularExpression& odd) {
   static const QRegularExpression inert(R"("[^"]*"|(;|//|^\s*# )[^\n]*)",
                                         QRegularExpression::MultilineOption);
   QString text = draft.lines.join('\n');
   return text.contains(odd) && text.remove(inert).contains(odd);
+}
+
+/// A terminal's session goes on after the file, with a command and what that printed.
+void takeOffSession(Draft& draft) {
+  static const QRegularExpression prompt(R"(^(\S*\$|\x{276f}|julia>) \S)",
+                                         QRegularExpression::MultilineOption);
+  const auto closing = std::ranges::find(draft.lines, "}") - draft.lines.begin();
+  const qsizetype end = draft.lines.indexOf(QRegularExpression(prompt.pattern() + ".*"), closing);
+  if (end < 0 || !standsInCode(draft, prompt) || !draft.lines.filter("RUN:").isEmpty())
+    return;
+  draft.lines = draft.lines.first(end);
+  draft.deeds << QString("left out the commands and their output from line %1").arg(end + 1);
+}
+
+/// Sentences after the last function, with no code among them.
+void takeOffPostscript(Draft& draft) {
+  static const QRegularExpression sentence(R"(^([A-Z][a-z]*[,:.!]?( [^;]*)?|\S*mlir-opt .*)$)");
+  const qsizetype closing = draft.lines.lastIndexOf("}");
+  const qsizetype end = closing < 0 ? -1 : draft.lines.indexOf(sentence, closing);
+  if (end < 0 || std::ranges::any_of(draft.lines.sliced(end), startsCode) ||
+      !draft.lines.filter("RUN:").isEmpty() || draft.lines.first(end).join(' ').count('"') % 2 != 0)
+    return;
+  draft.lines = draft.lines.first(end);
+  draft.deeds << QString("left out the text below line %1").arg(end);
 }
 
 void takeOffColours(Draft& draft) {
@@ -195,7 +247,7 @@ std::variant<std::vector<Part>, ReadError> unwrap(const QString& text) {
   const auto isCode = [](const Draft& draft) {
     const qsizetype first = firstText(draft.lines);
     // Three dashes start a file of MIR, and also the body of many a mail.
-    return first == draft.lines.size() ||
+    return first == draft.lines.size() || isPlainTest(draft.lines) ||
            (startsCode(QString(draft.lines[first]).replace(noBreakSpace, ' ')) &&
             (!draft.lines[first].startsWith("---") || draft.lines.filter("+++ ").isEmpty()));
   };
@@ -222,9 +274,12 @@ std::variant<std::vector<Part>, ReadError> unwrap(const QString& text) {
   std::vector<Part> parts;
   for (Draft& draft : drafts) {
     if (!isCode(draft))
-      takeOffNumbers(draft);
-    if (!isCode(draft) && draft.deeds.filter("patch").isEmpty())
-      takeOffTitle(draft);
+      trim(draft, takeOffNumbers);
+    takeOffSession(draft);
+    takeOffPostscript(draft);
+    if (!isCode(draft) && draft.deeds.filter("patch").isEmpty() && !isAssembly(draft))
+      trim(draft, takeOffTitle);
+
     mendSpaces(draft);
     const bool ended = draft.lines.isEmpty() || draft.lines.last().isEmpty();
     if (!draft.deeds.isEmpty())

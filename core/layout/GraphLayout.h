@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <stop_token>
 #include <vector>
 
 namespace lanescope::layout {
@@ -50,12 +49,12 @@ struct Placement {
 };
 
 /// Runs top to bottom or left to right, whichever fills a pane of `aspect` (width over height)
-/// better. May be called from any thread. Throws std::runtime_error, also when it is stopped.
-Placement place(const Graph& graph, double aspect, const std::stop_token& stop = {});
+/// better. May be called from any thread. Throws std::runtime_error, and work::Stopped.
+Placement place(const Graph& graph, double aspect);
 
 /// As place(), but in one piece and always top to bottom, as control flows.
-inline Placement placeDownwards(const Graph& graph, const std::stop_token& stop = {}) {
-  return place(graph, 0, stop);
+inline Placement placeDownwards(const Graph& graph) {
+  return place(graph, 0);
 }
 
 } // namespace lanescope::layout

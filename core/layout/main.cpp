@@ -1,5 +1,6 @@
 // lanescope-layout: a graph in, its placement out. Graphviz cannot be interrupted, but this can.
 #include "core/layout/Graphviz.h"
+#include "core/layout/Layered.h"
 #include "core/layout/Wire.h"
 
 #include <algorithm>
@@ -18,6 +19,8 @@ constexpr double pointsPerInch = 72;
 constexpr double partSpacing = 22;
 /// Beyond this many edges a part gets one quick layout, not the better of two careful ones.
 constexpr std::size_t manyEdges = 200;
+/// Graphviz takes one to two seconds for edges that cross this many gaps between ranks.
+constexpr std::size_t mostGapsForDot = 2000;
 
 /// A connected part, with its nodes and edges renumbered from 0.
 struct Part {
@@ -121,6 +124,11 @@ Placement runDot(const Graph& graph, bool leftToRight) {
   return placement;
 }
 
+Placement placeWhole(const Graph& graph, bool leftToRight) {
+  return gapsCrossed(graph) > mostGapsForDot ? placeInRanks(graph, leftToRight)
+                                             : runDot(graph, leftToRight);
+}
+
 /// The height of the smallest pane of this aspect that holds the size.
 double extent(Size size, double aspect) {
   return std::max(size.width / aspect, size.height);
@@ -131,10 +139,10 @@ Placement placePart(const Graph& graph, double aspect) {
     return {.centres = {{graph.nodes[0].width / 2, graph.nodes[0].height / 2}},
             .size = graph.nodes[0]};
   // Names make boxes wide, so a rank of many is shorter as a column.
-  Placement across = runDot(graph, true);
+  Placement across = placeWhole(graph, true);
   if (graph.edges.size() > manyEdges)
     return across;
-  Placement down = runDot(graph, false);
+  Placement down = placeWhole(graph, false);
   return extent(down.size, aspect) <= extent(across.size, aspect) ? down : across;
 }
 
@@ -195,7 +203,7 @@ int main() try {
   Receiver receiver{bytes};
   carry(receiver, question);
   Placement placement = question.aspect > 0 ? placeInParts(question.graph, question.aspect)
-                                            : runDot(question.graph, false);
+                                            : placeWhole(question.graph, false);
   Sender sender;
   carry(sender, placement);
   std::cout << sender.bytes;

@@ -61,7 +61,7 @@ QString answer(const QStringList& words, const Trace& trace, const explain::Link
   if (kind == "cause")
     return why->chain.empty()
                ? "none"
-               : QString::fromStdString(std::string(nameOf(why->chain.front().cause)));
+               : QString::fromStdString(std::string(explain::nameOf(why->chain.front().cause)));
   const auto line = std::ranges::find(listing, value.instruction, &diff::Line::instruction);
   const auto costs =
       line == listing.end() || !value.instruction.valid() ? std::nullopt : line->costs;

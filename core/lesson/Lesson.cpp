@@ -1,6 +1,6 @@
 #include "core/lesson/Lesson.h"
 
-#include "core/lit/Shell.h"
+#include "core/sandbox/Shell.h"
 
 #include <QDir>
 #include <QFile>
@@ -28,7 +28,7 @@ public:
                  ? ""
                  : "a lesson has one input, before its first page";
     } else if (const auto found = directive.match(line); found.hasMatch()) {
-      const auto stages = lit::splitStages("- " + found.captured(2).toStdString());
+      const auto stages = sandbox::splitStages("- " + found.captured(2).toStdString());
       if (!stages || stages->size() != 1 || !stages->front().redirections.empty())
         return "a quote is left open, or one of < > | ; & stands outside quotes";
       QStringList words;
@@ -104,7 +104,7 @@ input::Input Lesson::inputOf(const Page& page) const {
   return {.name = inputName, .bytes = page.input.toUtf8()};
 }
 
-lit::Request requestOf(const Page& page) {
+plan::Request requestOf(const Page& page) {
   return {.runLine = page.runLine > 0 ? std::optional(page.runLine) : std::nullopt,
           .lower = page.lower};
 }

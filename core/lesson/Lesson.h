@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/input/Input.h"
-#include "core/lit/Plan.h"
+#include "core/plan/Plan.h"
 
 #include <QStringList>
 #include <variant>
@@ -43,7 +43,7 @@ struct Lesson {
   std::vector<Page> pages;
 };
 
-lit::Request requestOf(const Page& page);
+plan::Request requestOf(const Page& page);
 
 /// Other Markdown is just a wrapping around code.
 bool isLesson(const QString& file);

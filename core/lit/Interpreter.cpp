@@ -1,6 +1,8 @@
 #include "core/lit/Interpreter.h"
 
-#include "core/lit/Invocation.h"
+#include "core/files/Save.h"
+#include "core/plan/Invocation.h"
+#include "core/sandbox/Relay.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -8,6 +10,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <list>
 #include <span>
 
 namespace lanescope::lit {
@@ -34,9 +37,27 @@ std::vector<std::string> flagsOf(const sandbox::Command& command) {
   std::vector<std::string> flags;
   if (const auto given = command.environment.find("FILECHECK_OPTS");
       given != command.environment.end())
-    flags = splitStages(given->second).value_or(std::vector<Stage>(1)).front().words;
+    flags = sandbox::splitStages(given->second).value_or(std::vector<Stage>(1)).front().words;
   flags.insert(flags.end(), command.words.begin() + 1, command.words.end());
   return flags;
+}
+
+/// `captures` are the files in memory that stand for pipes. A program that opens /dev/stdout would
+/// empty such a file and write from its start, so that one is given real pipes.
+Exit runThrough(sandbox::Command command, const std::array<Descriptor, 2>& captures,
+                const Context& context) {
+  const bool reopens = std::ranges::any_of(command.words, [](const std::string& word) {
+    return word.find("/dev/std") != std::string::npos || word.find("/fd/") != std::string::npos;
+  });
+  std::list<sandbox::Relay> relays;
+  for (const Descriptor& capture : captures)
+    if (reopens) {
+      const sandbox::Relay& relay = relays.emplace_back(capture);
+      for (Descriptor& stream : command.streams)
+        if (stream.get() == capture.get())
+          stream = relay.inlet();
+    }
+  return sandbox::Child(command).wait(context.patience, context.stop);
 }
 
 } // namespace
@@ -47,7 +68,7 @@ Interpreter::Interpreter(const input::Input& test, const Context& context)
   paths_ = {file, file.empty() ? folder_ : file.parent_path(), folder_};
   if (!test.isAsOnDisk()) {
     paths_.file = folder_ / test.fileName().toStdString();
-    std::ofstream(paths_.file, std::ios::binary).write(test.bytes.data(), test.bytes.size());
+    files::save(paths_.file, test.bytes.toStdString());
   }
   const sandbox::Environment own = sandbox::ownEnvironment();
   for (const auto& [name, value] : own)
@@ -87,24 +108,51 @@ bool Interpreter::runBuiltIn(const Call& call) {
   if (call.program == "export")
     for (const auto& [name, value] : Call({.words = call.arguments}).variables)
       environment_[name] = paths_.expand(value.value_or(""));
-  if (call.program != "cd")
+  if (call.program == "popd") {
+    if (!call.arguments.empty() || pushedFolders_.empty())
+      return false;
+    folder_ = pushedFolders_.back();
+    pushedFolders_.pop_back();
+  }
+  if (call.program != "cd" && call.program != "pushd")
     return true;
   if (call.arguments.size() != 1 || !fs::is_directory(resolve(call.arguments.front())))
     return false;
+  if (call.program == "pushd")
+    pushedFolders_.push_back(folder_);
   folder_ = fs::canonical(resolve(call.arguments.front()));
   return true;
 }
 
-bool Interpreter::runStage(const Stage& stage, Streams streams, LineResult& result) {
+Stage Interpreter::withFilesRead(Stage stage) const {
+  const std::vector<std::string> written = stage.words;
+  for (std::string& word : stage.words)
+    word = replaceReadFiles(word, [this](const std::string& file) {
+      return escapePercents(contentsOf(resolve(file)));
+    });
+  if (stage.words != written) {
+    checkAvailable(Call(stage));
+    if (!context_.trusted)
+      checkHarmless(stage);
+  }
+  return stage;
+}
+
+void Interpreter::redirect(const Stage& stage, Streams& streams) const {
   const Descriptor log = streams[2];
   for (const Redirection& redirection : stage.redirections) {
     using enum Redirection::Kind;
-    const int copied = redirection.target == "/dev/stdout"   ? 1
-                       : redirection.target == "/dev/stderr" ? 2
-                       : redirection.kind == Duplicate       ? redirection.target.front() - '0'
-                                                             : -1;
+    const int named = redirection.target == "/dev/stdout"   ? 1
+                      : redirection.target == "/dev/stderr" ? 2
+                                                            : -1;
+    const int copied = redirection.kind == Duplicate ? redirection.target.front() - '0' : named;
     if (std::max(redirection.descriptor, copied) >= std::ssize(streams))
-      throw Stop(Verdict::Fail, "only descriptors 0, 1 and 2 can be redirected");
+      throw Stop(TestVerdict::Fail, "only descriptors 0, 1 and 2 can be redirected");
+    // lit's own shell opens these for itself, so nothing sent there reaches the next stage.
+    if (named >= 0 && !usesRealShell()) {
+      streams.at(redirection.descriptor) = log;
+      continue;
+    }
     if (copied < 0 && redirection.kind != Read)
       checkWritable(redirection.target); // Again, since `cd` may have moved it.
     streams.at(redirection.descriptor) =
@@ -115,21 +163,26 @@ bool Interpreter::runStage(const Stage& stage, Streams streams, LineResult& resu
                                            : O_RDWR | O_CREAT |
                                                  (redirection.kind == Append ? O_APPEND : O_TRUNC));
   }
+}
+
+bool Interpreter::runStage(const Stage& stage, Streams streams, LineResult& result) {
+  const Descriptor log = streams[2];
+  const Descriptor piped = streams[1];
+  redirect(stage, streams);
   const Call call(stage);
-  if (call.program.empty() || call.program == ":" || call.program == "cd" ||
-      call.program == "export")
-    return runBuiltIn(call);
+  if (call.isBuiltIn())
+    return runBuiltIn(call) == (call.negations % 2 == 0);
 
   sandbox::Command command = commandFor(stage, call);
   // Its account of each check goes to standard error, which a test may want as it is.
   const bool inspected = call.name == "FileCheck" && streams[2].get() == log.get();
-  const checks::Request request = checks::Request::parse(flagsOf(command));
+  const checks::Flags request = checks::Flags::parse(flagsOf(command));
   if (inspected)
     command.words.insert(command.words.end(),
                          {"-vv", "--color=0", "--dump-input-filter=all",
                           context_.detailed ? "--dump-input=always" : "--dump-input=fail"});
   command.streams = streams;
-  const Exit exit = sandbox::Child(command).wait(context_.patience, context_.stop);
+  const Exit exit = runThrough(std::move(command), {piped, log}, context_);
 
   std::string said = streams[2].contents();
   if (inspected && exit.kind == Exit::Kind::Exited &&
@@ -149,11 +202,11 @@ bool Interpreter::runStage(const Stage& stage, Streams streams, LineResult& resu
                       (said.find(std::strerror(EACCES)) != std::string::npos ||
                        said.find(std::strerror(EPERM)) != std::string::npos);
   if (!context_.trusted && (denied || exit.kind == Exit::Kind::Refused))
-    throw Stop(Verdict::Untrusted,
+    throw Stop(TestVerdict::Untrusted,
                call.name + ' ' +
                    (denied ? "tried to write outside its scratch folder" : exit.describe()));
   if (exit.kind == Exit::Kind::TimedOut || exit.kind == Exit::Kind::Cancelled)
-    throw Stop(Verdict::Unresolved, call.name + ' ' + exit.describe());
+    throw Stop(TestVerdict::Unresolved, call.name + ' ' + exit.describe());
 
   // To `not`, a crash is no failure of the kind that it expects.
   const bool crashed = exit.kind != Exit::Kind::Exited;
@@ -185,7 +238,7 @@ bool Interpreter::runStages(std::span<const Stage> stages, bool feedsOn, std::st
     }
     const Streams streams{Descriptor::inMemory(piped), Descriptor::inMemory(),
                           Descriptor::inMemory()};
-    passed = runStage(stage, streams, result) && passed;
+    passed = runStage(withFilesRead(stage), streams, result) && passed;
     piped = streams[1].contents();
     if (i + 1 < stages.size() ? stages[i + 1].link != Pipe : !feedsOn)
       result.log += piped;
@@ -196,7 +249,7 @@ bool Interpreter::runStages(std::span<const Stage> stages, bool feedsOn, std::st
 LineResult Interpreter::run(const ScriptLine& line) {
   constexpr std::size_t longestLog = 1 << 20;
   LineResult result{line.line, spell(line)};
-  const auto stop = [&](Verdict verdict, const char* reason) {
+  const auto stop = [&](TestVerdict verdict, const char* reason) {
     result.verdict = verdict;
     result.reason = reason;
     result.sound = false;
@@ -204,11 +257,11 @@ LineResult Interpreter::run(const ScriptLine& line) {
   try {
     std::string piped;
     if (!runStages(parse(line), false, piped, result))
-      result.verdict = Verdict::Fail;
+      result.verdict = TestVerdict::Fail;
   } catch (const Stop& why) {
     stop(why.verdict, why.what());
   } catch (const std::system_error& error) {
-    stop(Verdict::Fail, error.what());
+    stop(TestVerdict::Fail, error.what());
   }
   result.log.resize(std::min(result.log.size(), longestLog));
   return result;
@@ -216,7 +269,7 @@ LineResult Interpreter::run(const ScriptLine& line) {
 
 std::string Interpreter::inputOf(const ScriptLine& line, std::size_t stage,
                                  const std::string& word) {
-  std::vector<Stage> stages = splitStages(line.command).value_or(std::vector<Stage>());
+  std::vector<Stage> stages = sandbox::splitStages(line.command).value_or(std::vector<Stage>());
   const Stage wanted = stages.at(stage);
   stages.resize(stage);
   LineResult result;
@@ -233,8 +286,9 @@ std::string Interpreter::inputOf(const ScriptLine& line, std::size_t stage,
     const std::string& file = word.empty() ? wanted.input() : word;
     return file.empty() ? piped : contentsOf(resolve(file));
   } catch (const Stop& why) {
-    throw ScriptError(
-        why.what() + std::string(why.verdict == Verdict::Untrusted ? ", which needs --trust" : ""));
+    throw ScriptError(why.what() + std::string(why.verdict == TestVerdict::Untrusted
+                                                   ? ", which needs --trust"
+                                                   : ""));
   } catch (const std::system_error& error) {
     throw ScriptError(error.what());
   }

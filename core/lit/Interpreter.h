@@ -12,7 +12,7 @@
 
 namespace lanescope::lit {
 
-enum class Verdict : std::uint8_t {
+enum class TestVerdict : std::uint8_t {
   Pass,
   ExpectedFail,
   Unsupported,
@@ -24,13 +24,14 @@ enum class Verdict : std::uint8_t {
 
 struct Context {
   Toolchain toolchain;
-  Settings settings;
+  TestSettings settings;
   bool trusted = false;
   /// Whether checks that pass get their ranges too, which takes FileCheck longer.
   bool detailed = false;
   /// Whether later lines run after a failed FileCheck. In lit they do not.
   bool goesOn = true;
   std::chrono::seconds patience{300};
+  plan::Limits limits;
   std::stop_token stop;
 };
 
@@ -38,7 +39,7 @@ struct LineResult {
   int line = 0;
   /// With the paths in.
   std::string command;
-  Verdict verdict = Verdict::Pass;
+  TestVerdict verdict = TestVerdict::Pass;
   std::string reason;
   /// What its programs wrote to streams that lead nowhere.
   std::string log;
@@ -62,11 +63,15 @@ public:
 private:
   /// Ends a line that cannot, or may not, go on.
   struct Stop : ScriptError {
-    Stop(Verdict verdict, const std::string& reason) : ScriptError(reason), verdict(verdict) {}
-    Verdict verdict;
+    Stop(TestVerdict verdict, const std::string& reason) : ScriptError(reason), verdict(verdict) {}
+    TestVerdict verdict;
   };
   using Streams = std::array<sandbox::Descriptor, 3>;
 
+  /// Otherwise lit's own shell is followed, which LLVM's suites use.
+  bool usesRealShell() const {
+    return context_.settings.fromLit && !context_.settings.internalShell;
+  }
   std::vector<Stage> parse(const ScriptLine& line) const;
   std::string locate(const Call& call) const;
   void checkAvailable(const Call& call) const;
@@ -76,6 +81,9 @@ private:
   /// Returns whether they passed, and leaves in `piped` what the last wrote.
   bool runStages(std::span<const Stage> stages, bool feedsOn, std::string& piped,
                  LineResult& result);
+  /// With each `%{readfile:}` read, and vetted again.
+  Stage withFilesRead(Stage stage) const;
+  void redirect(const Stage& stage, Streams& streams) const;
   bool runStage(const Stage& stage, Streams streams, LineResult& result);
   bool runBuiltIn(const Call& call);
   sandbox::Command commandFor(const Stage& stage, const Call& call) const;
@@ -84,6 +92,7 @@ private:
   sandbox::Scratch scratch_;
   Paths paths_;
   std::filesystem::path folder_;
+  std::vector<std::filesystem::path> pushedFolders_;
   sandbox::Environment environment_;
 };
 

@@ -1,6 +1,6 @@
 #include "core/lit/Programs.h"
 
-#include "core/lit/Invocation.h"
+#include "core/plan/Invocation.h"
 
 #include <algorithm>
 
@@ -52,6 +52,10 @@ Call::Call(const Stage& stage) {
     name = "mlir-runner"; // Once mlir-cpu-runner, mlir-cuda-runner and others.
 }
 
+bool Call::isBuiltIn() const {
+  return isAmong(program, {"", ":", "cd", "export", "popd", "pushd"});
+}
+
 bool isLlvmTool(std::string_view name) {
   return isAmong(
       name, {"FileCheck",      "count",        "llc",       "llvm-as",        "llvm-bcanalyzer",
@@ -77,7 +81,7 @@ bool isHarmlessVariable(std::string_view name) {
 }
 
 bool bringsCode(std::string_view flag) {
-  const std::string_view name = flag.starts_with('-') ? flagName(flag) : "";
+  const std::string_view name = flag.starts_with('-') ? plan::flagName(flag) : "";
   return flag.starts_with('@') || has(flag, "toolkit=") ||
          isAmong(name, {"load", "load-pass-plugin", "load-dialect-plugin", "exec-on-ir-change",
                         "print-changed-diff-path", "print-changed-dot-path"}) ||
@@ -85,30 +89,31 @@ bool bringsCode(std::string_view flag) {
 }
 
 bool writesFile(std::string_view flag) {
-  return flag.starts_with('-') && isAmong(flagName(flag), {"o",
-                                                           "log-actions-to",
-                                                           "profile-actions-to",
-                                                           "remarks-output-file",
-                                                           "mlir-print-ir-tree-dir",
-                                                           "mlir-generate-reproducer",
-                                                           "mlir-pass-pipeline-crash-reproducer",
-                                                           "dot-cfg-dir",
-                                                           "pass-remarks-output",
-                                                           "info-output-file",
-                                                           "time-trace",
-                                                           "time-trace-file",
-                                                           "ir-dump-directory",
-                                                           "thin-link-bitcode-file",
-                                                           "debugify-export",
-                                                           "split-dwarf-output",
-                                                           "verify-di-preserve-export",
-                                                           "opt-bisect-print-ir-path",
-                                                           "print-on-crash-path",
-                                                           "lowertypetests-write-summary",
-                                                           "wholeprogramdevirt-write-summary",
-                                                           "cfg-dot-filename-prefix",
-                                                           "stack-usage-file",
-                                                           "callgraph-dot-filename-prefix"});
+  return flag.starts_with('-') &&
+         isAmong(plan::flagName(flag), {"o",
+                                        "log-actions-to",
+                                        "profile-actions-to",
+                                        "remarks-output-file",
+                                        "mlir-print-ir-tree-dir",
+                                        "mlir-generate-reproducer",
+                                        "mlir-pass-pipeline-crash-reproducer",
+                                        "dot-cfg-dir",
+                                        "pass-remarks-output",
+                                        "info-output-file",
+                                        "time-trace",
+                                        "time-trace-file",
+                                        "ir-dump-directory",
+                                        "thin-link-bitcode-file",
+                                        "debugify-export",
+                                        "split-dwarf-output",
+                                        "verify-di-preserve-export",
+                                        "opt-bisect-print-ir-path",
+                                        "print-on-crash-path",
+                                        "lowertypetests-write-summary",
+                                        "wholeprogramdevirt-write-summary",
+                                        "cfg-dot-filename-prefix",
+                                        "stack-usage-file",
+                                        "callgraph-dot-filename-prefix"});
 }
 
 } // namespace lanescope::lit

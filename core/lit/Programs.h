@@ -2,13 +2,18 @@
 // what is listed runs confined.
 #pragma once
 
-#include "core/lit/Shell.h"
+#include "core/sandbox/Shell.h"
 
 namespace lanescope::lit {
+
+using sandbox::Redirection;
+using sandbox::Stage;
 
 /// A stage without the `not` and `env` before its program.
 struct Call {
   explicit Call(const Stage& stage);
+  /// Whether the shell does it itself, as it does `cd`, or there is nothing to do.
+  bool isBuiltIn() const;
 
   /// As written. Empty if there is none.
   std::string program;

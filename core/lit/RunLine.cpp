@@ -25,8 +25,21 @@ std::string takeInput(std::vector<std::string>& words) {
   return "";
 }
 
+/// Whether the stage's standard input is the module that the line's last compiler so far wrote.
+bool followsDirectly(const RunLine& run, const std::vector<Stage>& stages, std::size_t index) {
+  if (run.compiles.empty() || run.compiles.back().stage + 1 != index)
+    return false;
+  const Stage& before = stages[index - 1];
+  return stages[index].link == Stage::Link::Pipe && stages[index].input().empty() &&
+         std::ranges::all_of(before.redirections,
+                             [](const Redirection& each) {
+                               return each.kind == Redirection::Kind::Read || each.descriptor == 2;
+                             }) &&
+         std::ranges::count(before.words, "disable-output", plan::flagName) == 0;
+}
+
 void interpret(RunLine& run) {
-  const auto stages = splitStages(run.command);
+  const auto stages = sandbox::splitStages(run.command);
   run.obstacle = stages ? "it runs no compiler that can be stepped" : "a quote in it is not closed";
   bool pipeCarriesFile = false;
   for (std::size_t index = 0; stages && index < stages->size(); ++index) {
@@ -49,10 +62,15 @@ void interpret(RunLine& run) {
     if (!invocation)
       continue;
     std::erase(invocation->flags, "-");
-    if (!missing.empty())
+    if (std::ranges::any_of(stage.words, [](const std::string& word) {
+          return word.find("%{readfile:") != std::string::npos;
+        }))
+      run.obstacle = "its flags come from %{readfile:}, which is read only as the test runs";
+    else if (!missing.empty())
       run.obstacle = "nothing defines " + missing + ", which --substitute can";
     else
-      run.compiles.push_back({index, std::move(*invocation), readsFile, input});
+      run.compiles.push_back({index, std::move(*invocation), readsFile, input,
+                              input.empty() && followsDirectly(run, *stages, index)});
   }
   if (!run.compiles.empty())
     run.obstacle.clear();
@@ -66,7 +84,19 @@ const Compile* RunLine::chief() const {
   return found != compiles.end() ? &*found : compiles.empty() ? nullptr : &compiles.front();
 }
 
-std::vector<RunLine> findRunLines(std::string_view text, const Settings& settings) {
+std::pair<std::size_t, std::size_t> RunLine::chain() const {
+  if (compiles.empty())
+    return {0, 0};
+  auto first = static_cast<std::size_t>(chief() - compiles.data());
+  std::size_t end = first + 1;
+  while (first > 0 && !compiles[first].readsFile)
+    --first;
+  while (end < compiles.size() && !compiles[end].readsFile)
+    ++end;
+  return {first, end};
+}
+
+std::vector<RunLine> findRunLines(std::string_view text, const TestSettings& settings) {
   std::vector<RunLine> runs;
   const Script script = readScript(text, settings);
   for (const ScriptLine& line : script.lines)

@@ -27,6 +27,18 @@ struct Directive {
   std::string value;
 };
 
+/// A RUN line keeps the blanks on both sides of the break, which count inside quotes, and gains
+/// none.
+void continueWith(Directive& directive, std::string_view blanks, const std::string& more) {
+  std::string& value = directive.value;
+  value.pop_back();
+  if (directive.keyword.ends_with("DEFINE:"))
+    value.erase(value.find_last_not_of(" \t") + 1).push_back(' ');
+  else if (directive.keyword == "RUN:" && !more.empty())
+    value += blanks;
+  value += more;
+}
+
 std::vector<Directive> findDirectives(std::string_view text) {
   constexpr std::array<std::string_view, 7> keywords{
       "RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "DEFINE:", "REDEFINE:", "END."};
@@ -39,8 +51,8 @@ std::vector<Directive> findDirectives(std::string_view text) {
     const std::string_view keyword = keywords.at(std::ranges::min_element(next) - next.begin());
     line += static_cast<int>(std::ranges::count(text.substr(done, at - done), '\n'));
     done = std::min(text.find('\n', at), text.size());
-    const std::string_view value =
-        trim(text.substr(at + keyword.size(), done - at - keyword.size()));
+    const std::string_view rest = text.substr(at + keyword.size(), done - at - keyword.size());
+    const std::string_view value = trim(rest);
     if (keyword == "END." && value.empty())
       break;
     static const QRegularExpression lineNumber(R"(%\(line *(?:([+-]) *(\d+))?\))");
@@ -50,9 +62,7 @@ std::vector<Directive> findDirectives(std::string_view text) {
           match.captured(),
           QString::number(line + (match.captured(1) + match.captured(2)).toLongLong()));
     if (!found.empty() && found.back().keyword == keyword && found.back().value.ends_with('\\')) {
-      std::string& joined = found.back().value;
-      joined =
-          std::string(trim(joined.substr(0, joined.size() - 1))) + ' ' + numbered.toStdString();
+      continueWith(found.back(), rest.substr(0, text::indentationOf(rest)), numbered.toStdString());
     } else {
       found.push_back({keyword, line, numbered.toStdString()});
     }
@@ -64,7 +74,7 @@ std::vector<Directive> findDirectives(std::string_view text) {
 }
 
 /// Takes the innermost `%if` each time, which is the last.
-void chooseBranches(QString& line, const Settings& settings) {
+void chooseBranches(QString& line, const TestSettings& settings) {
   static const QRegularExpression choice(R"(%if (.*?)%\{(.*?)%\}(?:\s*%else\s*%\{(.*?)%\})?)");
   for (qsizetype at = 0; (at = line.lastIndexOf("%if ")) >= 0;) {
     const auto match = choice.match(line, at);
@@ -75,7 +85,7 @@ void chooseBranches(QString& line, const Settings& settings) {
   }
 }
 
-std::string substitute(const std::string& command, const Settings& settings) {
+std::string substitute(const std::string& command, const TestSettings& settings) {
   QString line = qt(command);
   for (int round = 0; round <= settings.expansions; ++round) {
     const QString before = line;
@@ -101,13 +111,13 @@ std::string substitute(const std::string& command, const Settings& settings) {
   return line.replace(percent, "%%").trimmed().toStdString();
 }
 
-void define(const Directive& directive, Settings& settings) {
+void define(const Directive& directive, TestSettings& settings) {
   const std::size_t equals = directive.value.find('=');
   const std::string name(trim(std::string_view(directive.value).substr(0, equals)));
   if (equals == std::string::npos || !name.starts_with("%{") || !name.ends_with('}'))
     throw ScriptError("a definition must read %{name} = value");
   const Substitution fresh =
-      Substitution::of(name, std::string(trim(directive.value.substr(equals + 1))));
+      literalSubstitution(name, std::string(trim(directive.value.substr(equals + 1))));
   const auto old = std::ranges::find_if(settings.substitutions, [&](const Substitution& each) {
     return each.pattern == fresh.pattern || each.pattern == name;
   });
@@ -120,7 +130,7 @@ void define(const Directive& directive, Settings& settings) {
     settings.substitutions.insert(settings.substitutions.begin(), fresh);
 }
 
-void judge(const Directive& directive, const Settings& settings, Script& script) {
+void judge(const Directive& directive, const TestSettings& settings, Script& script) {
   for (const QString& part : qt(directive.value).split(',')) {
     const std::string expression = part.trimmed().toStdString();
     if (expression.empty())
@@ -134,18 +144,27 @@ void judge(const Directive& directive, const Settings& settings, Script& script)
   }
 }
 
-const QRegularExpression& pathPattern() {
-  static const QRegularExpression pattern(
+/// lit replaces `%s` wherever it stands, so `%s_copy` is a path. With `sparing`, what looks more
+/// like a suite's own name, such as `%shlibext`, is left.
+const QRegularExpression& pathPattern(bool sparing) {
+  static const QString start =
       R"(%(?:%|basename_t|\{(?:pathsep|fs-sep|fs-src-root|fs-tmp-root|s:basename|t:stem)\})"
-      R"(|\{/?([sSptT]):(?:real|regex_replacement)\}|[/:]?([tT]|[sSp](?![a-z_]{2}))))");
+      R"(|\{/?([sSptT]):(?:real|regex_replacement)\}|[/:]?([tT]|[sSp])";
+  static const QRegularExpression all(start + "))");
+  static const QRegularExpression spared(start + "(?![a-z]{2})))");
+  return sparing ? spared : all;
+}
+
+const QRegularExpression& readFilePattern() {
+  static const QRegularExpression pattern(R"(%%|%\{readfile:([^}]*)\})");
   return pattern;
 }
 
 } // namespace
 
-Script readScript(std::string_view text, const Settings& settings) {
+Script readScript(std::string_view text, const TestSettings& settings) {
   Script script;
-  Settings current = settings;
+  TestSettings current = settings;
   for (const Directive& directive : findDirectives(text))
     try {
       if (directive.value.ends_with('\\'))
@@ -178,7 +197,7 @@ std::string Paths::expand(std::string_view word, bool forShell) const {
   const QString text = qt(word);
   std::string expanded;
   qsizetype copied = 0;
-  for (const auto& match : pathPattern().globalMatch(text)) {
+  for (const auto& match : pathPattern(forShell).globalMatch(text)) {
     const QString letter = match.captured(1) + match.captured(2);
     const auto other = others.find(match.captured());
     std::string path = other != others.end() ? other->second
@@ -196,8 +215,29 @@ std::string Paths::expand(std::string_view word, bool forShell) const {
   return expanded + text.mid(copied).toStdString();
 }
 
+std::string replaceReadFiles(std::string_view word,
+                             const std::function<std::string(const std::string&)>& textFor) {
+  const QString text = qt(word);
+  std::string replaced;
+  qsizetype copied = 0;
+  for (const auto& match : readFilePattern().globalMatch(text))
+    if (match.hasCaptured(1)) {
+      replaced += text.mid(copied, match.capturedStart() - copied).toStdString() +
+                  textFor(match.captured(1).toStdString());
+      copied = match.capturedEnd();
+    }
+  return replaced + text.mid(copied).toStdString();
+}
+
+std::string escapePercents(std::string_view text) {
+  std::string escaped;
+  for (const char c : text)
+    escaped.append(c == '%' ? 2 : 1, c);
+  return escaped;
+}
+
 bool namesScratch(std::string_view word) {
-  for (const auto& match : pathPattern().globalMatch(qt(word)))
+  for (const auto& match : pathPattern(false).globalMatch(qt(word)))
     if ((match.captured(1) + match.captured(2)).toLower() == "t")
       return true;
   return false;
@@ -205,7 +245,9 @@ bool namesScratch(std::string_view word) {
 
 std::string unknownSubstitution(std::string_view word) {
   static const QRegularExpression name(R"(%(?:\{[-\w:]+\}|[a-zA-Z][-\w]{2,}))");
-  return name.match(qt(word).replace(pathPattern(), "/")).captured().toStdString();
+  return name.match(qt(word).remove(readFilePattern()).replace(pathPattern(true), "/"))
+      .captured()
+      .toStdString();
 }
 
 } // namespace lanescope::lit

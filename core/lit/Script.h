@@ -5,6 +5,7 @@
 
 #include "core/lit/Settings.h"
 
+#include <functional>
 #include <string_view>
 
 namespace lanescope::lit {
@@ -25,7 +26,7 @@ struct Script {
   std::string error;
 };
 
-Script readScript(std::string_view text, const Settings& settings);
+Script readScript(std::string_view text, const TestSettings& settings);
 
 /// Whether the text has a directive whose meaning depends on the features.
 bool asksForFeatures(std::string_view text);
@@ -39,6 +40,12 @@ struct Paths {
   std::filesystem::path folder;
   std::filesystem::path scratch;
 };
+
+/// Replaces each `%{readfile:FILE}`, which lit leaves until the stage is about to run.
+std::string replaceReadFiles(std::string_view word,
+                             const std::function<std::string(const std::string& file)>& textFor);
+/// So that Paths::expand() gives the text back.
+std::string escapePercents(std::string_view text);
 
 /// Whether the word names `%t` or one of its kin.
 bool namesScratch(std::string_view word);

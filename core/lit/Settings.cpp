@@ -1,5 +1,8 @@
 #include "core/lit/Settings.h"
 
+#include "core/input/Directives.h"
+#include "core/target/Target.h"
+
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,11 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr auto hostSupports = "host-supports-";
+
 /// LLVM's suites name a target by its folder in the source tree.
 std::string familyOf(const std::string& target) {
-  for (const auto& [start, family] : {std::pair("amdgcn", "amdgpu"),
-                                      {"nvptx", "nvptx"},
-                                      {"spirv", "spirv"},
+  if (const std::string_view gpu = target::backEndOf(target::familyOf(target)); !gpu.empty())
+    return std::string(gpu);
+  for (const auto& [start, family] : {std::pair("spirv", "spirv"),
                                       {"riscv", "riscv"},
                                       {"ppc", "powerpc"},
                                       {"wasm", "webassembly"}})
@@ -26,12 +31,12 @@ std::string familyOf(const std::string& target) {
   return target;
 }
 
-Settings fromJson(const QJsonObject& object) {
-  Settings settings{.expansions = object["expansions"].toInt(),
-                    .unsupported = object["unsupported"].toBool(),
-                    .pipefail = object["pipefail"].toBool(),
-                    .fromLit = true,
-                    .internalShell = object["internalShell"].toBool()};
+TestSettings fromJson(const QJsonObject& object) {
+  TestSettings settings{.expansions = object["expansions"].toInt(),
+                        .unsupported = object["unsupported"].toBool(),
+                        .pipefail = object["pipefail"].toBool(),
+                        .fromLit = true,
+                        .internalShell = object["internalShell"].toBool()};
   for (const QJsonValue feature : object["features"].toArray())
     settings.features.insert(feature.toString().toStdString());
   for (const QJsonValue pair : object["substitutions"].toArray())
@@ -53,27 +58,30 @@ fs::path findLit(const Toolchain& toolchain) {
 
 } // namespace
 
-Substitution Substitution::of(const std::string& name, std::string replacement) {
+Substitution literalSubstitution(const std::string& name, std::string replacement) {
   return {QRegularExpression::escape(QString::fromStdString(name)).toStdString(),
           std::move(replacement)};
 }
 
-void Settings::add(const Settings& user) {
-  features.insert(user.features.begin(), user.features.end());
-  substitutions.insert(substitutions.begin(), user.substitutions.begin(), user.substitutions.end());
-}
-
-Settings builtInSettings() {
+TestSettings builtInSettings() {
   // What MLIR's own suite gives it unless it is configured otherwise.
-  return {.substitutions = {Substitution::of("%gpu_compilation_format", "fatbin")}};
+  TestSettings settings{
+      .substitutions = {literalSubstitution("%gpu_compilation_format", "fatbin")}};
+  // Not strerror(), which follows the user's locale as LLVM's tools do not.
+  for (const auto& [name, message] : {std::pair("%errc_ENOENT", "'No such file or directory'"),
+                                      {"%errc_EISDIR", "'Is a directory'"},
+                                      {"%errc_EINVAL", "'Invalid argument'"},
+                                      {"%errc_EACCES", "'Permission denied'"}})
+    settings.substitutions.push_back(literalSubstitution(name, message));
+  return settings;
 }
 
-Settings defaultSettings(const Toolchain& toolchain) {
+TestSettings defaultSettings(const Toolchain& toolchain) {
   static std::mutex mutex;
-  static std::map<fs::path, Settings> known;
+  static std::map<fs::path, TestSettings> known;
   const std::scoped_lock lock(mutex);
   const auto [entry, fresh] = known.try_emplace(toolchain.bin());
-  Settings& settings = entry->second;
+  TestSettings& settings = entry->second;
   if (!fresh)
     return settings;
   settings = builtInSettings();
@@ -84,22 +92,30 @@ Settings defaultSettings(const Toolchain& toolchain) {
       for (const std::string& target : version.targets)
         settings.features.insert(familyOf(target) + "-registered-target");
       settings.features.insert({"default_triple", "target=" + version.defaultTriple});
-      if (version.assertions)
-        settings.features.insert("asserts");
+      settings.features.insert(version.assertions ? "asserts" : "noasserts");
+      // In MLIR's suite these say that the back end was built, and not that there is such a GPU.
+      for (const std::string gpu : {"amdgpu", "nvptx"})
+        if (settings.features.contains(gpu + "-registered-target"))
+          settings.features.insert(hostSupports + gpu);
+      if (!toolchain.find("mlir-runner").empty() || !toolchain.find("mlir-cpu-runner").empty())
+        settings.features.insert(std::string(hostSupports) + "jit");
     } catch (const std::runtime_error&) {
       settings.features.erase("native"); // The test that runs this llc will say what is wrong.
     }
   return settings;
 }
 
-fs::path findSuite(const fs::path& path) {
-  std::error_code ignored;
-  for (fs::path folder = fs::absolute(path, ignored).lexically_normal(); folder.has_relative_path();
-       folder = folder.parent_path())
-    for (const char* name : {"lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"})
-      if (fs::exists(folder / name, ignored))
-        return folder / name;
-  return {};
+void dropFeaturesThatTheSuiteLacks(const fs::path& test, TestSettings& settings) {
+  constexpr qint64 longestRead = 1 << 20;
+  const fs::path suite = input::findSuite(test);
+  QFile config(suite);
+  if (std::error_code ignored;
+      !fs::is_regular_file(suite, ignored) || !config.open(QIODevice::ReadOnly))
+    return;
+  if (const QByteArray text = config.read(longestRead);
+      !text.contains(hostSupports) && !text.contains("load_config"))
+    std::erase_if(settings.features,
+                  [](const std::string& feature) { return feature.starts_with(hostSupports); });
 }
 
 std::vector<Discovered> askLit(const fs::path& path, const Toolchain& toolchain,
@@ -108,7 +124,7 @@ std::vector<Discovered> askLit(const fs::path& path, const Toolchain& toolchain,
   const std::string python = QStandardPaths::findExecutable("python3").toStdString();
   QFile script(":/lit/ask_lit.py");
   if (lit.empty() || python.empty() || !script.open(QIODevice::ReadOnly))
-    throw ScriptError("lit is needed to read " + findSuite(path).string() +
+    throw ScriptError("lit is needed to read " + input::findSuite(path).string() +
                       ". On Debian: apt-get install llvm-22-tools");
   const sandbox::Captured said =
       sandbox::capture({.words = {python, "-B", "-c", script.readAll().toStdString(), lit.string(),
@@ -116,7 +132,7 @@ std::vector<Discovered> askLit(const fs::path& path, const Toolchain& toolchain,
                         .folder = "/"},
                        "", std::chrono::seconds(120), stop);
   if (!said.exit.succeeded())
-    throw ScriptError("lit cannot read " + findSuite(path).string() +
+    throw ScriptError("lit cannot read " + input::findSuite(path).string() +
                       ". In LLVM's source tree, give the build's bin folder as the toolchain.\n" +
                       said.errors);
   std::vector<Discovered> tests;

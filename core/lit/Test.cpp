@@ -1,5 +1,8 @@
 #include "core/lit/Test.h"
 
+#include "core/input/Directives.h"
+#include "core/input/Paths.h"
+
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -10,18 +13,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Settings complete(std::optional<Settings> suite, const input::Input& test, const Context& context) {
-  Settings settings = suite                          ? std::move(*suite)
-                      : asksForFeatures(test.text()) ? defaultSettings(context.toolchain)
-                                                     : builtInSettings();
+TestSettings complete(std::optional<TestSettings> suite, const input::Input& test,
+                      const Context& context) {
+  TestSettings settings = suite                          ? std::move(*suite)
+                          : asksForFeatures(test.text()) ? defaultSettings(context.toolchain)
+                                                         : builtInSettings();
+  if (!settings.fromLit && !test.path.isEmpty())
+    dropFeaturesThatTheSuiteLacks(test.path.toStdString(), settings);
   settings.add(context.settings);
   return settings;
 }
 
 void runFound(const FoundTest& found, const Context& context,
               const std::function<void(const input::Input&, TestResult)>& done) {
-  const QString file = QString::fromStdString(found.file);
-  auto read = input::readAll(file);
+  const QString file = QString::fromStdString(input::spellable(found.file));
+  auto read = input::readAll(file, context.limits);
   if (const auto* error = std::get_if<input::ReadError>(&read))
     return done({.name = file}, {.reason = error->message.toStdString()});
   for (const input::Input& test : std::get<std::vector<input::Input>>(read)) {
@@ -33,7 +39,7 @@ void runFound(const FoundTest& found, const Context& context,
 
 } // namespace
 
-std::string_view nameOf(Verdict verdict) {
+std::string_view nameOf(TestVerdict verdict) {
   constexpr std::array names{"PASS",       "XFAIL", "UNSUPPORTED", "UNTRUSTED",
                              "UNRESOLVED", "XPASS", "FAIL"};
   return names.at(static_cast<std::size_t>(verdict));
@@ -41,7 +47,7 @@ std::string_view nameOf(Verdict verdict) {
 
 const LineResult* TestResult::decisive() const {
   const auto found = std::ranges::find_if(
-      runs, [](const LineResult& run) { return run.verdict != Verdict::Pass; });
+      runs, [](const LineResult& run) { return run.verdict != TestVerdict::Pass; });
   return found == runs.end() ? nullptr : &*found;
 }
 
@@ -52,32 +58,32 @@ TestResult runTest(const input::Input& test, const Context& context) try {
   if (!context.settings.unsupported && (!script.error.empty() || script.lines.empty()))
     return {.reason = script.error.empty() ? "it has no RUN line" : script.error};
 
-  TestResult result{Verdict::Pass};
+  TestResult result{TestVerdict::Pass};
   Interpreter interpreter(test, context);
   int broken = 0;
   for (const ScriptLine& line : script.lines) {
     // A trusted line may rely on an earlier one in any way, and do harm without it.
     if (!unsupported.empty())
       result.runs.push_back(
-          {line.line, interpreter.spell(line), Verdict::Unsupported, unsupported});
+          {line.line, interpreter.spell(line), TestVerdict::Unsupported, unsupported});
     else if (context.stop.stop_requested() ||
              (broken > 0 && (!context.goesOn || context.trusted || namesScratch(line.command))))
       result.runs.push_back(
-          {line.line, interpreter.spell(line), Verdict::Unresolved,
+          {line.line, interpreter.spell(line), TestVerdict::Unresolved,
            broken > 0 ? "not run, because of line " + std::to_string(broken) : "cancelled"});
     else if (const LineResult& run = result.runs.emplace_back(interpreter.run(line));
-             broken == 0 && (context.goesOn ? !run.sound : run.verdict != Verdict::Pass))
+             broken == 0 && (context.goesOn ? !run.sound : run.verdict != TestVerdict::Pass))
       broken = line.line;
   }
   if (!unsupported.empty())
-    std::tie(result.verdict, result.reason) = std::pair(Verdict::Unsupported, unsupported);
+    std::tie(result.verdict, result.reason) = std::pair(TestVerdict::Unsupported, unsupported);
   else if (const LineResult* decisive = result.decisive())
     std::tie(result.verdict, result.reason) = std::pair(decisive->verdict, decisive->reason);
-  if (script.expectedToFail && result.verdict == Verdict::Pass)
+  if (script.expectedToFail && result.verdict == TestVerdict::Pass)
     std::tie(result.verdict, result.reason) =
-        std::pair(Verdict::UnexpectedPass, "it passes, although XFAIL says that it fails");
-  else if (script.expectedToFail && result.verdict == Verdict::Fail)
-    result.verdict = Verdict::ExpectedFail;
+        std::pair(TestVerdict::UnexpectedPass, "it passes, although XFAIL says that it fails");
+  else if (script.expectedToFail && result.verdict == TestVerdict::Fail)
+    result.verdict = TestVerdict::ExpectedFail;
   return result;
 } catch (const std::system_error& error) {
   return {.reason = error.what()};
@@ -89,14 +95,15 @@ std::string inputOfStage(const input::Input& test, const Context& context, std::
   Interpreter interpreter(test, context);
   // Only through the scratch folder does one line feed another.
   const auto feeds = [](const std::string& command) {
-    return namesScratch(command) || command.starts_with("cd ");
+    return namesScratch(command) || command.starts_with("cd ") || command.starts_with("pushd ") ||
+           command.starts_with("popd");
   };
   std::string trouble;
   for (const ScriptLine& earlier : std::span(script.lines).first(line))
     if (feeds(earlier.command))
       if (const LineResult result = interpreter.run(earlier); !result.sound && trouble.empty())
         trouble = "line " + std::to_string(result.line) + ": " + result.reason +
-                  (result.verdict == Verdict::Untrusted ? ", which needs --trust\n" : "\n") +
+                  (result.verdict == TestVerdict::Untrusted ? ", which needs --trust\n" : "\n") +
                   result.log;
   try {
     return interpreter.inputOf(script.lines.at(line), stage, word);
@@ -107,7 +114,7 @@ std::string inputOfStage(const input::Input& test, const Context& context, std::
   throw ScriptError(error.what());
 }
 
-Settings settingsFor(const input::Input& test, const Context& context) {
+TestSettings settingsFor(const input::Input& test, const Context& context) {
   const auto found =
       test.path.isEmpty() ? std::vector<FoundTest>() : findTests(test.path.toStdString(), context);
   return complete(found.empty() ? std::nullopt : found.front().settings, test, context);
@@ -116,7 +123,7 @@ Settings settingsFor(const input::Input& test, const Context& context) {
 std::vector<FoundTest> findTests(const fs::path& path, const Context& context) try {
   std::vector<FoundTest> tests;
   const bool folder = fs::is_directory(path);
-  if (context.trusted && fs::exists(path) && !findSuite(path).empty()) {
+  if (context.trusted && fs::exists(path) && !input::findSuite(path).empty()) {
     for (Discovered& test : askLit(path, context.toolchain, context.stop))
       tests.push_back({folder ? (path / fs::relative(test.file, path)).lexically_normal() : path,
                        std::move(test.settings)});
@@ -127,7 +134,8 @@ std::vector<FoundTest> findTests(const fs::path& path, const Context& context) t
          entry != end && !context.stop.stop_requested(); ++entry) {
       const std::string name = entry->path().filename();
       const std::string suffix = entry->path().extension();
-      const bool hasSuite = context.trusted && entry->is_directory() && !findSuite(*entry).empty();
+      const bool hasSuite =
+          context.trusted && entry->is_directory() && !input::findSuite(*entry).empty();
       if (hasSuite)
         std::ranges::move(findTests(*entry, context), std::back_inserter(tests));
       if (hasSuite || name == "Inputs" || name == "Output" || name.starts_with('.'))

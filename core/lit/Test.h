@@ -8,17 +8,17 @@
 namespace lanescope::lit {
 
 /// lit's word, or "UNTRUSTED".
-std::string_view nameOf(Verdict verdict);
+std::string_view nameOf(TestVerdict verdict);
 /// Whether it makes a run of tests fail.
-inline bool isFailure(Verdict verdict) {
-  return verdict >= Verdict::Untrusted;
+inline bool isFailure(TestVerdict verdict) {
+  return verdict >= TestVerdict::Untrusted;
 }
 
 struct TestResult {
   /// The first line that did not pass, or null.
   const LineResult* decisive() const;
 
-  Verdict verdict = Verdict::Unresolved;
+  TestVerdict verdict = TestVerdict::Unresolved;
   std::string reason;
   std::vector<LineResult> runs;
 };
@@ -33,13 +33,13 @@ std::string inputOfStage(const input::Input& test, const Context& context, std::
 
 /// `context.settings` holds the user's own. With trust, a suite's come from lit. Throws
 /// ScriptError.
-Settings settingsFor(const input::Input& test, const Context& context);
+TestSettings settingsFor(const input::Input& test, const Context& context);
 
 struct FoundTest {
   /// It starts as the path that was asked for does.
   std::filesystem::path file;
   /// Unset where no suite gave any.
-  std::optional<Settings> settings;
+  std::optional<TestSettings> settings;
 };
 
 /// A file, or the tests below a folder, in order of name. Throws ScriptError.

@@ -49,15 +49,16 @@ void Interpreter::checkAvailable(const Call& call) const {
   std::vector<std::string> words{call.program};
   if (!isTextFilter(call.name) && call.name != "FileCheck") // To these, `%name` may be text.
     words.insert(words.end(), call.arguments.begin(), call.arguments.end());
+  std::error_code ignored;
   for (const std::string& word : words)
-    if (const std::string name = unknownSubstitution(word); !name.empty())
-      throw Stop(Verdict::Unsupported,
+    if (const std::string name = unknownSubstitution(word);
+        !name.empty() && !fs::exists(resolve(word), ignored))
+      throw Stop(TestVerdict::Unsupported,
                  name == "%mlir_cuda_runtime"   ? call.name + " needs a CUDA runtime (" + name + ')'
                  : name == "%mlir_rocm_runtime" ? call.name + " needs a ROCm runtime (" + name + ')'
                                                 : "nothing defines " + name + "; --substitute can");
-  if (!call.program.empty() && call.program != "cd" && call.program != "export" &&
-      call.program != ":" && locate(call).empty())
-    throw Stop(Verdict::Unsupported,
+  if (!call.isBuiltIn() && locate(call).empty())
+    throw Stop(TestVerdict::Unsupported,
                call.program.find("\u00a0") != std::string::npos ? "the line has no-break spaces"
                : isLlvmTool(call.name)
                    ? "there is no " + call.name + " in " + context_.toolchain.bin().string()
@@ -68,7 +69,7 @@ void Interpreter::checkWritable(const std::string& word) const {
   if (const fs::path path = resolve(word); !context_.trusted && !scratch_.holds(path) &&
                                            path != "/dev/null" && path != "/dev/stdout" &&
                                            path != "/dev/stderr")
-    throw Stop(Verdict::Untrusted, "it writes " + path.lexically_normal().string());
+    throw Stop(TestVerdict::Untrusted, "it writes " + path.lexically_normal().string());
 }
 
 void Interpreter::checkHarmless(const Stage& stage) const {
@@ -80,9 +81,8 @@ void Interpreter::checkHarmless(const Stage& stage) const {
   for (const auto& variable :
        call.program == "export" ? Call({.words = call.arguments}).variables : call.variables)
     if (!isHarmlessVariable(variable.first))
-      throw Stop(Verdict::Untrusted, "it sets " + variable.first);
-  if (call.program.empty() || call.program == "cd" || call.program == "export" ||
-      call.program == ":")
+      throw Stop(TestVerdict::Untrusted, "it sets " + variable.first);
+  if (call.isBuiltIn())
     return;
 
   // A program is known by where it lies, and not by its name alone.
@@ -96,12 +96,12 @@ void Interpreter::checkHarmless(const Stage& stage) const {
                 (system || program == context_.toolchain.find(call.name) ||
                  folder == context_.toolchain.bin() || program == Toolchain().find(call.name)));
   if (const bool filter = isTextFilter(call.name) && system; !tool && !filter)
-    throw Stop(Verdict::Untrusted, isRunner(call.name) ? call.name + " runs the test's code"
-                                                       : "it starts " + call.program);
+    throw Stop(TestVerdict::Untrusted, isRunner(call.name) ? call.name + " runs the test's code"
+                                                           : "it starts " + call.program);
 
   for (auto word = call.arguments.begin(); tool && word != call.arguments.end(); ++word) {
     if (bringsCode(*word))
-      throw Stop(Verdict::Untrusted, *word + " can load code or start a program");
+      throw Stop(TestVerdict::Untrusted, *word + " can load code or start a program");
     const std::size_t equals = word->find('=');
     const std::string value = equals != std::string::npos        ? word->substr(equals + 1)
                               : word + 1 != call.arguments.end() ? word[1]
@@ -119,15 +119,20 @@ void Interpreter::checkHarmless(const Stage& stage) const {
 }
 
 std::vector<Stage> Interpreter::parse(const ScriptLine& line) const {
-  auto stages = splitStages(line.command);
+  auto stages = sandbox::splitStages(line.command);
   if (!stages)
-    throw Stop(Verdict::Fail, "a quote in it is not closed");
-  if (!context_.settings.internalShell && std::ranges::any_of(*stages, &Stage::needsShell)) {
+    throw Stop(TestVerdict::Fail, "a quote in it is not closed");
+  const bool readsFiles = line.command.find("%{readfile:") != std::string::npos;
+  if ((!context_.settings.internalShell && std::ranges::any_of(*stages, &Stage::needsShell)) ||
+      (readsFiles && usesRealShell())) {
     if (!context_.trusted)
-      throw Stop(Verdict::Untrusted, "it needs a shell");
-    std::string command;
-    for (const char c : spell(line))
-      command.append(c == '%' ? 2 : 1, c);
+      throw Stop(TestVerdict::Untrusted, "it needs a shell");
+    std::string checks;
+    const std::string read = replaceReadFiles(line.command, [&](const std::string& file) {
+      checks += " && test -e " + file;
+      return "$(cat " + file + ')';
+    });
+    const std::string command = escapePercents(spell({line.line, read + checks}));
     return {{.words = {"bash", "-o", "pipefail", "-c", command}, .needsShell = true}};
   }
   // Trust cannot supply what is missing, so that is said first.

@@ -1,17 +1,23 @@
 #include "core/runner/Catalog.h"
 
+#include "core/job/Slots.h"
+#include "core/protocol/Protocol.h"
 #include "core/runner/EngineRun.h"
 
 namespace lanescope::runner {
 
 Catalog::Catalog(QObject* parent) : QObject(parent) {
-  connect(&process_, &QProcess::finished, this, [this] {
-    QStringList passes;
-    QStringList cpus;
-    for (const QString& line :
-         QString(process_.readAllStandardOutput()).split('\n', Qt::SkipEmptyParts))
-      (line.startsWith("cpu ") ? cpus : passes).append(line.section(' ', 1));
-    Q_EMIT ready(passes, cpus);
+  job::listen(&process_, &QProcess::finished, this, [this] {
+    if (process_.exitStatus() != QProcess::NormalExit || process_.exitCode() != 0)
+      return Q_EMIT ready({}, {});
+    const protocol::Catalog catalog =
+        protocol::decodeCatalog(process_.readAllStandardOutput().toStdString());
+    const auto list = [](const std::vector<std::string>& names) {
+      QStringList all;
+      std::ranges::transform(names, std::back_inserter(all), QString::fromStdString);
+      return all;
+    };
+    Q_EMIT ready(list(catalog.passes), list(catalog.cpus));
   });
 }
 
@@ -25,12 +31,14 @@ void Catalog::stop() {
   process_.waitForFinished();
 }
 
-void Catalog::request(lit::Tool tool, const QString& triple) {
-  const QStringList arguments{"catalog", triple};
-  if (process_.program() == enginePath(tool) && process_.arguments() == arguments)
+void Catalog::request(plan::Tool tool, const QString& triple) {
+  if (const std::pair question(tool, triple); std::exchange(asked_, question) == question)
     return;
   stop();
-  process_.start(enginePath(tool), arguments);
+  process_.start(enginePath(tool), {protocol::serveWord});
+  if (process_.state() != QProcess::NotRunning)
+    process_.write(QByteArray::fromStdString(
+        protocol::encode(protocol::Question{.catalogOf = triple.toStdString()})));
 }
 
 } // namespace lanescope::runner

@@ -1,7 +1,7 @@
 // Asks the engine, without blocking, which passes and CPUs a triple has.
 #pragma once
 
-#include "core/lit/Invocation.h"
+#include "core/plan/Invocation.h"
 
 #include <QProcess>
 
@@ -14,7 +14,7 @@ public:
   ~Catalog() override;
 
   /// Does nothing if that is what was asked for last.
-  void request(lit::Tool tool, const QString& triple);
+  void request(plan::Tool tool, const QString& triple);
 
 Q_SIGNALS:
   void ready(const QStringList& passes, const QStringList& cpus);
@@ -23,6 +23,7 @@ private:
   void stop();
 
   QProcess process_;
+  std::optional<std::pair<plan::Tool, QString>> asked_;
 };
 
 } // namespace lanescope::runner

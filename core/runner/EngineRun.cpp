@@ -1,13 +1,13 @@
 #include "core/runner/EngineRun.h"
 
-#include "core/engine/Request.h"
-#include "core/explain/Launches.h"
-#include "core/input/Limits.h"
+#include "core/job/Slots.h"
+#include "core/protocol/Protocol.h"
 #include "core/runner/Failure.h"
 #include "core/trace/Codec.h"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
@@ -19,9 +19,9 @@ namespace lanescope::runner {
 
 using namespace trace;
 
-QString enginePath(lit::Tool tool) {
+QString enginePath(plan::Tool tool) {
   return QCoreApplication::applicationDirPath() +
-         (tool == lit::Tool::MlirOpt ? "/lanescope-engine-mlir" : "/lanescope-engine");
+         (tool == plan::Tool::MlirOpt ? "/lanescope-engine-mlir" : "/lanescope-engine");
 }
 
 namespace {
@@ -32,55 +32,59 @@ using namespace std::chrono_literals;
 constexpr auto patienceWithTools = 30s;
 constexpr auto patienceWithEngine = 300s;
 
-QString qt(const std::string& text) {
-  return QString::fromStdString(text);
+protocol::Source sourceOf(const input::Input& input, const plan::Plan& plan) {
+  using enum protocol::Source;
+  if (input.isLog)
+    return Log;
+  if (!plan.shown.empty())
+    return Files;
+  if (!plan.readsDumps())
+    return Engine;
+  if (plan.invocation.tool == plan::Tool::Llc)
+    return input.isMir() ? LlcOnMir : Llc;
+  if (plan.invocation.tool == plan::Tool::MlirOpt)
+    return MlirOpt;
+  return plan.invocation.isLegacy() ? LegacyOpt : Opt;
 }
 
-QStringList argumentsFor(const input::Input& input, const lit::Plan& plan) {
-  const lit::Invocation& invocation = plan.invocation;
-  QStringList arguments{plan.confined ? "record-confined" : "record", input.name};
-  if (input.isAsOnDisk() && (input.isLog || plan.readsDumps()))
-    arguments << "file"
-              << (plan.toolchain.canConfine(
-                      plan.toolchain.find(std::string(nameOf(invocation.tool)))) &&
-                          !input.name.startsWith('-') && !input.name.startsWith('@')
-                      ? input.name
-                      : input.path);
+protocol::Task taskFor(const input::Input& input, const plan::Plan& plan,
+                       std::optional<Handover> handover) {
+  const plan::Invocation& invocation = plan.invocation;
+  protocol::Task task{.inputName = input.name.toStdString(),
+                      .source = sourceOf(input, plan),
+                      .triple = invocation.triple.value_or(""),
+                      .confined = plan.confined};
+  if (input.isAsOnDisk() && task.source != protocol::Source::Engine) {
+    const bool byName =
+        plan.toolchain.canConfine(plan.toolchain.find(std::string(nameOf(invocation.tool)))) &&
+        !input.name.startsWith('-') && !input.name.startsWith('@');
+    task.file = (byName ? input.name : input.path).toStdString();
+  }
   if (input.isLog)
-    return arguments << "drive" << "log" << "" << "" << "0" << "target"
-                     << qt(invocation.triple.value_or("")) << "" << "";
-  if (plan.readsDumps())
-    arguments << "drive"
-              << (invocation.tool == lit::Tool::MlirOpt ? "mlir"
-                  : invocation.tool == lit::Tool::Llc   ? (input.isMir() ? "mir" : "llc")
-                  : invocation.isLegacy()               ? "legacy"
-                                                        : "opt")
-              << qt(invocation.program) << qt(plan.toolchain.named)
-              << QString::number(plan.patience.value_or(patienceWithTools).count());
-  for (const lit::Skip& skip : plan.skips)
-    arguments << "skip" << qt(skip.pass) << qt(skip.unit) << QString::number(skip.earlierRuns);
-  if (plan.chunk > 0)
-    arguments << "chunk" << QString::number(plan.chunk);
-  if (plan.loadsPlugin)
-    arguments << "plugins";
-  if (plan.level)
-    arguments << "level" << QString::number(*plan.level);
+    return task;
+  task.flags = invocation.arguments();
+  task.cpu = plan::backEndOf(plan).cpu.value_or("");
+  task.features = plan::backEndOf(plan).features.value_or("");
+  task.handover = std::move(handover);
+  task.shown = plan.shown;
+  task.skips = plan.skips;
+  task.chunk = plan.chunk;
+  task.lowering = plan.lowering;
+  task.level = static_cast<unsigned>(plan::backEndLevelOf(plan));
   if (plan.frontEnd)
     for (const SourceLines& function : plan.frontEnd->origin.sourceLines)
-      arguments << "written" << qt(function.function);
-  if (plan.lowering != lit::Plan::Lowering::None)
-    arguments << (plan.lowering == lit::Plan::Lowering::Try ? "try-lower" : "lower");
-  arguments << "target";
-  for (const auto& part : {invocation.triple, invocation.cpu, invocation.features})
-    arguments << qt(part.value_or(""));
-  for (const std::string& word : invocation.arguments())
-    arguments << qt(word);
-  return arguments;
+      task.written.push_back(function.function);
+  task.plugins = plan.loadsPlugin;
+  task.program = invocation.program;
+  task.toolchain = plan.toolchain.named;
+  task.patienceSeconds = static_cast<int>(plan.patience.value_or(patienceWithTools).count());
+  return task;
 }
 
 /// Runs in the child, before it becomes the engine.
-void limitProcess(const input::Limits& limits) {
+void limitProcess(const plan::Limits& limits) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setpgid(0, 0); // Ctrl+C at a terminal reaches only us, and is a cancel, not the engine's death.
   const auto set = [](auto resource, rlim_t soft, rlim_t hard) {
     rlimit limit{};
     getrlimit(resource, &limit);
@@ -100,110 +104,62 @@ void limitProcess(const input::Limits& limits) {
 #endif
 }
 
-std::string commandFor(const input::Input& input, const lit::Plan& plan) {
-  const auto spell = [&](const lit::Invocation& invocation, const std::string& file) {
-    const std::string command = invocation.command(file);
-    const auto tool = plan.toolchain.find(command.substr(0, command.find(' ')));
-    return plan.toolchain.isOwn() || tool.empty()
-               ? command
-               : sandbox::quote(tool.string()) +
-                     command.substr(std::min(command.find(' '), command.size()));
-  };
-  const lit::Invocation& own = plan.invocation;
-  std::string command = spell(own, input.name == "<stdin>" ? "" : input.name.toStdString());
-  if (own.tool == lit::Tool::Opt && plan.lowering != lit::Plan::Lowering::None)
-    command +=
-        " | " + spell({.cpu = own.cpu, .features = own.features, .tool = lit::Tool::Llc}, "");
-  return input.isLog ? "" : command;
-}
-
 } // namespace
 
-void EngineRun::load(const input::Input& input) {
-  try {
-    trace_ = std::make_shared<Trace>(
-        Store(std::string_view(input.bytes.data(), static_cast<std::size_t>(input.bytes.size()))));
-    if (trace_->outcome() == Outcome::Running)
-      trace_->append(Batch{.outcome = Outcome::Cancelled});
-  } catch (const TraceError& error) {
-
-    trace_->append(Batch{.origin = Origin{input.name.toStdString()},
-                         .diagnostics = {{.text = error.what()}},
-                         .outcome = Outcome::Failed});
-  }
-  QTimer::singleShot(0, this, [this] {
-    ended_ = true;
-    Q_EMIT ended();
-  });
-}
-
-EngineRun::EngineRun(const input::Input& input, const lit::Plan& plan) : confined_(plan.confined) {
-  if (input.isTrace()) {
-    load(input);
-    return;
-  }
-  Batch opening{.origin = Origin{input.name.toStdString(), std::string(input.text()),
-                                 commandFor(input, plan)}};
-  for (const lit::Omission& omission : plan.omissions)
-    opening.diagnostics.push_back(
-        {Severity::Warning, omission.text, {omission.line, omission.line > 0 ? 1 : 0}});
-  if (plan.frontEnd) {
-    opening.origin = plan.frontEnd->origin;
-    opening.diagnostics = plan.frontEnd->diagnostics;
-  }
-  trace_->append(opening);
-  if (plan.frontEnd && input.bytes.isEmpty()) {
-    QTimer::singleShot(0, this, [this] { end(Outcome::Failed, {}); });
-    return;
-  }
-
-  std::optional<Diagnostic> refusal = refuseNesting(input);
-  if (input.isMlir() && !plan.readsDumps() && !QFileInfo::exists(enginePath(lit::Tool::MlirOpt)))
+EngineRun::EngineRun(const input::Input& input, const plan::Plan& plan,
+                     std::shared_ptr<Trace> trace, std::optional<Handover> handover)
+    : trace_(std::move(trace)), limits_(plan.limits), confined_(plan.confined) {
+  std::optional<Diagnostic> refusal = refuseNesting(input, limits_);
+  if (input.isMlir() && !plan.readsDumps() && !QFileInfo::exists(enginePath(plan::Tool::MlirOpt)))
     refusal = {.text = "this Lanescope was built without MLIR. --toolchain can name an mlir-opt"};
   if (refusal) {
-    QTimer::singleShot(0, this, [=, this] { end(Outcome::Failed, {*refusal}); });
+    QTimer::singleShot(0, this, job::guarded([=, this] { end({Outcome::Failed, {*refusal}}); }));
     return;
   }
 
-  const bool drives = input.isLog || plan.readsDumps(); // The engine then times the tool itself.
+  const bool drives = input.isLog || plan.readsDumps();
+  // The engine times another toolchain's tool itself.
+  const bool timed = !drives || (plan.toolchain.isOwn() && plan.invocation.tool == plan::Tool::Llc);
   watchdog_.setSingleShot(true);
   watchdog_.setInterval(
-      drives ? 24h
+      !timed ? 24h
              : std::min<std::chrono::seconds>(plan.patience.value_or(patienceWithEngine), 24h));
   watchdog_.start();
-  connect(&watchdog_, &QTimer::timeout, this, [this] {
+  job::listen(&watchdog_, &QTimer::timeout, this, [this] {
     hung_ = true;
     if (const auto engine = static_cast<pid_t>(process_.processId()); engine > 0)
       ::kill(engine, SIGABRT); // LLVM then prints where it was.
-    QTimer::singleShot(1s, &process_, &QProcess::kill);
+    QTimer::singleShot(500ms, &process_, &QProcess::kill);
   });
 
   // Symbolising a backtrace in libLLVM takes seconds, and adds little to its exported names.
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   environment.insert("LLVM_DISABLE_SYMBOLIZATION", "1");
   process_.setProcessEnvironment(environment);
-  process_.setChildProcessModifier([limits = input::limits()] { limitProcess(limits); });
+  process_.setChildProcessModifier([limits = limits_] { limitProcess(limits); });
   later_.setSingleShot(true);
-  connect(&later_, &QTimer::timeout, this, &EngineRun::receive);
+  job::listen(&later_, &QTimer::timeout, this, &EngineRun::receive);
 
-  connect(&process_, &QProcess::readyReadStandardOutput, this, &EngineRun::receive);
-  connect(&process_, &QProcess::finished, this, [this] {
+  job::listen(&process_, &QProcess::readyReadStandardOutput, this, &EngineRun::receive);
+  job::listen(&process_, &QProcess::finished, this, [this] {
     exited_ = true;
     watchdog_.stop();
     receive();
   });
-  connect(
+  job::listen(
       &process_, &QProcess::errorOccurred, this,
       [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart)
-          end(Outcome::Failed,
-              {{.text = ("cannot start " + process_.program() + ": " + process_.errorString())
-                            .toStdString()}});
+          end({Outcome::Failed,
+               {{.text = ("cannot start " + process_.program() + ": " + process_.errorString())
+                             .toStdString()}}});
       },
       Qt::QueuedConnection);
-  process_.start(enginePath(drives ? lit::Tool::Opt : plan.invocation.tool),
-                 argumentsFor(input, plan));
+  process_.start(enginePath(drives ? plan::Tool::Opt : plan.invocation.tool),
+                 {protocol::serveWord});
   if (process_.state() != QProcess::NotRunning) {
+    process_.write(QByteArray::fromStdString(
+        protocol::encode(protocol::Question{taskFor(input, plan, std::move(handover))})));
     process_.write(input.bytes);
     process_.closeWriteChannel();
   }
@@ -220,16 +176,14 @@ void EngineRun::cancel() {
   process_.kill();
 }
 
-// The window's thread is never held for long, nor made to wait for a pane that is reading the
-// trace.
+// The window's thread is never held for long.
 void EngineRun::receive() {
   constexpr qint64 mostMilliseconds = 5;
   const QByteArray bytes = process_.readAllStandardOutput();
   if (!bytes.isEmpty() && !exited_)
     watchdog_.start();
   received_.append(bytes.data(), static_cast<std::size_t>(bytes.size()));
-  if (trace_->isLent())
-    return later_.start(2);
+
   QElapsedTimer clock;
   clock.start();
   std::string_view rest = received_;
@@ -249,41 +203,40 @@ void EngineRun::receive() {
   if (!drained)
     later_.start(0);
   else if (exited_ && !ended_)
-    return finish(process_.exitCode(), process_.exitStatus());
+    return end(explainExit());
   if (grown)
     Q_EMIT grew();
 }
 
-void EngineRun::finish(int code, QProcess::ExitStatus status) {
+Ending EngineRun::explainExit() {
   const std::string said = process_.readAllStandardError().toStdString();
-  const bool crashed = status == QProcess::CrashExit;
-  if (isVerifierFailure(said) && trace_->stepCount() > 1 && !trace_->running() &&
-      said.find("after pass") != std::string::npos)
+  const int code = process_.exitCode();
+  const bool crashed = process_.exitStatus() == QProcess::CrashExit;
+  if (blamesLastPass(said) && trace_->stepCount() > 1 && !trace_->running())
     trace_->append(Batch{.failedStep = trace_->lastStep()});
   if (!storeFailure_.empty())
-    end(Outcome::Failed, {{.text = storeFailure_}});
-  else if (crashed && cancelled_)
-    end(Outcome::Cancelled, {});
-  else if (hung_)
-    end(Outcome::Failed, {explainHang(*trace_, watchdog_.interval() / 1000, said)});
-  else if ((crashed || code != 0) && isOutOfMemory(said))
-    end(Outcome::Crashed, {explainOutOfMemory(*trace_, said)});
-  else if (!crashed && code == engine::toolCrashed)
-    end(Outcome::Crashed, {{.text = said.substr(said.find(' ') + 1), .step = trace_->lastStep()}});
-  else if (crashed && !isVerifierFailure(said))
-    end(Outcome::Crashed, {explainCrash(*trace_, code, said)});
-  else if (code != 0 || (trace_->stepCount() == 0 && !trace_->result()))
-    end(Outcome::Failed, explainFailure(*trace_, said, confined_));
-  else
-    end(Outcome::Finished, {});
+    return {Outcome::Failed, {{.text = storeFailure_}}};
+  // Ctrl+C at a terminal reaches the engine too, and may get there first.
+  if (crashed && (cancelled_ || code == SIGINT || code == SIGTERM))
+    return {Outcome::Cancelled, {}};
+  if (hung_)
+    return {Outcome::Failed, {explainHang(*trace_, watchdog_.interval() / 1000, said)}};
+  if ((crashed || code != 0) && isOutOfMemory(said))
+    return {Outcome::Crashed, {explainOutOfMemory(*trace_, said, limits_)}};
+  if (!crashed && code == protocol::toolCrashed)
+    return {Outcome::Crashed,
+            {{.text = said.substr(said.find(' ') + 1), .step = trace_->lastStep()}}};
+  if (crashed && !isVerifierFailure(said))
+    return {Outcome::Crashed, {explainCrash(*trace_, code, said)}};
+  if (code != 0 || (trace_->stepCount() == 0 && !trace_->result()))
+    return {Outcome::Failed, explainFailure(*trace_, said, confined_)};
+  return {Outcome::Finished, {}};
 }
 
-void EngineRun::end(Outcome outcome, std::vector<Diagnostic> diagnostics) {
+void EngineRun::end(const Ending& ending) {
   ended_ = true;
   watchdog_.stop();
-  std::ranges::move(explain::reviewLaunches(*trace_), std::back_inserter(diagnostics));
-  trace_->append(Batch{.diagnostics = std::move(diagnostics), .outcome = outcome});
-  Q_EMIT ended();
+  Q_EMIT ended(ending);
 }
 
 } // namespace lanescope::runner

@@ -1,9 +1,10 @@
-// One run of the engine: starts it, feeds it the input, grows a trace from what it sends, and says
-// in that trace how it ended. Whatever becomes of the engine, the steps so far are kept.
+// One engine process: starts it, feeds it the input, and grows a trace from what it sends. Whatever
+// becomes of the engine, the steps so far are kept.
 #pragma once
 
 #include "core/input/Input.h"
-#include "core/lit/Plan.h"
+#include "core/plan/Plan.h"
+#include "core/trace/Handover.h"
 #include "core/trace/Trace.h"
 
 #include <QProcess>
@@ -12,42 +13,42 @@
 namespace lanescope::runner {
 
 /// The engines lie beside the running program.
-QString enginePath(lit::Tool tool = lit::Tool::Opt);
+QString enginePath(plan::Tool tool = plan::Tool::Opt);
 
-inline lit::Tool toolFor(const input::Input& input) {
-  return input.isMir() ? lit::Tool::Llc : input.isMlir() ? lit::Tool::MlirOpt : lit::Tool::Opt;
-}
+struct Ending {
+  trace::Outcome outcome;
+  std::vector<trace::Diagnostic> diagnostics;
+};
 
 class EngineRun : public QObject {
   Q_OBJECT
 public:
-  /// Starts at once; a saved trace is just read. Signals come from the event loop, never from in
-  /// here.
-  EngineRun(const input::Input& input, const lit::Plan& plan);
+  /// Starts at once. Signals come from the event loop, never from in here.
+  EngineRun(const input::Input& input, const plan::Plan& plan, std::shared_ptr<trace::Trace> trace,
+            std::optional<trace::Handover> handover = {});
   ~EngineRun() override;
 
-  const std::shared_ptr<trace::Trace>& trace() const { return trace_; }
-  bool running() const { return !ended_; }
   qint64 processId() const { return process_.processId(); }
   void cancel();
 
 Q_SIGNALS:
   void grew();
-  void ended();
+  /// The trace is left open, for the caller to end.
+  void ended(const Ending& ending);
 
 private:
-  void load(const input::Input& input);
   void receive();
-  void finish(int code, QProcess::ExitStatus status);
-  void end(trace::Outcome outcome, std::vector<trace::Diagnostic> diagnostics);
+  Ending explainExit();
+  void end(const Ending& ending);
 
-  std::shared_ptr<trace::Trace> trace_ = std::make_shared<trace::Trace>();
+  std::shared_ptr<trace::Trace> trace_;
   QProcess process_;
   std::string received_;
   /// Why the trace could not take what the engine sent.
   std::string storeFailure_;
   QTimer watchdog_;
   QTimer later_;
+  plan::Limits limits_;
   bool exited_ = false;
   bool confined_;
   bool hung_ = false;

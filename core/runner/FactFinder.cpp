@@ -1,6 +1,8 @@
 #include "core/runner/FactFinder.h"
 
 #include "core/lit/Programs.h"
+#include "core/runner/Drafts.h"
+#include "core/runner/Ptxas.h"
 #include "core/text/ModuleText.h"
 #include "core/trace/Codec.h"
 
@@ -15,11 +17,6 @@ namespace {
 using namespace trace;
 using dump::Analysed;
 using Flags = std::vector<std::string>;
-
-/// The recorder may still be giving out ids, so ours come from the top half.
-BlobId blobFor(VersionId version) {
-  return BlobId(version.value | std::size_t{1} << 31);
-}
 
 struct Tool {
   /// Returns its standard error, or with `output` the other.
@@ -70,44 +67,78 @@ std::vector<Analysed> definitionsAt(const Trace& trace, StepIndex step, Language
   return functions;
 }
 
-FactFinder::Errand errandOf(std::vector<Analysed> functions, std::unordered_set<VersionId> wanted,
-                            std::function<void(std::span<Analysed>, const std::stop_token&)> work,
-                            bool tellsFailure) {
+FactFinder::Query queryOf(std::vector<Analysed> functions, std::unordered_set<VersionId> wanted,
+                          std::function<void(std::span<Analysed>, const std::stop_token&)> work,
+                          bool tellsFailure) {
   return [functions = std::move(functions), wanted = std::move(wanted), work = std::move(work),
           tellsFailure](const std::stop_token& stop) mutable {
     Batch batch;
-    Packet packet;
     try {
       work(functions, stop);
       for (Analysed& function : functions)
         if (wanted.contains(function.id)) {
-          function.version.body = blobFor(function.id);
-          packet.blobs.push_back({function.version.body, encode(function.body)});
+          batch.facts.push_back(makeFact({.version = function.id}, analysedBody, function.body));
           batch.reanalyses.push_back({function.id, std::move(function.version)});
         }
     } catch (const std::runtime_error& error) {
       if (tellsFailure && !stop.stop_requested())
         batch.diagnostics.push_back(
-            {Severity::Warning,
-             std::string("Some divergence and costs are not known: ") + error.what()});
+            {.severity = Severity::Warning,
+             .text = std::string("Some divergence and costs are not known: ") + error.what(),
+             .topic = Topic::MissingFacts});
     }
-    packet.batch = encode(batch);
-    return packet;
+    return pack(batch);
   };
 }
 
 } // namespace
 
-FactFinder::FactFinder(std::shared_ptr<Trace> trace, lit::Plan plan, input::Input input)
-    : trace_(std::move(trace)), plan_(std::move(plan)), input_(std::move(input)) {}
+FactFinder::FactFinder(std::shared_ptr<Trace> trace, plan::Plan plan, input::Input input)
+    : trace_(std::move(trace)) {
+  addStage(StepIndex(0), std::move(plan), std::move(input));
+}
 
-FactFinder::Errand FactFinder::errandFor(StepIndex step) {
+void FactFinder::addStage(StepIndex first, plan::Plan plan, input::Input input) {
+  stages_.push_back({first, std::move(plan), std::move(input)});
+}
+
+const FactFinder::Stage& FactFinder::stageOf(StepIndex step) const {
+  return *std::prev(std::ranges::upper_bound(stages_, step, {}, &Stage::first));
+}
+
+FactFinder::Query FactFinder::draftQuery(StepIndex step) {
+  std::vector<Analysed> drafts;
+  std::unordered_set<VersionId> wanted;
+  for (const SymbolId symbol : trace_->symbolsAt(step, SymbolKind::Function)) {
+    const VersionId id = trace_->stateAt(symbol, step)->version;
+    if (const Version& version = trace_->version(id); version.draft && asked_.insert(id).second) {
+      drafts.push_back({id, version, trace_->body(version)});
+      wanted.insert(id);
+    }
+  }
+  return drafts.empty() ? Query()
+                        : queryOf(std::move(drafts), wanted, analyserOfDrafts(*trace_, step), true);
+}
+
+FactFinder::Query FactFinder::ptxQuery(StepIndex step) {
+  if (step.value >= trace_->stepCount())
+    return {};
+  const StepIndex last = trace_->stepsOf(trace_->step(step).module).last;
+  return trace_->step(last).language == Language::Asm && assembled_.insert(last).second
+             ? askPtxas(*trace_, last)
+             : Query();
+}
+
+FactFinder::Query FactFinder::queryFor(StepIndex step) {
+  if (step.value < trace_->stepCount() && !trace_->step(step).inferred)
+    return draftQuery(step);
+  const Stage& stage = stageOf(step);
   // Nothing is run for a saved trace, nor for a log unless the user has said which tools made it.
-  if (input_.isTrace() || (input_.isLog && plan_.toolchain.isOwn()) ||
+  if (stage.input.isTrace() || (stage.input.isLog && stage.plan.toolchain.isOwn()) ||
       step.value >= trace_->stepCount() || !trace_->step(step).inferred)
     return {};
   // Costs for no target would pass for those of the target that the log does not name.
-  if (input_.isLog && trace_->module(trace_->step(step).module).triple.empty())
+  if (stage.input.isLog && trace_->module(trace_->step(step).module).triple.empty())
     return {};
   const Language language = trace_->step(step).language;
   std::unordered_set<VersionId> wanted;
@@ -131,24 +162,23 @@ FactFinder::Errand FactFinder::errandFor(StepIndex step) {
       return !wanted.contains(each.id) ||
              text.substr(0, text.find('\n')).find("IsSSA") == std::string_view::npos;
     });
-    return functions.empty() || input_.isLog ? Errand() : machineErrand(step, std::move(functions));
+    return functions.empty() || stage.input.isLog ? Query()
+                                                  : machineQuery(step, std::move(functions));
   }
-  lit::Invocation target{.triple = input_.isLog ? plan_.invocation.triple : std::nullopt,
-                         .cpu = plan_.invocation.cpu,
-                         .features = plan_.invocation.features};
-  std::ranges::copy_if(plan_.invocation.flags, std::back_inserter(target.flags),
+  plan::Invocation target{.triple = stage.input.isLog ? stage.plan.invocation.triple : std::nullopt,
+                          .cpu = stage.plan.invocation.cpu,
+                          .features = stage.plan.invocation.features};
+  std::ranges::copy_if(stage.plan.invocation.flags, std::back_inserter(target.flags),
                        [](const std::string& flag) {
-                         const std::string_view name = lit::flagName(flag);
                          return flag.find('=') != std::string::npos && !lit::writesFile(flag) &&
-                                (name.starts_with("amdgpu-") || name.starts_with("nvptx-") ||
-                                 name.find("intrinsic-cost") != std::string_view::npos);
+                                plan::affectsFacts(flag);
                        });
   const bool first = std::ranges::none_of(trace_->diagnostics(), [](const Diagnostic& each) {
-    return each.text.starts_with("Some divergence");
+    return each.topic == Topic::MissingFacts;
   });
-  return errandOf(
+  return queryOf(
       std::move(functions), wanted,
-      [opt = Tool{plan_.toolchain, "opt"}, flags = target.arguments(),
+      [opt = Tool{stage.plan.toolchain, "opt"}, flags = target.arguments(),
        module = text::ModuleText(*trace_, step).whole()](std::span<Analysed> all,
                                                          const std::stop_token& stop) {
         analyse(opt, flags, module, all, stop);
@@ -156,29 +186,24 @@ FactFinder::Errand FactFinder::errandFor(StepIndex step) {
       first);
 }
 
-FactFinder::Errand FactFinder::machineErrand(StepIndex index,
-                                             std::vector<Analysed> functions) const {
+FactFinder::Query FactFinder::machineQuery(StepIndex index, std::vector<Analysed> functions) const {
+  const Stage& stage = stageOf(index);
   const Step& step = trace_->step(index);
   const std::string& pass = trace_->string(step.pass);
-  lit::Invocation llc = plan_.invocation;
-  std::string input = input_.bytes.toStdString();
-  if (llc.tool != lit::Tool::Llc) {
+  plan::Invocation llc = stage.plan.invocation;
+  std::string input = stage.input.bytes.toStdString();
+  if (llc.tool != plan::Tool::Llc) {
     StepIndex optimised = index;
     while (trace_->step(optimised).backEnd)
       optimised = stepBefore(optimised);
     input = text::ModuleText(*trace_, optimised).whole();
-    llc = {.cpu = llc.cpu,
-           .features = llc.features,
-           .flags = trace_->module(step.module).backEndFlags,
-           .tool = lit::Tool::Llc};
-    if (plan_.level)
-      llc.flags.push_back("-O" + std::to_string(*plan_.level));
+    llc = plan::backEndOf(stage.plan);
   }
   Flags printing =
-      lit::Invocation{.triple = llc.triple, .cpu = llc.cpu, .features = llc.features}.arguments();
+      plan::Invocation{.triple = llc.triple, .cpu = llc.cpu, .features = llc.features}.arguments();
   std::ranges::copy_if(llc.flags, std::back_inserter(printing), [](const std::string& flag) {
-    return lit::flagName(flag) == "march" || lit::flagName(flag) == "mcpu" ||
-           lit::flagName(flag) == "mattr";
+    return plan::flagName(flag) == "march" || plan::flagName(flag) == "mcpu" ||
+           plan::flagName(flag) == "mattr";
   });
   printing.insert(printing.end(), {"-x=mir", "-run-pass=print-machine-uniformity", "-o", "-"});
 
@@ -188,8 +213,9 @@ FactFinder::Errand FactFinder::machineErrand(StepIndex index,
       return each < index && trace_->step(each).backEnd &&
              trace_->step(each).unit.function == step.unit.function;
     });
-    std::erase_if(llc.flags,
-                  [](const std::string& flag) { return lit::flagName(flag).starts_with("stop-"); });
+    std::erase_if(llc.flags, [](const std::string& flag) {
+      return plan::flagName(flag).starts_with("stop-");
+    });
     stopping = llc.arguments();
     // With a list of passes, llc runs them all. That is the state after the last one only.
     if (llc.passes || llc.hasFlag("run-pass")) {
@@ -198,15 +224,15 @@ FactFinder::Errand FactFinder::machineErrand(StepIndex index,
     } else {
       stopping.push_back("-stop-after=" + pass + ',' + std::to_string(earlier));
     }
-    stopping.insert(stopping.end(), {input_.isMir() ? "-x=mir" : "-x=ir", "-o", "-"});
+    stopping.insert(stopping.end(), {stage.input.isMir() ? "-x=mir" : "-x=ir", "-o", "-"});
   }
   std::unordered_set<VersionId> wanted;
   for (const Analysed& function : functions)
     wanted.insert(function.id);
-  return errandOf(
+  return queryOf(
       std::move(functions), wanted,
-      [=, tool = Tool{plan_.toolchain, "llc"}](std::span<Analysed> all,
-                                               const std::stop_token& stop) {
+      [=, tool = Tool{stage.plan.toolchain, "llc"}](std::span<Analysed> all,
+                                                    const std::stop_token& stop) {
         dump::readMachineUniformity(
             tool.run(printing, stopping.empty() ? input : tool.run(stopping, input, stop, true),
                      stop),
@@ -215,11 +241,11 @@ FactFinder::Errand FactFinder::machineErrand(StepIndex index,
       false);
 }
 
-FactFinder::Errand FactFinder::nextErrand() {
+FactFinder::Query FactFinder::nextQuery() {
   for (; next_.value < trace_->stepCount(); ++next_.value)
-    if (!trace_->changesAt(next_).empty())
-      if (Errand errand = errandFor(next_))
-        return errand;
+    if (trace_->step(next_).inferred && !trace_->changesAt(next_).empty())
+      if (Query query = queryFor(next_))
+        return query;
   return {};
 }
 
@@ -230,16 +256,19 @@ void FactFinder::find(StepIndex step, const std::stop_token& stop) {
                                    : std::vector<SymbolId>())
     steps.push_back(trace_->stateAt(symbol, step)->step);
   for (const StepIndex each : steps)
-    if (const Errand errand = errandFor(each))
-      add(errand(stop));
+    if (const Query query = queryFor(each))
+      add(query(stop));
+  if (step.valid() && trace_->step(step).language == Language::Asm)
+    if (const Query query = ptxQuery(step))
+      add(query(stop));
 }
 
 void FactFinder::findAll(const std::stop_token& stop) {
   std::deque<std::future<Packet>> running;
-  for (Errand errand; !stop.stop_requested() && ((errand = nextErrand()) || !running.empty());) {
-    if (errand)
-      running.push_back(std::async(std::launch::async, errand, stop));
-    if (!errand || running.size() >= std::thread::hardware_concurrency()) {
+  for (Query query; !stop.stop_requested() && ((query = nextQuery()) || !running.empty());) {
+    if (query)
+      running.push_back(std::async(std::launch::async, query, stop));
+    if (!query || running.size() >= std::thread::hardware_concurrency()) {
       add(running.front().get());
       running.pop_front();
     }

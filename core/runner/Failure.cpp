@@ -1,6 +1,6 @@
 #include "core/runner/Failure.h"
 
-#include "core/input/Limits.h"
+#include "core/input/Nesting.h"
 
 #include <QRegularExpression>
 #include <algorithm>
@@ -42,7 +42,8 @@ std::vector<Diagnostic> explainFailure(const Trace& trace, const std::string& sa
     if (line.contains(warning)) {
       const std::string text = line.remove(warning).toStdString();
       if (diagnostics.empty() || diagnostics.back().text != text)
-        diagnostics.push_back({.severity = Severity::Warning, .text = text});
+        diagnostics.push_back(
+            {.severity = Severity::Warning, .text = text, .topic = topicOfLlvmMessage(text)});
       continue;
     }
     const QRegularExpressionMatch match = prefix.match(line);
@@ -76,7 +77,7 @@ bool failedToParse(const Trace& trace) {
   return trace.stepCount() == 0 && !trace.origin().gpuSource &&
          std::ranges::any_of(trace.diagnostics(), [](const Diagnostic& each) {
            return each.severity == Severity::Error && each.place.line > 0 &&
-                  !each.text.starts_with("brackets are nested");
+                  each.topic != Topic::Limit;
          });
 }
 
@@ -84,26 +85,30 @@ bool isVerifierFailure(const std::string& said) {
   return said.find("LLVM ERROR: Broken ") != std::string::npos;
 }
 
+bool blamesLastPass(const std::string& said) {
+  return isVerifierFailure(said) && said.find("after pass") != std::string::npos;
+}
+
 bool isOutOfMemory(const std::string& said) {
   return said.find("LLVM ERROR: out of memory") != std::string::npos ||
          said.find("std::bad_alloc") != std::string::npos;
 }
 
-Diagnostic explainOutOfMemory(const Trace& trace, const std::string& said) {
+Diagnostic explainOutOfMemory(const Trace& trace, const std::string& said,
+                              const plan::Limits& limits) {
   const QString where = activity(trace);
   return {
       .text =
           QString(
               "the compiler ran out of memory%1, at a limit of %2 MiB; --max-memory raises it\n")
-              .arg(where.isEmpty() ? "" : " in " + where,
-                   QString::number(input::limits().memoryMiB))
+              .arg(where.isEmpty() ? "" : " in " + where, QString::number(limits.memoryMiB))
               .toStdString() +
           said,
       .step = trace.lastStep()};
 }
 
-std::optional<Diagnostic> refuseNesting(const input::Input& input) {
-  const int deepest = input::limits().nesting;
+std::optional<Diagnostic> refuseNesting(const input::Input& input, const plan::Limits& limits) {
+  const int deepest = limits.nesting;
   const auto line =
       input.isMir() ? std::nullopt
                     : input::findDeepNesting(input.text(), input.isMlir() ? "//" : ";", deepest);
@@ -111,7 +116,8 @@ std::optional<Diagnostic> refuseNesting(const input::Input& input) {
     return std::nullopt;
   return Diagnostic{.text = "brackets are nested deeper than the limit of " +
                             std::to_string(deepest) + "; --max-nesting raises it",
-                    .place = {*line, 1}};
+                    .place = {*line, 1},
+                    .topic = Topic::Limit};
 }
 
 Diagnostic explainHang(const Trace& trace, int seconds, const std::string& said) {

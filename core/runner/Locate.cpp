@@ -1,5 +1,7 @@
 #include "core/runner/Locate.h"
 
+#include "core/explain/SourceMap.h"
+
 #include <QRegularExpression>
 #include <algorithm>
 
@@ -104,10 +106,37 @@ Place ofQuotedWord(const QString& message, const QStringList& source) {
   return {};
 }
 
+/// Where the input has the instruction that the one at fault was made of.
+Place ofInput(const Trace& trace, const Diagnostic& diagnostic) {
+  const StepIndex input(0);
+  if (trace.origin().gpuSource) {
+    const int line = explain::SourceMap(trace).lineOf(diagnostic.instruction);
+    return {line, line > 0 ? 1 : 0};
+  }
+  const InstructionId original = explain::ancestorAt(trace, diagnostic.instruction, input);
+  const QStringList source = QString::fromStdString(trace.origin().inputText).split('\n');
+  for (const SymbolId function : trace.symbolsAt(input, SymbolKind::Function))
+    if (const auto position = explain::positionOf(trace, {input, function}, original)) {
+      const Version& version = *trace.versionAt(function, input);
+      const Body body = trace.body(version);
+      const QStringList own = QString::fromStdString(body.text).split('\n');
+      const qsizetype line = body.instructions.at(*position).line;
+      const QString wanted = essence(own.value(line));
+      const auto isAlike = [&](const QString& each) { return essence(each) == wanted; };
+      auto earlier = std::ranges::count_if(own.mid(0, line), isAlike);
+      const Place start = ofGlobal("@" + QString::fromStdString(version.name), source);
+      for (qsizetype i = start.line; i < source.size() && !source[i].startsWith('}'); ++i)
+        if (isAlike(source[i]) && earlier-- == 0)
+          return placeAt(i, source[i].indexOf(source[i].trimmed()));
+      return start;
+    }
+  return {};
+}
+
 } // namespace
 
 Place locate(const trace::Diagnostic& diagnostic, std::string_view inputText) {
-  if (diagnostic.place.line > 0)
+  if (diagnostic.place.line > 0 || diagnostic.topic == Topic::Note)
     return diagnostic.place;
   const QStringList source = QString::fromUtf8(inputText.data(), std::ssize(inputText)).split('\n');
   const QStringList message = QString::fromStdString(diagnostic.text).split('\n');
@@ -125,13 +154,19 @@ std::vector<Diagnostic> locatedDiagnostics(const Trace& trace) {
   constexpr std::size_t mostLocated = 50; // Each is a search of the whole input.
   std::vector<Diagnostic> located;
   const auto rankOf = [](const Diagnostic& each) {
-    return each.severity == Severity::Error ? 0 : each.function.valid() ? 1 : 2;
+    return each.severity == Severity::Error ? 0
+           : each.function.valid()          ? 1
+           : each.topic != Topic::Note      ? 2
+                                            : 3;
   };
-  for (const int rank : {0, 1, 2})
+  for (const int rank : {0, 1, 2, 3})
     for (Diagnostic diagnostic : trace.diagnostics())
       if (rankOf(diagnostic) == rank) {
         if (located.size() < mostLocated)
-          diagnostic.place = locate(diagnostic, trace.origin().inputText);
+          diagnostic.place = diagnostic.place.line == 0 && diagnostic.instruction.valid() &&
+                                     trace.step(StepIndex(0)).language == Language::Llvm
+                                 ? ofInput(trace, diagnostic)
+                                 : locate(diagnostic, trace.origin().inputText);
         located.push_back(std::move(diagnostic));
       }
   return located;

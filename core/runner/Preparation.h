@@ -2,8 +2,9 @@
 // trusted suite's settings, and the stages that feed a compiler. So it may take a while.
 #pragma once
 
-#include "core/lit/Plan.h"
+#include "core/lit/RunLine.h"
 #include "core/lit/Test.h"
+#include "core/plan/Plan.h"
 
 namespace lanescope::runner {
 
@@ -11,19 +12,17 @@ struct Preparation {
   std::vector<lit::RunLine> runLines;
   /// What the compiler reads: the file, or what earlier stages made of it.
   input::Input input;
-  lit::Plan plan;
+  plan::Plan plan;
   /// If set, the input and plan are those of the file without its RUN lines.
-  std::optional<lit::PlanError> error;
+  std::optional<plan::PlanError> error;
+  /// For each plan of the sequel, its input. That has no name if the compiler before pipes it.
+  std::vector<input::Input> sequelInputs;
 };
 
-/// The `bin` folder of another installed LLVM that can parse the input, or nothing.
-std::filesystem::path findToolchainThatReads(const input::Input& input,
-                                             const std::stop_token& stop = {});
-
 /// With the user's own settings; see lit::settingsFor() for the rest.
-lit::Context contextFor(const lit::Request& request, const std::stop_token& stop = {});
+lit::Context contextFor(const plan::Request& request, const std::stop_token& stop = {});
 
-Preparation prepare(const input::Input& file, const lit::Request& request,
+Preparation prepare(const input::Input& file, const plan::Request& request,
                     const std::stop_token& stop = {});
 
 } // namespace lanescope::runner

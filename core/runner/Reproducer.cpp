@@ -1,7 +1,7 @@
 #include "core/runner/Reproducer.h"
 
-#include "core/lit/Invocation.h"
-#include "core/lit/Shell.h"
+#include "core/plan/Invocation.h"
+#include "core/sandbox/Shell.h"
 #include "core/text/ModuleText.h"
 #include "core/text/Tokens.h"
 
@@ -13,21 +13,29 @@ namespace {
 
 using namespace trace;
 
-lit::Invocation invocationOf(const Trace& trace, bool backEnd) {
-  std::optional<lit::Invocation> found;
-  for (const lit::Stage& stage :
-       lit::splitStages(trace.origin().command).value_or(std::vector<lit::Stage>())) {
-    if (stage.words.empty() || (found && !backEnd))
+/// Any further lines hold its input.
+std::string commandOf(const Trace& trace) {
+  return trace.origin().command.substr(0, trace.origin().command.find('\n'));
+}
+
+/// Of several compilers: the last for the back end, or the one that names the pass, or the first.
+plan::Invocation invocationOf(const Trace& trace, bool backEnd, const std::string& pass) {
+  std::optional<plan::Invocation> found;
+  for (const sandbox::Stage& stage :
+       sandbox::splitStages(commandOf(trace)).value_or(std::vector<sandbox::Stage>())) {
+    if (stage.words.empty())
       continue;
     std::vector<std::string> words(stage.words.begin() + 1, stage.words.end());
     std::erase_if(words, [](const std::string& word) {
       return word == "-o" || word.size() < 2 || !word.starts_with('-');
     });
-    if (auto call =
-            lit::Invocation::parseCall(stage.words[0].substr(stage.words[0].rfind('/') + 1), words))
+    if (auto call = plan::Invocation::parseCall(
+            stage.words[0].substr(stage.words[0].rfind('/') + 1), words);
+        call && (!found || backEnd ||
+                 (!pass.empty() && call->passes.value_or("").find(pass) != std::string::npos)))
       found = std::move(call);
   }
-  return found.value_or(lit::Invocation());
+  return found.value_or(plan::Invocation());
 }
 
 /// A step does not know its pass's parameters, but the pipeline may spell them.
@@ -60,11 +68,14 @@ Reproducer makeReproducer(const Trace& trace) {
     culprit.reset();
   }
   const bool mlir = trace.step(before).language == Language::Mlir;
-  lit::Invocation invocation = invocationOf(trace, last.backEnd);
-  if (!mlir && invocation.tool == lit::Tool::MlirOpt)
-    invocation = {.tool = last.backEnd ? lit::Tool::Llc : lit::Tool::Opt};
+  plan::Invocation invocation =
+      invocationOf(trace, last.backEnd, culprit ? trace.string(culprit->pass) : "");
+  if (last.backEnd && invocation.tool != plan::Tool::Llc)
+    invocation = {.flags = trace.module(last.module).backEndFlags, .tool = plan::Tool::Llc};
+  else if (!mlir && invocation.tool == plan::Tool::MlirOpt)
+    invocation = {};
   const std::string comment = mlir ? "// " : "; ";
-  std::string text = comment + "From: " + text::printable(trace.origin().command) + '\n';
+  std::string text = comment + "From: " + text::printable(commandOf(trace)) + '\n';
   if (culprit) {
     const std::string& pass = trace.string(culprit->pass);
     text +=
@@ -73,12 +84,12 @@ Reproducer makeReproducer(const Trace& trace) {
         ".\n";
     std::string whole = withParameters(pass, invocation.passes.value_or(""));
     if (mlir && whole.ends_with('}'))
-      whole =
-          pass + '=' + lit::quote(whole.substr(pass.size() + 1, whole.size() - pass.size() - 2));
+      whole = pass + '=' +
+              sandbox::quote(whole.substr(pass.size() + 1, whole.size() - pass.size() - 2));
     invocation.passes = mlir ? "--" + whole : whole;
   }
   std::erase_if(invocation.flags,
-                [](const std::string& flag) { return lit::flagName(flag) == "split-input-file"; });
+                [](const std::string& flag) { return plan::flagName(flag) == "split-input-file"; });
   text += comment + "RUN: " + text::printable(invocation.command("")) + " %s\n\n";
   return {mlir ? ".mlir" : ".ll", text + text::ModuleText(trace, before).whole()};
 }

@@ -1,5 +1,7 @@
 #include "core/sandbox/Child.h"
 
+#include "core/sandbox/Relay.h"
+
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/landlock.h>
@@ -20,16 +22,20 @@
 namespace lanescope::sandbox {
 namespace {
 
-/// For any one file or stream of a confined tool.
-constexpr rlim_t mostBytesWritten = rlim_t{1} << 30;
+/// LANDLOCK_ACCESS_FS_TRUNCATE, which older headers lack, and the first ABI that has it.
+constexpr std::uint64_t truncation = std::uint64_t{1} << 14;
+constexpr long firstWithTruncation = 3;
 /// The loader splits LD_PRELOAD at blanks, so the guard is not named by its path.
 constexpr int guardDescriptor = 3;
 
 /// Lets a process write below `folder` and to /dev/null. None if the kernel lacks Landlock.
 Descriptor landlockRules(const std::filesystem::path& folder) {
-  constexpr std::uint64_t changes = LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR |
-                                    LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_DIR |
-                                    LANDLOCK_ACCESS_FS_MAKE_REG;
+  static const long abi =
+      syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  const std::uint64_t changes = LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR |
+                                LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_DIR |
+                                LANDLOCK_ACCESS_FS_MAKE_REG |
+                                (abi >= firstWithTruncation ? truncation : 0);
   const landlock_ruleset_attr handled{changes};
   const auto made =
       folder.empty() ? -1 : syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);

@@ -22,7 +22,7 @@ namespace {
 constexpr std::array harmless{
     // Descriptors that are already open.
     "read", "pread64", "write", "writev", "sendfile", "lseek", "close", "dup2", "dup3", "fstat",
-    "fstatfs", "getdents64",
+    "fstatfs", "getdents64", "poll", "ppoll",
     // Looking at files.
     "stat", "lstat", "newfstatat", "statx", "access", "faccessat", "faccessat2", "readlink",
     "readlinkat", "getcwd",
@@ -36,11 +36,12 @@ constexpr std::array harmless{
 /// What a program needs to start, and what the text filters use besides.
 constexpr std::array startUp{
     "execve", "arch_prctl", "set_tid_address", "prlimit64", "mmap", "mprotect", "getgid", "getegid",
-    "dup", "pipe2", "fadvise64", "copy_file_range", "statfs", "tgkill", "prctl", "seccomp"};
+    "dup", "pipe2", "fadvise64", "copy_file_range", "statfs", "tgkill", "prctl", "seccomp",
+    "readv", "splice"};
 
 /// Landlock sees all of these. It would not see chmod or truncate.
 constexpr std::array writing{
-    "openat", "mkdir", "mkdirat", "rmdir", "unlink", "unlinkat", "rename", "renameat", "renameat2",
+    "mkdir", "mkdirat", "rmdir", "unlink", "unlinkat", "rename", "renameat", "renameat2",
     "ftruncate", "fallocate", "pwrite64", "umask", "chdir", "fchdir"};
 // clang-format on
 
@@ -119,7 +120,14 @@ std::string filterForTool(bool writes) {
   if (writes) {
     filter.allow(writing);
     filter.addIf(SCMP_ACT_ALLOW, "utimensat", 1, allBits, 0); // Of an open file, for touch.
-    filter.add(SCMP_ACT_ERRNO(0), "fchmod");                  // sed -i must think that it worked.
+
+    // O_TRUNC empties a file even if it is not opened for writing, which Landlock does not see
+    // before Linux 6.2.
+    for (const scmp_datum_t mode : {O_WRONLY, O_RDWR})
+      filter.addIf(SCMP_ACT_ALLOW, "openat", 2, O_ACCMODE, mode);
+    // sed -i, and Rust's cp and mkdir, must think that these worked.
+    for (const char* call : {"chmod", "fchmod", "fchmodat"})
+      filter.add(SCMP_ACT_ERRNO(0), call);
   }
   filter.addIf(SCMP_ACT_KILL_PROCESS, "clone", 0, CLONE_THREAD, 0);
   for (const char* call : {"fork", "vfork", "socket"})

@@ -1,208 +1,208 @@
 #include "core/source/Clang.h"
 
-#include "core/lit/Shell.h"
-#include "core/source/Reports.h"
-#include "core/text/Lines.h"
+#include "core/source/Attempt.h"
+#include "core/source/Database.h"
+#include "core/target/Target.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QStandardPaths>
 #include <algorithm>
-#include <future>
 
 namespace lanescope::source {
 namespace {
 
 using input::GpuLanguage;
-using Flags = std::vector<std::string>;
+using trace::Diagnostic;
+using trace::Severity;
 
-Flags operator+(Flags flags, const Flags& more) {
-  flags.insert(flags.end(), more.begin(), more.end());
-  return flags;
+Diagnostic note(std::string text) {
+  return {.severity = Severity::Warning, .text = std::move(text), .topic = trace::Topic::Note};
 }
 
-std::filesystem::path findClang(const toolchain::Toolchain& tools) {
-  const std::filesystem::path own = tools.find("clang");
-  return !own.empty() || !tools.isOwn()
-             ? own
-             : std::filesystem::path(QStandardPaths::findExecutable("clang-22").toStdString());
+char levelOf(const std::string& passes) {
+  return passes.starts_with("default<O") && passes.size() > 9 ? passes[9] : '3';
 }
 
-class Compiler {
-public:
-  Compiler(const input::Input& file, const lit::Request& request, std::stop_token stop)
-      : file_(file), request_(request), stop_(std::move(stop)),
-        clang_(findClang(request.toolchain)), language_(file.gpuLanguage()) {
-    // One kernel can be tried on both makers' GPUs.
-    const std::string triple = request.overrides.triple.value_or("");
-    cpu_ = request.overrides.cpu.value_or("");
-    nvptx_ = triple.starts_with("nvptx") || cpu_.starts_with("sm_") ||
-             (language_ == GpuLanguage::Cuda && triple.empty() && cpu_.empty());
-    if (language_ != GpuLanguage::OpenCl)
-      language_ = nvptx_ ? GpuLanguage::Cuda : GpuLanguage::Hip;
-    if (cpu_.empty())
-      cpu_ = nvptx_ ? "sm_90" : "gfx1250";
-    passes_ = request.overrides.passes.value_or("default<O3>");
-    level_ = passes_.starts_with("default<O") && passes_.size() > 9 ? passes_[9] : '3';
-  }
+/// The file's database, then the request's flags, then its CPU and pipeline. The result has a
+/// language, one GPU and a pipeline.
+Choices choose(const input::Input& file, const plan::Invocation& asked,
+               std::vector<Diagnostic>& notes) {
+  const auto [listed, fromDatabase] = findInDatabase(file.path);
+  if (fromDatabase)
+    notes.push_back(*fromDatabase);
+  Choices choices{.language = file.gpuLanguage(), .passes = "default<O3>"};
+  if (!file.path.isEmpty())
+    choices.flags = {"-iquote", QFileInfo(file.path).path().toStdString()};
+  choices.overrideWith(listed);
+  choices.overrideWith(readChoices(asked.flags));
+  choices.overrideWith({.gpus = gpusIn(asked.cpu.value_or("")), .passes = asked.passes});
 
-  Compilation compile() const {
-    const auto frontEnd = std::make_shared<lit::FrontEnd>();
-    frontEnd->origin = {file_.name.toStdString(), std::string(file_.text()), "", true};
-    Compilation result{
-        {.name = file_.name, .compiled = true},
-        {.invocation = {.passes = passes_, .cpu = cpu_},
-         .lowering = request_.lower.value_or(false) ? lit::Plan::Lowering::Require
-                                                    : lit::Plan::Lowering::None,
-         .toolchain = request_.toolchain,
-         .patience = request_.patience,
-         .level = std::isdigit(static_cast<unsigned char>(level_)) ? level_ - '0' : 2,
-         .frontEnd = frontEnd}};
-    if (clang_.empty()) {
-      frontEnd->diagnostics.push_back(
-          {.text = request_.toolchain.isOwn()
-                       ? "GPU source needs clang 22, which is not installed. On Debian: apt-get "
-                         "install clang-22. In conda: install clang=22"
-                       : "GPU source needs clang, and there is none in " +
-                             request_.toolchain.bin().string()});
-      return result;
-    }
-    for (const Flags& flags : attempts()) {
-      const Flags unoptimised = flags + Flags{"-Xclang", "-disable-llvm-passes",
-                                              "-fno-discard-value-names", "-emit-llvm"};
-      // Line tables would clutter the IR on show, so they come from a compilation of their own.
-      auto located = std::async(std::launch::async, [&] {
-        return run(unoptimised + Flags{"-S", "-gline-tables-only", "-w"});
-      });
-      const sandbox::Captured made =
-          run(unoptimised + Flags{"-c", "-Xclang", "-emit-llvm-uselists"});
-      // The last attempt fails for want of the prelude, which is no news.
-      if (made.exit.succeeded() || frontEnd->diagnostics.empty() || flags.back() == prelude()) {
-        frontEnd->diagnostics = readDiagnostics(made.errors);
-        for (trace::Diagnostic& each : frontEnd->diagnostics)
-          if (flags.back() == prelude() &&
-              QString::fromStdString(each.text).contains(QRegularExpression(
-                  "^(use of undeclared|unknown type|no matching function|reference to __host__)")))
-            each.text += "\nThe vendor's SDK is not in use, and the prelude that stands in for it "
-                         "has only the common names.";
-        frontEnd->origin.command =
-            sandbox::Command{.words = Flags{clang_.string()} + flags +
-                                      Flags{"-S", "-o", "-", file_.name.toStdString()}}
-                .spelling();
-        if (!made.exit.succeeded() &&
-            std::ranges::count(frontEnd->diagnostics, trace::Severity::Error,
-                               &trace::Diagnostic::severity) == 0)
-          frontEnd->diagnostics.push_back(
-              {.text = "clang " + made.exit.describe() + '\n' + made.errors});
-      }
-      if (!made.exit.succeeded())
-        continue;
-      result.module.bytes = QByteArray::fromStdString(made.output);
-      frontEnd->origin.sourceLines = readSourceLines(located.get().output);
-      if (frontEnd->origin.sourceLines.empty())
-        frontEnd->diagnostics.push_back({trace::Severity::Warning,
-                                         "The file has no device code. A template kernel has none "
-                                         "until it is launched or instantiated"});
-      adoptBackEndFlags(run(flags + Flags{"-S", "-###"}).errors, result.plan.invocation);
+  const target::Family named = target::familyOf(asked.triple.value_or(""));
+  const target::Family family = named != target::Family::Other          ? named
+                                : choices.language == GpuLanguage::Cuda ? target::Family::Nvptx
+                                                                        : target::Family::Amdgcn;
+  std::vector<std::string>& gpus = choices.gpus;
+  const std::string usual = target::defaultsOf(family).cpu;
+  if (named != target::Family::Other && asked.cpu.value_or("").empty())
+    std::erase_if(gpus, [&](const auto& gpu) { return target::familyOfCpu(gpu) != named; });
+  if (std::erase_if(
+          gpus, [](const auto& gpu) { return gpu == "native" || gpu.starts_with("all"); }) > 0 &&
+      gpus.empty())
+    notes.push_back(
+        note("The flags name no one GPU, so this is " + usual + ". Choose with --mcpu"));
+  if (gpus.size() > 1)
+    notes.push_back(note("Of " + std::to_string(gpus.size()) + " GPUs, this is the first, " +
+                         gpus.front() + ". Choose with --mcpu"));
+  gpus.resize(1, usual);
+
+  choices.flags.push_back(std::string("-O") + levelOf(choices.passes.value_or("")));
+  for (const QString& feature :
+       QString::fromStdString(asked.features.value_or("")).split(',', Qt::SkipEmptyParts))
+    choices.flags =
+        choices.flags + Flags{"-Xclang", "-target-feature", "-Xclang", feature.toStdString()};
+  return choices;
+}
+
+bool says(const Attempt& made, const QRegularExpression& pattern) {
+  return std::ranges::any_of(made.diagnostics, [&](const Diagnostic& each) {
+    return each.severity == Severity::Error && QString::fromStdString(each.text).contains(pattern);
+  });
+}
+
+/// Less is further. An attempt's diagnostics start with its first error.
+auto distanceOf(const Attempt& made) {
+  return std::tuple(!made.succeeded(), made.missingHeaders,
+                    std::ranges::count(made.diagnostics, Severity::Error, &Diagnostic::severity),
+                    made.diagnostics.empty() ? 0 : -made.diagnostics.front().place.line);
+}
+
+/// A file does not say its version, and clang takes 1.2.
+Attempt openClAttempt(const Driver& clang, const Choices& choices, std::string_view text) {
+  Setup setup = clang.setupsFor(choices, text).front();
+  Attempt first = attempt(clang, setup, text, choices.language);
+  if (first.succeeded() || first.interrupted ||
+      std::ranges::count(choices.flags, "cl-std", plan::flagName) > 0 ||
+      std::ranges::count(choices.flags, "--std") > 0)
+    return first;
+  setup.flags.emplace_back("-cl-std=CL2.0");
+  Attempt second = attempt(clang, setup, text, choices.language);
+  if (!(distanceOf(second) < distanceOf(first)))
+    return first;
+  second.diagnostics.push_back(
+      note("This is not OpenCL C 1.2, so it was read as 2.0. Choose with -cl-std"));
+  return second;
+}
+
+Attempt bestAttempt(const Driver& clang, const Choices& choices, std::string_view text) {
+  static const QRegularExpression clash("redefinition|redeclar|conflicting|ambiguous|overload");
+  static const QRegularExpression unknown("^(use of undeclared|unknown type|no matching "
+                                          "function|no member named|reference to __host__)");
+  std::vector<Attempt> made;
+  for (const Setup& setup : clang.setupsFor(choices, text)) {
+    if (!made.empty() && (made.back().succeeded() || made.back().interrupted ||
+                          (setup.headers == Setup::Headers::None && !says(made.back(), clash))))
       break;
-    }
-    return result;
+    made.push_back(attempt(clang, setup, text, choices.language));
   }
+  Attempt best = *std::ranges::min_element(made, {}, distanceOf);
+  const Attempt& first = made.front();
+  const bool hasSdk = first.setup.headers == Setup::Headers::Sdk;
+  if (best.succeeded() && hasSdk && !first.succeeded() && !first.diagnostics.empty())
+    best.diagnostics.push_back(
+        note("The kernels do not compile with the SDK's headers, so Lanescope's own stand in\n" +
+             first.diagnostics.front().text));
+  if (!best.succeeded() && !hasSdk && says(best, unknown))
+    best.diagnostics.push_back(note("The vendor's SDK is not in use, and the headers that stand in "
+                                    "for it have only the common names"));
+  return best;
+}
 
-private:
-  static std::string prelude() {
-    return "-include" + (sandbox::ownFolder() / "include/lanescope/gpu.h").string();
-  }
+Flags ownCommand(const input::Input& file, const plan::Request& request, const Choices& choices) {
+  Flags words{"lanescope",          "ir",       file.name.toStdString(),    "--mcpu",
+              choices.gpus.front(), "--passes", choices.passes.value_or("")};
+  if (request.lower.value_or(true))
+    words.emplace_back("--lower");
+  if (const auto& features = request.overrides.features)
+    words.push_back("--mattr=" + *features);
+  if (!request.toolchain.isOwn())
+    words.push_back("--toolchain=" + request.toolchain.bin().string());
+  return request.overrides.flags.empty() ? words : words + Flags{"--"} + request.overrides.flags;
+}
 
-  sandbox::Captured run(const Flags& flags) const {
-    const sandbox::Command command{
-        .words = Flags{clang_.string()} + flags +
-                 Flags{"-fno-crash-diagnostics", "-fno-color-diagnostics", "-o", "-", "-"},
-        .confined = !request_.trusted && request_.toolchain.canConfine(clang_)};
-    try {
-      return sandbox::capture(command, file_.text(),
-                              request_.patience.value_or(std::chrono::seconds(60)), stop_);
-    } catch (const std::system_error& error) {
-      return {{.code = 1}, "", error.what()};
-    }
-  }
-
-  /// With the vendor's headers if clang finds them, then with our prelude, and then with nothing,
-  /// for a file that defines the prelude's names itself.
-  std::vector<Flags> attempts() const {
-    Flags flags = language_ == GpuLanguage::OpenCl ? Flags{"-x", "cl",
-                                                           nvptx_ ? "--target=nvptx64-nvidia-nvcl"
-                                                                  : "--target=amdgcn-amd-amdhsa",
-                                                           (nvptx_ ? "-march=" : "-mcpu=") + cpu_}
-                                                   : Flags{"-x",
-                                                           nvptx_ ? "cuda" : "hip",
-                                                           "--offload-device-only",
-                                                           "--offload-arch=" + cpu_,
-                                                           "--no-gpu-bundle-output",
-                                                           "-fuse-cuid=none",
-                                                           "-Wno-unknown-cuda-version"};
-    flags.push_back(std::string("-O") + level_);
-    if (!file_.path.isEmpty())
-      flags.push_back("-iquote" + QFileInfo(file_.path).path().toStdString());
-    for (const QString& feature : QString::fromStdString(request_.overrides.features.value_or(""))
-                                      .split(',', Qt::SkipEmptyParts))
-      flags = flags + Flags{"-Xclang", "-target-feature", "-Xclang", feature.toStdString()};
-    // The parser of opt's flags has joined `-I dir` into `-I=dir`.
-    for (const std::string& flag : request_.overrides.flags)
-      if (const std::string name(lit::flagName(flag));
-          flag.find('=') != std::string::npos &&
-          std::ranges::count(std::array{"I", "D", "U", "include", "isystem", "mllvm", "Xclang"},
-                             name) > 0)
-        flags = flags + Flags{'-' + name, flag.substr(flag.find('=') + 1)};
-      else
-        flags.push_back(flag);
-    std::vector<Flags> all;
-    if (!request_.overrides.hasFlag("nogpuinc") &&
-        run(flags + Flags{"-S", "-###"}).exit.succeeded())
-      all.push_back(language_ == GpuLanguage::Hip ? flags + Flags{"-includehip/hip_runtime.h"}
-                                                  : flags);
-    const std::string headers = "-isystem" + (sandbox::ownFolder() / "include").string();
-    if (language_ == GpuLanguage::OpenCl)
-      return {(all.empty() ? flags + Flags{"-nogpulib"} : flags) + Flags{headers}};
-    flags = flags + Flags{"-nogpuinc", "-nogpulib", headers};
-    all.insert(all.end(), {flags + Flags{prelude()}, flags});
-    return all;
-  }
-
-  /// What the driver tells LLVM, such as -amdgpu-internalize-symbols, is not in the module.
-  void adoptBackEndFlags(const std::string& commands, lit::Invocation& invocation) const {
-    for (const std::string_view line : text::splitLines(commands)) {
-      const auto stages =
-          line.find("\"-cc1\"") == std::string_view::npos ? std::nullopt : lit::splitStages(line);
-      const Flags words = stages && !stages->empty() ? stages->front().words : Flags();
-      for (std::size_t i = 1; i < words.size(); ++i)
-        if (words[i - 1] == "-mllvm")
-          invocation.flags.push_back(words[i]);
-        else if (words[i - 1] == "-target-feature")
-          invocation.features = (invocation.features ? *invocation.features + ',' : "") + words[i];
-    }
-    if (language_ == GpuLanguage::Cuda)
-      invocation.flags.emplace_back("-fp-contract=fast");
-    if (request_.verifiesEach)
-      invocation.flags.emplace_back("-verify-each");
-  }
-
-  const input::Input& file_;
-  const lit::Request& request_;
-  std::stop_token stop_;
-  std::filesystem::path clang_;
-  GpuLanguage language_;
-  std::string cpu_;
-  std::string passes_;
-  bool nvptx_ = false;
-  char level_ = '3';
-};
+/// What the driver tells LLVM, such as -amdgpu-internalize-symbols, is not in the module.
+void adoptBackEndFlags(const Flags& words, plan::Invocation& invocation) {
+  for (std::size_t i = 1; i < words.size(); ++i)
+    if (words[i - 1] == "-mllvm")
+      invocation.flags.push_back(words[i]);
+    else if (words[i - 1] == "-target-feature")
+      invocation.features = (invocation.features ? *invocation.features + ',' : "") + words[i];
+  const auto contraction = std::ranges::find(words, "ffp-contract", plan::flagName);
+  if (!words.empty() && words.end()[-2] == "cuda" &&
+      (contraction == words.end() || contraction->ends_with("=fast")))
+    invocation.flags.emplace_back("-fp-contract=fast");
+}
 
 } // namespace
 
-Compilation compile(const input::Input& file, const lit::Request& request,
+bool isGpuSource(const input::Input& file, const plan::Request& request) {
+  return file.isGpuSource() || (!file.text().empty() &&
+                                readChoices(request.overrides.flags).language != GpuLanguage::None);
+}
+
+Compilation compile(const input::Input& file, const plan::Request& request,
                     const std::stop_token& stop) {
-  return Compiler(file, request, stop).compile();
+  const auto frontEnd = std::make_shared<plan::FrontEnd>();
+  frontEnd->origin = {file.name.toStdString(), std::string(file.text()), "", true};
+  std::vector<Diagnostic> notes;
+  const Choices choices = choose(file, request.overrides, notes);
+  const std::string& gpu = choices.gpus.front();
+  const char level = levelOf(choices.passes.value_or(""));
+  Compilation result{
+      {.name = file.name, .compiled = true},
+      {.invocation = {.passes = choices.passes, .cpu = gpu.substr(0, gpu.find(':'))},
+       .lowering = request.lower.value_or(false) ? plan::Lowering::Require : plan::Lowering::None,
+       .toolchain = request.toolchain,
+       .patience = request.patience,
+       .limits = request.limits,
+       .level = std::isdigit(static_cast<unsigned char>(level)) ? level - '0' : 2,
+       .frontEnd = frontEnd}};
+  const Driver clang(request, stop);
+  if (clang.path().empty()) {
+    frontEnd->diagnostics.push_back(
+        {.text = request.toolchain.isOwn()
+                     ? "GPU source needs clang 22, which is not installed. On Debian: apt-get "
+                       "install clang-22. In conda: install clang=22"
+                     : "GPU source needs clang, and there is none in " +
+                           request.toolchain.bin().string()});
+    return result;
+  }
+
+  Attempt made = (choices.language == GpuLanguage::OpenCl ? openClAttempt : bestAttempt)(
+      clang, choices, file.text());
+  for (Diagnostic& each : made.diagnostics)
+    each.text = QString::fromStdString(each.text)
+                    .replace(QString::fromStdString('\n' + std::string(mainFile) + ':'),
+                             '\n' + QFileInfo(file.name).fileName() + ':')
+                    .toStdString();
+  frontEnd->diagnostics = std::move(made.diagnostics);
+  frontEnd->origin.command =
+      sandbox::Command{.words = made.mended ? ownCommand(file, request, choices)
+                                            : Flags{clang.path().string()} + made.setup.flags +
+                                                  Flags{"-S", "-o", "-", file.name.toStdString()}}
+          .spelling();
+  if (made.succeeded()) {
+    result.module.bytes = QByteArray::fromStdString(made.bitcode);
+    frontEnd->origin.sourceLines = std::move(made.authorship.lines);
+    frontEnd->origin.helpers = std::move(made.authorship.helpers);
+    if (made.authorship.ownFunctions == 0)
+      notes.push_back({Severity::Warning, "The file has no device code. A template kernel has none "
+                                          "until it is launched or instantiated"});
+    adoptBackEndFlags(made.compilerWords, result.plan.invocation);
+    if (request.verifiesEach)
+      result.plan.invocation.flags.emplace_back("-verify-each");
+  }
+  std::ranges::move(notes, std::back_inserter(frontEnd->diagnostics));
+  return result;
 }
 
 } // namespace lanescope::source

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/input/Input.h"
-#include "core/lit/Plan.h"
+#include "core/plan/Plan.h"
 
 #include <stop_token>
 
@@ -12,11 +12,14 @@ struct Compilation {
   /// Bitcode, since text would lose the order of uses, on which the back end's choices depend.
   input::Input module;
   /// Steps what clang would go on to do.
-  lit::Plan plan;
+  plan::Plan plan;
 };
 
-/// The request's further flags are clang's. Its errors and warnings are in the plan.
-Compilation compile(const input::Input& file, const lit::Request& request,
+/// By the file itself, or by a flag such as `-x hip`.
+bool isGpuSource(const input::Input& file, const plan::Request& request);
+
+/// The request's further flags are clang's or nvcc's. Its errors and warnings are in the plan.
+Compilation compile(const input::Input& file, const plan::Request& request,
                     const std::stop_token& stop);
 
 } // namespace lanescope::source

@@ -1,12 +1,15 @@
 #include "core/text/Assembly.h"
 
+#include "core/flow/Cycles.h"
+#include "core/text/AssemblyResources.h"
+#include "core/text/Attributes.h"
 #include "core/text/Lines.h"
 #include "core/text/Tokens.h"
-#include "core/trace/Cycles.h"
 
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace lanescope::text {
@@ -31,6 +34,23 @@ std::string_view ptxFunctionName(std::string_view line) {
       return word;
   }
   return {};
+}
+
+/// What follows the directive, if the line has that one.
+std::string_view operandOf(std::string_view line, std::string_view directive) {
+  line = trim(line);
+  return line.starts_with(directive) && indentationOf(line.substr(directive.size())) > 0
+             ? trim(line.substr(directive.size()))
+             : std::string_view();
+}
+
+/// The name in a label that is not a block's. A demangler may have been at it.
+std::string_view symbolLabel(std::string_view line) {
+  if (line.empty() || std::string_view(" \t.;").find(line.front()) != std::string_view::npos ||
+      line.starts_with("BB"))
+    return {};
+  line = trim(line.substr(0, line.find(';')));
+  return line.ends_with(':') ? line.substr(0, line.size() - 1) : std::string_view();
 }
 
 bool neverFallsThrough(std::string_view line, std::string_view mnemonic) {
@@ -68,9 +88,9 @@ void describe(AssemblyFunction& function) {
       fallsThrough.push_back(true);
     }
     ++body.blocks.back().instructionCount;
-    body.instructions.push_back({.line = number, .lineCount = 1});
+    body.instructions.push_back({.line = number, .lineCount = 1, .sourceLine = sourceLine});
     function.mnemonics.emplace_back(opcode->in(line));
-    function.sourceLines.push_back(sourceLine);
+
     fallsThrough.back() = !neverFallsThrough(line, opcode->in(line));
     const bool branches = opcode->in(line).starts_with("bra") ||
                           opcode->in(line).find("branch") != std::string_view::npos;
@@ -88,49 +108,91 @@ void describe(AssemblyFunction& function) {
   for (BlockIndex block = 0; block + 1 < body.blocks.size(); ++block)
     if (fallsThrough[block])
       body.blocks[block].successors.push_back(block + 1);
-  body.cycles = findLoops(body.blocks);
+  body.cycles = flow::findLoops(body.blocks);
 }
 
 } // namespace
 
 std::vector<AssemblyFunction> splitAssembly(std::string_view assembly) {
+  const std::vector<std::string_view> lines = splitLines(assembly);
+  const bool ptx =
+      std::ranges::any_of(lines, [](auto line) { return !ptxFunctionName(line).empty(); });
+  // A listing may have lost its directives. A function then reaches from its label to the next.
+  const bool bare = !ptx && assembly.find("@function") == std::string_view::npos;
   std::vector<AssemblyFunction> functions;
+  std::set<std::string> kernels;
   std::string_view name;
   std::string_view typed;
   const char* start = nullptr;
-  for (const std::string_view line : splitLines(assembly)) {
-    constexpr std::string_view type = "\t.type\t";
-    constexpr std::string_view function = ",@function";
-    if (const std::size_t end = line.find(function);
-        line.starts_with(type) && end != std::string_view::npos)
-      typed = line.substr(type.size(), end - type.size());
+  const auto close = [&](const char* end) {
+    if (!start)
+      return;
+    AssemblyFunction function{unquoteName(name),
+                              static_cast<std::size_t>(start - assembly.data()),
+                              {.language = Language::Asm, .text = std::string(start, end) + '\n'}};
+    describe(function);
+    if (!bare || !function.mnemonics.empty())
+      functions.push_back(std::move(function));
+    start = nullptr;
+  };
+  for (const std::string_view line : lines) {
+    if (const std::string_view symbol = operandOf(line, ".type");
+        line.find("@function") != std::string_view::npos)
+      typed = symbol.substr(0, symbol.rfind(','));
+    if (const std::string_view kernel = operandOf(line, ".amdhsa_kernel"); !kernel.empty())
+      kernels.insert(unquoteName(kernel));
     const bool labelled =
         !typed.empty() && line.starts_with(typed) && line.substr(typed.size()).starts_with(':');
     // A PTX declaration starts as a definition does, but no closing brace comes before the next.
-    if (const std::string_view opened = labelled ? typed : ptxFunctionName(line); !opened.empty()) {
+    if (const std::string_view opened = ptx        ? ptxFunctionName(line)
+                                        : labelled ? typed
+                                        : bare     ? symbolLabel(line)
+                                                   : "";
+        !opened.empty()) {
+      if (!ptx)
+        close(line.data() - 1);
       name = opened;
       start = line.data();
+      if (line.find(".entry ") != std::string_view::npos)
+        kernels.insert(unquoteName(name));
     }
-    if (start && (typed.empty() ? line == "}" : line.starts_with(".Lfunc_end"))) {
-      functions.push_back({unquoteName(name),
-                           static_cast<std::size_t>(start - assembly.data()),
-                           {.language = Language::Asm,
-                            .text = std::string(start, line.data() + line.size()) + '\n'}});
-      describe(functions.back());
-      start = nullptr;
-    }
-    for (const auto& [comment, resource] :
-         {std::pair<std::string_view, const char*>("; NumSgprs: ", "sgprs"),
-          {"; TotalNumSgprs: ", "sgprs"},
-          {"; NumVgprs: ", "vgprs"},
-          {"; NumAgprs: ", "agprs"},
-          {"; ScratchSize: ", "scratch"},
-          {"; Occupancy: ", "occupancy"}})
-      if (!start && !functions.empty() && line.starts_with(comment))
-        functions.back().resources.push_back(
-            {resource, std::string(line.substr(comment.size())), std::string(line.substr(2))});
+    if (ptx ? line.starts_with('}') && trim(line) == "}" : line.starts_with(".Lfunc_end"))
+      close(line.data() + line.size());
+    if (bare && line.starts_with("; ") && line.ends_with(" info:"))
+      close(line.data() - 1);
+    if (!start && !functions.empty())
+      readResource(line, functions.back());
   }
+  if (!lines.empty())
+    close(lines.back().data() + lines.back().size());
+  for (AssemblyFunction& function : functions)
+    function.kernel = kernels.contains(function.name);
+  readKernelMetadata(lines, functions);
   return functions;
+}
+
+unsigned blockSizeIn(std::string_view kernel) {
+  for (const std::string_view directive : {".reqntid", ".maxntid"})
+    for (const std::string_view line : splitLines(kernel.substr(0, kernel.find("\n{"))))
+      if (const std::string_view sizes = operandOf(line, directive); !sizes.empty()) {
+        unsigned lanes = 1;
+        for (const std::string_view size : splitOutsideBrackets(sizes, ',')) {
+          unsigned along = 1;
+          std::from_chars(size.data(), size.data() + size.size(), along);
+          lanes *= along;
+        }
+        return lanes;
+      }
+  return 0;
+}
+
+std::string mnemonicIn(std::string_view line, Language language) {
+  const std::vector<Token> tokens = tokenise(line, language);
+  const auto opcode = std::ranges::find(tokens, Token::Kind::Opcode, &Token::kind);
+  std::string mnemonic(opcode == tokens.end() ? "" : opcode->in(line));
+  std::ranges::transform(mnemonic, mnemonic.begin(),
+                         [](unsigned char c) { return std::tolower(c); });
+  return mnemonic;
 }
 
 } // namespace lanescope::text

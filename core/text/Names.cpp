@@ -39,28 +39,44 @@ std::string Names::numberOf(SymbolId symbol) const {
   return found == numbers_.end() ? "(unnamed)" : std::to_string(found->second);
 }
 
-SymbolId Names::findFunction(std::string_view name) const {
-  SymbolId other;
-  int others = 0;
+void Names::indexOtherSpellings() const {
+  auto& index = byOtherSpelling_;
   for (const SymbolId symbol : trace_.symbolsAt(step_, SymbolKind::Function)) {
-    if (of(symbol) == name)
-      return symbol;
+    const auto add = [&](std::string_view spelling) {
+      if (SymbolId& known = index.try_emplace(std::string(spelling), symbol).first->second;
+          known != symbol)
+        known = {};
+    };
+    const auto addEachEnding = [&](std::string_view whole, std::string_view after) {
+      for (std::size_t at = 0; (at = whole.find(after, at)) != std::string_view::npos;)
+        add(whole.substr(at += after.size()));
+    };
     const Version& version = *trace_.versionAt(symbol, step_);
+    const std::string_view demangled = version.demangled;
+    const std::string_view bare = demangled.substr(0, demangled.find('('));
+    add(demangled);
+    add(bare);
+    if (bare.ends_with('>')) // A template's name follows its return type.
+      addEachEnding(bare, " ");
     // A module that was translated keeps the name of the one that it came from.
     const std::string& scope =
         version.scope.empty() ? trace_.module(trace_.step(step_).module).scope : version.scope;
-    const std::string_view demangled = version.demangled;
-    const std::string_view bare = demangled.substr(0, demangled.find('('));
-    // A template's name follows its return type.
-    const bool asTemplate = bare.ends_with('>') && bare.ends_with(' ' + std::string(name));
-    const bool inScope =
-        !scope.empty() && ("::" + scope + "::" + version.name).ends_with("::" + std::string(name));
-    if (!name.empty() && (demangled == name || bare == name || asTemplate || inScope)) {
-      other = symbol;
-      ++others;
-    }
+    if (!scope.empty())
+      addEachEnding("::" + scope + "::" + version.name, "::");
   }
-  return others == 1 ? other : SymbolId();
+  index[""] = {};
+}
+
+SymbolId Names::findFunction(std::string_view name) const {
+  if (byName_.empty())
+    for (const SymbolId symbol : trace_.symbolsAt(step_, SymbolKind::Function))
+      byName_.try_emplace(of(symbol), symbol);
+  if (const auto exact = byName_.find(std::string(name)); exact != byName_.end())
+    return exact->second;
+  if (byOtherSpelling_.empty())
+    indexOtherSpellings();
+  const auto other = byOtherSpelling_.find(std::string(name));
+  return other == byOtherSpelling_.end() ? SymbolId() : other->second;
 }
 
 } // namespace lanescope::text

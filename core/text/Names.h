@@ -18,10 +18,15 @@ public:
 
 private:
   std::string numberOf(trace::SymbolId symbol) const;
+  void indexOtherSpellings() const;
 
   const trace::Trace& trace_;
   trace::StepIndex step_;
   mutable std::unordered_map<trace::SymbolId, std::size_t> numbers_;
+  // Filled at the first need, so that one Names finds many functions in linear time.
+  mutable std::unordered_map<std::string, trace::SymbolId> byName_;
+  /// Not valid for a spelling that several functions share.
+  mutable std::unordered_map<std::string, trace::SymbolId> byOtherSpelling_;
 };
 
 /// With the nested modules around it: `module::name`.

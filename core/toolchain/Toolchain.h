@@ -23,6 +23,9 @@ struct Toolchain {
 
 /// What a tool says of itself.
 struct ToolVersion {
+  /// The dumps of earlier versions are not read.
+  static constexpr int oldestSupported = 19;
+
   /// Asks with `--version`. Throws std::runtime_error, with the command and its output.
   static ToolVersion of(const std::filesystem::path& tool);
 

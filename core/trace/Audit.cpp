@@ -29,6 +29,13 @@ bool sound(const Trace& trace, const Unit& unit) {
   return unit.kind <= UnitKind::Op && unit.name.value < trace.stringCount();
 }
 
+/// Occupancy divides by these.
+bool sound(const Target& target) {
+  const Capacity& unit = target.capacity;
+  return !unit.known() || (unit.vgprGranule > 0 && unit.vgprs > 0 && unit.barriers > 0 &&
+                           target.waveSize > 0 && target.mostWavesPerUnit > 0);
+}
+
 void auditSteps(const Trace& trace) {
   for (GroupId id(0); id.value < trace.groupCount(); ++id.value)
     expect(sound(trace, trace.group(id).unit) &&
@@ -55,7 +62,7 @@ void auditVersion(const Trace& trace, const Version& version) {
   };
   expect(
       version.kind <= SymbolKind::NamedMetadata && version.language <= Language::Asm &&
-          version.role <= Role::Intrinsic &&
+          version.role <= Role::Intrinsic && sound(version.target) &&
           (!version.attributes.valid() || version.attributes.value < trace.attributeSetCount()) &&
           std::ranges::all_of(std::array{totals.instructions, totals.divergentArguments,
                                          totals.divergentValues, totals.divergentBranches},

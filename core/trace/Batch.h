@@ -2,6 +2,7 @@
 // store, so a trace that is cut short is still a trace.
 #pragma once
 
+#include "core/trace/Fact.h"
 #include "core/trace/Step.h"
 #include "core/trace/Symbol.h"
 
@@ -23,6 +24,26 @@ struct Origin {
   /// Whether the text is HIP, CUDA or OpenCL C, of which clang made the module.
   bool gpuSource = false;
   std::vector<SourceLines> sourceLines;
+  /// The functions of that module which come from a system header or a library.
+  std::vector<std::string> helpers;
+};
+
+/// A version of LLVM. All zero where it is not known.
+struct Release {
+  /// Of text that starts like "19.1.7".
+  static Release parse(std::string_view text);
+  bool known() const { return major > 0; }
+  auto operator<=>(const Release&) const = default;
+
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned patch = 0;
+};
+
+struct Compiler {
+  /// For people, such as "LLVM 22.1.8, built in".
+  std::string name;
+  Release release;
 };
 
 /// Says that a blob holds notes for a step.
@@ -36,8 +57,7 @@ struct NoteIndex {
 /// Tables that are indexed by id list their new rows in id order.
 struct Batch {
   std::optional<Origin> origin;
-  /// Such as "LLVM 19.1.7". Empty if it has been said, or is not known.
-  std::string compiler;
+  std::optional<Compiler> compiler;
   std::vector<std::string> strings;
   std::vector<Module> modules;
   std::vector<AttributeSet> attributeSets;
@@ -54,6 +74,7 @@ struct Batch {
   std::vector<Chunk> chunks;
   std::vector<NoteIndex> notes;
   std::vector<Diagnostic> diagnostics;
+  std::vector<Fact> facts;
   std::optional<Activity> running;
   /// An earlier step that has proved to have left broken IR.
   StepIndex failedStep;
@@ -72,6 +93,8 @@ struct Blob {
 struct Packet {
   std::string batch;
   std::vector<Blob> blobs;
+  /// The values of the batch's facts, in its order.
+  std::vector<std::string> facts;
 };
 
 } // namespace lanescope::trace

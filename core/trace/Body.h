@@ -11,6 +11,7 @@
 
 #include "core/trace/Ids.h"
 #include "core/trace/Language.h"
+#include "core/trace/Machine.h"
 
 #include <algorithm>
 #include <array>
@@ -54,6 +55,10 @@ struct Cost {
 
 enum class Uniformity : std::uint8_t { Unknown, Uniform, Divergent };
 
+inline Uniformity uniformityOf(bool divergent) {
+  return divergent ? Uniformity::Divergent : Uniformity::Uniform;
+}
+
 /// What the target says of a value before any propagation.
 enum class Seed : std::uint8_t { None, SourceOfDivergence, AlwaysUniform };
 
@@ -83,6 +88,14 @@ struct Instruction {
   SymbolId callee;
   /// The function attributes on the call site itself.
   AttributeSetId attributes;
+  /// Divergent by LLVM's verdict, although no lane can differ; see flow::Divergence.
+  bool onlyCaution = false;
+  /// From the input's own debug info; 0 for none.
+  std::uint32_t sourceLine = 0;
+  // The rest is of machine IR and assembly.
+  Spill spill = Spill::None;
+  /// Of AMDGPU. Before allocation these are virtual registers alone, as amdgpu-print-rp counts.
+  std::optional<Registers> live;
 };
 
 struct Block {
@@ -90,7 +103,8 @@ struct Block {
   std::uint32_t firstInstruction = 0;
   std::uint32_t instructionCount = 0;
   std::vector<BlockIndex> successors;
-  /// Whether a divergent branch decides if, or how often, a lane runs this block.
+  /// Whether a divergent branch decides if, or how often, a lane runs this block. One that is only
+  /// LLVM's caution does not count.
   bool underDivergentControl = false;
 };
 
@@ -110,6 +124,18 @@ struct DefinitionRef {
   std::uint32_t id = 0;
 };
 
+/// Says that a text is another body's, with what lies between its two ends replaced; or that it is
+/// made of pieces of that one.
+struct Splice {
+  /// Not valid where the text is whole. That body's own text is whole.
+  BlobId base;
+  std::uint32_t front = 0;
+  std::uint32_t back = 0;
+  /// In place of the two ends, any number of threes: so many bytes of the text itself, and then so
+  /// many of the base from such an offset.
+  std::vector<std::uint32_t> pieces;
+};
+
 struct Body {
   Language language = Language::Llvm;
   std::string text;
@@ -121,6 +147,16 @@ struct Body {
   std::vector<Block> blocks;
   std::vector<Instruction> instructions;
   std::vector<Cycle> cycles;
+  /// Only as stored. Trace::body() gives the whole text.
+  Splice splice;
+  // The rest is of machine IR and assembly that our own back end made.
+  /// What is live at the first instruction that has the most VGPRs, and the most SGPRs.
+  std::vector<LiveValue> atVgprPeak;
+  std::vector<LiveValue> atSgprPeak;
+  /// What the allocator may use.
+  std::optional<Registers> allowed;
+  /// In assembly only.
+  std::vector<Allocation> allocations;
 };
 
 } // namespace lanescope::trace

@@ -35,6 +35,12 @@ using InstructionId = Id<struct InstructionTag>;
 using AttributeSetId = Id<struct AttributeSetTag>;
 using StringId = Id<struct StringTag>;
 using BlobId = Id<struct BlobTag>;
+using FactId = Id<struct FactTag>;
+
+/// The step before, or the input itself.
+inline StepIndex stepBefore(StepIndex step) {
+  return StepIndex(step.value == 0 ? 0 : step.value - 1);
+}
 
 } // namespace lanescope::trace
 

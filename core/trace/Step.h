@@ -99,6 +99,8 @@ struct Note {
   /// `file:line:column` from debug info, or empty.
   std::string location;
   std::string text;
+  /// What a remark of the back end is about, where that is known.
+  InstructionId instruction;
 };
 
 enum class Severity : std::uint8_t { Warning, Error };
@@ -111,6 +113,21 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// What a diagnostic is about, for code that must tell. Its words are for people.
+enum class Topic : std::uint8_t {
+  Other,
+  /// The input was refused for passing one of our limits.
+  Limit,
+  UnknownCpu,
+  /// A toolchain could not be asked for divergence and costs.
+  MissingFacts,
+  /// Nothing is wrong. It says what was done to open the input.
+  Note
+};
+
+/// LLVM gives its warnings as text alone. This is the one place that reads them.
+Topic topicOfLlvmMessage(std::string_view text);
+
 struct Diagnostic {
   Severity severity = Severity::Error;
   /// The first line is the message; any others are detail.
@@ -120,6 +137,7 @@ struct Diagnostic {
   /// What it is about at that step, where that is known.
   SymbolId function;
   InstructionId instruction;
+  Topic topic = Topic::Other;
 };
 
 enum class Outcome : std::uint8_t { Running, Finished, Failed, Crashed, Cancelled };

@@ -1,16 +1,22 @@
 #include "core/trace/Store.h"
 
-#include "core/trace/Codec.h"
+#include "core/trace/Error.h"
 
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <mutex>
+#include <regex>
 
 namespace lanescope::trace {
 namespace {
 
 constexpr int applicationId = 0x4c616e65; // "Lane"
-constexpr int formatVersion = 1;
+
+class SqliteError : public TraceError {
+public:
+  explicit SqliteError(const char* reason) : TraceError(std::string("trace store: ") + reason) {}
+};
 
 class Statement {
 public:
@@ -34,16 +40,16 @@ public:
   }
 
   int number() { return sqlite3_column_int(get(), 0); }
-  std::string bytes() {
-    const auto* data = static_cast<const char*>(sqlite3_column_blob(get(), 0));
-    return {data, data + sqlite3_column_bytes(get(), 0)};
+  std::string bytes(int column = 0) {
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(get(), column));
+    return {data, data + sqlite3_column_bytes(get(), column)};
   }
 
 private:
   sqlite3_stmt* get() { return statement_.get(); }
   void check(int status) const {
     if (status != SQLITE_OK)
-      throw TraceError(std::string("trace store: ") + sqlite3_errmsg(db_));
+      throw SqliteError(sqlite3_errmsg(db_));
   }
 
   sqlite3* db_;
@@ -59,20 +65,53 @@ int pragma(sqlite3* db, const std::string& name) {
   return statement.next() ? statement.number() : 0;
 }
 
-} // namespace
-
-Store::Store() {
-  open("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-  pragma(db_.get(), "journal_mode = OFF");
-  pragma(db_.get(), "application_id = " + std::to_string(applicationId));
-  pragma(db_.get(), "user_version = " + std::to_string(formatVersion));
-  for (const std::string table : {"batches", "blobs"})
-    Statement(db_.get(), creationOf(table)).next();
+std::shared_ptr<sqlite3> open(const char* file, int flags) {
+  sqlite3* db = nullptr;
+  const int status = sqlite3_open_v2(file, &db, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+  std::shared_ptr<sqlite3> owner(db, sqlite3_close);
+  if (status != SQLITE_OK)
+    throw SqliteError(sqlite3_errstr(status));
+  return owner;
 }
 
-Store::Store(std::string_view bytes) {
-  open(":memory:", SQLITE_OPEN_READWRITE);
-  sqlite3* db = db_.get();
+/// A later release may add tables of our shape. Anything else, such as a trigger, could run.
+void checkSchema(sqlite3* db) {
+  static const std::regex name("[a-z]{1,32}");
+  Statement schema(db, "SELECT name, sql FROM sqlite_schema");
+  while (schema.next())
+    if (!std::regex_match(schema.bytes(), name) || schema.bytes(1) != creationOf(schema.bytes()))
+      throw damaged("it has tables that are not ours");
+}
+
+std::string rowOf(sqlite3* db, const std::string& what, std::uint32_t id) {
+  Statement select(db, "SELECT data FROM " + what + "s WHERE id = ?");
+  select.bind(1, id);
+  if (!select.next())
+    throw damaged(what + ' ' + std::to_string(id) + " is missing");
+  return select.bytes();
+}
+
+} // namespace
+
+struct Store::File {
+  std::shared_ptr<sqlite3> db;
+  int format = presentFormat;
+  std::mutex mutex;
+};
+
+Store::Store()
+    : file_(std::make_shared<File>(open("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE))) {
+  sqlite3* db = file_->db.get();
+  pragma(db, "journal_mode = OFF");
+  pragma(db, "application_id = " + std::to_string(applicationId));
+  pragma(db, "user_version = " + std::to_string(presentFormat));
+  for (const std::string table : {"batches", "blobs", "facts"})
+    Statement(db, creationOf(table)).next();
+}
+
+Store::Store(std::string_view bytes)
+    : file_(std::make_shared<File>(open(":memory:", SQLITE_OPEN_READWRITE))) {
+  sqlite3* db = file_->db.get();
   auto* copy = static_cast<unsigned char*>(sqlite3_malloc64(bytes.size()));
   if (!copy)
     throw TraceError("the trace does not fit in memory");
@@ -84,66 +123,82 @@ Store::Store(std::string_view bytes) {
   try {
     if (pragma(db, "application_id") != applicationId)
       throw TraceError("this is a database, but not a Lanescope trace");
-    if (const int version = pragma(db, "user_version"); version != formatVersion)
-      throw TraceError("this trace has format " + std::to_string(version) +
-                       ", and this Lanescope reads format " + std::to_string(formatVersion) +
+    file_->format = pragma(db, "user_version");
+    if (file_->format > presentFormat)
+      throw TraceError("this trace has format " + std::to_string(file_->format) +
+                       ", and this Lanescope reads up to format " + std::to_string(presentFormat) +
                        ". It needs a newer Lanescope");
+    if (file_->format < 1)
+      throw damaged("it names no format");
     if (std::int64_t{pragma(db, "page_count")} * pragma(db, "page_size") != std::ssize(bytes))
       throw damaged("it is cut short");
-    Statement schema(db, "SELECT sql FROM sqlite_schema");
-    while (schema.next())
-      if (schema.bytes() != creationOf("batches") && schema.bytes() != creationOf("blobs"))
-        throw damaged("it has tables that are not ours");
-  } catch (const TraceError& error) {
-    throw std::string_view(error.what()).starts_with("trace store")
-        ? TraceError("the trace is damaged or cut short")
-        : error;
+    checkSchema(db);
+  } catch (const SqliteError&) {
+    throw TraceError("the trace is damaged or cut short");
   }
 }
 
-void Store::open(const char* file, int flags) {
-  sqlite3* db = nullptr;
-  const int status = sqlite3_open_v2(file, &db, flags, nullptr);
-  db_.reset(db, sqlite3_close);
-  if (status != SQLITE_OK)
-    throw TraceError(std::string("trace store: ") + sqlite3_errstr(status));
+int Store::format() const {
+  const std::scoped_lock lock(file_->mutex);
+  return file_->format;
+}
+
+void Store::become(const Store& other) {
+  const std::scoped_lock lock(file_->mutex, other.file_->mutex);
+  std::swap(file_->db, other.file_->db);
+  std::swap(file_->format, other.file_->format);
 }
 
 void Store::append(const Packet& packet) {
+  const std::scoped_lock lock(file_->mutex);
+  sqlite3* db = file_->db.get();
   // A savepoint, unlike BEGIN, can be opened again after a failure left one open.
-  Statement(db_.get(), "SAVEPOINT packet").next();
-  Statement addBlob(db_.get(), "INSERT INTO blobs VALUES (?, ?)");
+  Statement(db, "SAVEPOINT packet").next();
+  Statement addBlob(db, "INSERT INTO blobs VALUES (?, ?)");
   for (const Blob& blob : packet.blobs) {
     addBlob.bind(1, blob.id.value);
     addBlob.bind(2, blob.bytes);
     addBlob.next();
   }
-  Statement addBatch(db_.get(), "INSERT INTO batches (data) VALUES (?)");
+  for (const std::string& value : packet.facts) {
+    Statement addFact(db, "INSERT INTO facts SELECT coalesce(max(id) + 1, 0), ? FROM facts");
+    addFact.bind(1, value);
+    addFact.next();
+  }
+  Statement addBatch(db, "INSERT INTO batches (data) VALUES (?)");
   addBatch.bind(1, packet.batch);
   addBatch.next();
-  Statement(db_.get(), "RELEASE packet").next();
+  Statement(db, "RELEASE packet").next();
 }
 
-std::vector<std::string> Store::batches() const {
-  std::vector<std::string> all;
-  Statement select(db_.get(), "SELECT data FROM batches ORDER BY id");
+std::vector<Store::Row> Store::batches(std::size_t first, std::size_t end) const {
+  const std::scoped_lock lock(file_->mutex);
+  std::vector<Row> rows;
+  // SQLite numbers rows from 1.
+  Statement select(file_->db.get(),
+                   "SELECT data FROM batches WHERE id > ? AND id <= ? ORDER BY id");
+  select.bind(1, static_cast<std::int64_t>(first));
+  select.bind(2, static_cast<std::int64_t>(end));
   while (select.next())
-    all.push_back(select.bytes());
-  return all;
+    rows.push_back({file_->format, select.bytes()});
+  return rows;
 }
 
-std::string Store::blob(BlobId id) const {
-  Statement select(db_.get(), "SELECT data FROM blobs WHERE id = ?");
-  select.bind(1, id.value);
-  if (!select.next())
-    throw damaged("blob " + std::to_string(id.value) + " is missing");
-  return select.bytes();
+Store::Row Store::blob(BlobId id) const {
+  const std::scoped_lock lock(file_->mutex);
+  return {file_->format, rowOf(file_->db.get(), "blob", id.value)};
+}
+
+std::string Store::fact(FactId id) const {
+  const std::scoped_lock lock(file_->mutex);
+  return rowOf(file_->db.get(), "fact", id.value);
 }
 
 std::string Store::bytes() const {
+  const std::scoped_lock lock(file_->mutex);
   sqlite3_int64 size = 0;
   const std::unique_ptr<unsigned char, decltype(&sqlite3_free)> image(
-      sqlite3_serialize(db_.get(), "main", &size, 0), sqlite3_free);
+      sqlite3_serialize(file_->db.get(), "main", &size, 0), sqlite3_free);
   if (!image)
     throw TraceError("the trace does not fit in memory");
   return {image.get(), image.get() + size};

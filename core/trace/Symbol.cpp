@@ -40,4 +40,17 @@ Totals difference(const Version* before, const Version* after) {
   return change;
 }
 
+Registers mostOf(Registers one, Registers other) {
+  return {std::max(one.vgprs, other.vgprs), std::max(one.sgprs, other.sgprs),
+          std::max(one.agprs, other.agprs)};
+}
+
+std::optional<Registers> peakOf(const Body& body) {
+  std::optional<Registers> peak;
+  for (const Instruction& each : body.instructions)
+    if (each.live)
+      peak = mostOf(peak.value_or(Registers()), *each.live);
+  return peak;
+}
+
 } // namespace lanescope::trace

@@ -137,6 +137,7 @@ struct Target {
   bool hasAgprs = false;
   std::uint8_t mostWavesPerUnit = 0;
   std::uint8_t waveSize = 0;
+  Capacity capacity;
 };
 
 struct Version {
@@ -160,6 +161,8 @@ struct Version {
   Target target;
   /// False for a declaration, and where the compiler's analyses gave up.
   bool analysed = false;
+  /// Not analysed, until somebody looks at it; see Draft.h.
+  bool draft = false;
   Totals totals;
   std::vector<Call> calls;
   std::vector<Trait> traits;
@@ -168,15 +171,24 @@ struct Version {
   std::vector<Launch> launches;
   /// A header counts what lies outside the functions and modules in it.
   std::vector<DialectCount> dialects;
-  /// In assembly: registers, scratch and occupancy, as the back end reports them.
+  /// In assembly, as the back end reports them; see core/target/Resources.h.
   std::vector<Attribute> resources;
+  /// The most of each file that are live at any instruction.
+  std::optional<Registers> peak;
   BlobId body;
+  /// Set by the trace where a fact has taken the body's place.
+  FactId analysis;
 };
 
 /// What a step did. Facts that are not known on both sides count as unchanged.
 Totals difference(const Version* before, const Version* after);
 
-/// A version again, now with the facts that its toolchain was asked for.
+/// Of each file, the greater.
+Registers mostOf(Registers one, Registers other);
+/// Nothing where no instruction says what is live.
+std::optional<Registers> peakOf(const Body& body);
+
+/// A version again, with the facts that its toolchain was asked for. Its body comes as a fact.
 struct Reanalysis {
   VersionId id;
   Version version;

@@ -1,7 +1,9 @@
 #include "core/trace/Trace.h"
 
 #include "core/trace/Audit.h"
-#include "core/trace/Codec.h"
+#include "core/trace/Draft.h"
+#include "core/trace/Format1.h"
+#include "core/work/Stop.h"
 
 #include <algorithm>
 #include <span>
@@ -22,50 +24,84 @@ const Row* inForce(std::span<const Row> rows, StepIndex step) {
   return after == rows.begin() ? nullptr : &*std::prev(after);
 }
 
+template <typename T>
+T decodeRow(const Store::Row& row) {
+  work::checkStop(); // All long work on a trace passes here often.
+  return row.format == 1 ? format1::decode<T>(row.bytes) : decode<T>(row.bytes);
+}
+
 } // namespace
 
 Trace::Trace(Store store) : store_(std::move(store)), untrusted_(true) {
   try {
-    for (const std::string& batch : store_.batches())
-      index(decode<Batch>(batch));
+    for (const Store::Row& row : store_.batches())
+      index(decodeRow<Batch>(row));
     audit(*this);
   } catch (const std::logic_error&) {
     throw damaged("a record refers to one that is missing");
   }
 }
 
-std::shared_ptr<void> Trace::lend() const {
-  ++loans_;
-  return {nullptr, [this](void*) {
-            --loans_;
-            loans_.notify_all();
-          }};
+void Trace::catchUp(std::size_t batches) {
+  constexpr std::size_t atOnce = 16; // The store is locked meanwhile.
+  while (batches_ < batches)
+    for (const Store::Row& row : store_.batches(batches_, std::min(batches_ + atOnce, batches)))
+      index(decodeRow<Batch>(row));
 }
 
 void Trace::append(const Packet& packet) {
   auto batch = decode<Batch>(packet.batch);
+  if (batch.facts.size() != packet.facts.size())
+    throw damaged("a fact has no value");
+  const bool ended = outcome_ != Outcome::Running;
+  if (ended && !onlyAttaches(batch))
+    throw TraceError("a trace that has ended takes only facts");
+  if (store_.format() == 1)
+    store_.become(format1::upgrade(store_));
   store_.append(packet);
-  index(std::move(batch));
+  ended ? attach(batch) : index(std::move(batch));
 }
 
 void Trace::append(const Batch& batch) {
-  store_.append({.batch = encode(batch)});
-  index(batch);
+  append(pack(batch));
+}
+
+void Trace::attach(Batch& batch) {
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const Fact& fact : batch.facts)
+      facts_[{fact.subject, fact.kind}] = FactId(factCount_++);
+  }
+  for (Reanalysis& again : batch.reanalyses) {
+    again.version.analysis = findFact({.version = again.id}, analysedBody.number);
+    versions_.at(again.id.value) = &allVersions_.emplace_back(std::move(again.version));
+  }
+  if (batch.diagnostics.empty())
+    return;
+  if (outcome_ != Outcome::Running)
+    allDiagnostics_.push_back(allDiagnostics_.back());
+  extend(allDiagnostics_.back(), batch.diagnostics);
+  diagnostics_ = &allDiagnostics_.back();
+}
+
+FactId Trace::findFact(Subject subject, std::uint32_t kind) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = facts_.find({subject, kind});
+  return found == facts_.end() ? FactId() : found->second;
 }
 
 void Trace::index(Batch batch) {
-  for (int loans = 0; (loans = loans_) > 0;)
-    loans_.wait(loans);
+  ++batches_;
   if (batch.origin)
     origin_ = std::move(*batch.origin);
   extend(strings_, batch.strings);
   extend(modules_, batch.modules);
   extend(attributeSets_, batch.attributeSets);
-  extend(versions_, batch.versions);
-  for (Reanalysis& again : batch.reanalyses)
-    versions_.at(again.id.value) = std::move(again.version);
-  if (!batch.compiler.empty())
-    compiler_ = std::move(batch.compiler);
+  for (Version& version : batch.versions)
+    versions_.emplace_back(&allVersions_.emplace_back(std::move(version)));
+  attach(batch);
+  if (batch.compiler)
+    compiler_ = std::move(*batch.compiler);
   extend(groups_, batch.groups);
   for (const Step& step : batch.steps) {
     if (!step.skipped)
@@ -84,7 +120,6 @@ void Trace::index(Batch batch) {
     derivations_.emplace(derivation.instruction, derivation);
   for (Resolution& resolution : batch.resolutions)
     resolutions_[resolution.instruction].push_back(std::move(resolution));
-  extend(diagnostics_, batch.diagnostics);
   for (Definition& definition : batch.definitions)
     definitions_[definition.ref].push_back(std::move(definition));
   for (const Change& change : batch.changes)
@@ -96,10 +131,13 @@ void Trace::index(Batch batch) {
     running_ = batch.running;
   if (batch.failedStep.valid())
     steps_.at(batch.failedStep.value).failed = true;
-  if (batch.result.valid())
+  // The result of one compiler is not that of the next, which may fail.
+  if (batch.result.valid() || !batch.steps.empty())
     result_ = batch.result;
-  if (batch.outcome != Outcome::Running)
+  if (batch.outcome != Outcome::Running) {
     outcome_ = batch.outcome;
+    replicas_.clear();
+  }
 }
 
 void Trace::index(const Change& change) {
@@ -136,7 +174,7 @@ void Trace::index(const Change& change) {
 std::optional<std::string> Trace::result() const {
   if (!result_.valid())
     return std::nullopt;
-  return decode<std::string>(store_.blob(result_));
+  return decodeRow<std::string>(store_.blob(result_));
 }
 
 bool Trace::isInput(StepIndex index) const {
@@ -149,11 +187,20 @@ const Derivation* Trace::derivationOf(InstructionId instruction) const {
   return found == derivations_.end() ? nullptr : &found->second;
 }
 
+std::vector<Derivation> Trace::derivedFrom(InstructionId instruction) const {
+  std::vector<Derivation> made;
+  for (const auto& [id, derivation] : derivations_)
+    if (derivation.source == instruction)
+      made.push_back(derivation);
+  std::ranges::sort(made, {}, &Derivation::instruction);
+  return made;
+}
+
 std::optional<std::string> Trace::checkpointAt(StepIndex at) const {
   const auto* checkpoint = inForce<Checkpoint>(checkpoints_, at);
   if (!checkpoint || !checkpoint->text.valid() || checkpoint->language != step(at).language)
     return std::nullopt;
-  return decode<std::string>(store_.blob(checkpoint->text));
+  return decodeRow<std::string>(store_.blob(checkpoint->text));
 }
 
 std::span<const StepIndex> Trace::stepsOfPass(std::string_view pass) const {
@@ -202,10 +249,10 @@ std::vector<Note> Trace::notes(StepIndex step) const {
   for (auto [entry, end] = notes_.equal_range(step); entry != end; ++entry)
     blobs.insert(entry->second.blob);
   std::vector<Note> found;
-  const std::scoped_lock lock(notesMutex_);
+  const std::scoped_lock lock(mutex_);
   for (const BlobId blob : blobs) {
     if (recentNotes_.first != blob)
-      recentNotes_ = {blob, decode<std::vector<Note>>(store_.blob(blob))};
+      recentNotes_ = {blob, decodeRow<std::vector<Note>>(store_.blob(blob))};
     std::ranges::copy_if(recentNotes_.second, std::back_inserter(found),
                          [step](const Note& note) { return note.step == step; });
   }
@@ -258,7 +305,13 @@ const Definition* Trace::definitionAt(DefinitionRef ref, StepIndex step) const {
 }
 
 Body Trace::body(const Version& version) const {
-  Body body = decode<Body>(store_.blob(version.body));
+  Body body = decodeRow<Body>(version.analysis.valid()
+                                  ? Store::Row{Store::presentFormat, store_.fact(version.analysis)}
+                                  : store_.blob(version.body));
+  if (body.splice.base.valid())
+    unsplice(body, decodeRow<Body>(store_.blob(body.splice.base)).text);
+  if (version.draft)
+    findLines(body);
   if (untrusted_)
     audit(body, version);
   return body;
@@ -267,7 +320,7 @@ Body Trace::body(const Version& version) const {
 std::vector<InstructionId> Trace::identities(const Change& change) const {
   if (!change.identities.valid())
     return {};
-  auto ids = decode<std::vector<InstructionId>>(store_.blob(change.identities));
+  auto ids = decodeRow<std::vector<InstructionId>>(store_.blob(change.identities));
   if (untrusted_ && change.version.valid() &&
       std::ssize(ids) < version(change.version).totals.instructions)
     throw damaged("some instructions have no id");

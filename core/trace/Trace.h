@@ -4,9 +4,13 @@
 //   for (SymbolId f : trace.symbolsAt(step, SymbolKind::Function))
 //     print(trace.body(*trace.versionAt(f, step))->text);
 //
-// A trace only grows. References into it hold until the next append().
+// A trace only grows, and only its owner's thread appends to it. While its run goes on, references
+// into it hold until the next append(), and other threads read it through a Loan. Once it has ended
+// it takes only facts, reanalyses and diagnostics, references hold for good, and any thread may
+// read it.
 #pragma once
 
+#include "core/trace/Codec.h"
 #include "core/trace/Store.h"
 
 #include <atomic>
@@ -37,19 +41,16 @@ public:
   /// Of a saved store, which is checked and not trusted. Throws TraceError.
   explicit Trace(Store store);
 
-  /// While the loan lasts, another thread may read the trace, and append() waits.
-  std::shared_ptr<void> lend() const;
-  bool isLent() const { return loans_ > 0; }
-
   void append(const Packet& packet);
   void append(const Batch& batch);
   const Store& store() const { return store_; }
 
   const Origin& origin() const { return origin_; }
-  const std::string& compiler() const { return compiler_; }
+  const std::string& compiler() const { return compiler_.name; }
+  Release release() const { return compiler_.release; }
   Outcome outcome() const { return outcome_; }
   const std::optional<Activity>& running() const { return running_; }
-  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  const std::vector<Diagnostic>& diagnostics() const { return *diagnostics_; }
   /// What the tool itself wrote at the end of a finished run.
   std::optional<std::string> result() const;
 
@@ -92,7 +93,7 @@ public:
   /// The symbols of the step's module, in the module's order.
   std::vector<SymbolId> symbolsAt(StepIndex step, SymbolKind kind) const;
 
-  const Version& version(VersionId id) const { return versions_.at(id.value); }
+  const Version& version(VersionId id) const { return *versions_.at(id.value); }
   std::size_t versionCount() const { return versions_.size(); }
   std::size_t attributeSetCount() const { return attributeSets_.size(); }
   /// The empty set for an id that is not valid.
@@ -105,26 +106,49 @@ public:
   }
   /// Null for an instruction of the input, and for one whose source is not known.
   const Derivation* derivationOf(InstructionId instruction) const;
+  /// What was made of the instruction, the oldest first. It reads all derivations.
+  std::vector<Derivation> derivedFrom(InstructionId instruction) const;
   /// The exact text of the step's module, if it was kept.
   std::optional<std::string> checkpointAt(StepIndex step) const;
   Body body(const Version& version) const;
   std::vector<InstructionId> identities(const Change& change) const;
 
+  template <typename T>
+  std::optional<T> fact(Subject subject, FactKind<T> kind) const {
+    const FactId id = findFact(subject, kind.number);
+    return id.valid() ? std::optional(decode<T>(store_.fact(id))) : std::nullopt;
+  }
+
 private:
+  friend class Loan;
+  struct Replica;
+
+  /// An empty index over the store of a trace that is still growing.
+  struct Behind {};
+  Trace(Behind, Store store) : store_(std::move(store)) {}
+
+  void catchUp(std::size_t batches);
+  FactId findFact(Subject subject, std::uint32_t kind) const;
+  void attach(Batch& batch);
   void index(Batch batch);
   void index(const Change& change);
 
   Store store_;
   bool untrusted_ = false;
-  mutable std::atomic<int> loans_ = 0;
+  std::size_t batches_ = 0;
+  mutable std::vector<std::shared_ptr<Replica>> replicas_;
   Origin origin_;
-  std::string compiler_;
+  Compiler compiler_;
   Outcome outcome_ = Outcome::Running;
   std::optional<Activity> running_;
   BlobId result_;
   // Deques, so that growing to a million rows never stalls the window with a copy.
   std::deque<Step> steps_;
-  std::deque<Version> versions_;
+  // What may change after the end is replaced by a pointer's swap, and the old is kept.
+  std::deque<Version> allVersions_;
+  std::deque<std::atomic<const Version*>> versions_;
+  std::deque<std::vector<Diagnostic>> allDiagnostics_{1};
+  std::atomic<const std::vector<Diagnostic>*> diagnostics_ = &allDiagnostics_.back();
   std::vector<Group> groups_;
   std::vector<Module> modules_;
   std::vector<StepRange> ranges_;
@@ -136,7 +160,6 @@ private:
   std::unordered_map<InstructionId, Derivation> derivations_;
   std::vector<std::string> strings_;
   std::vector<AttributeSet> attributeSets_;
-  std::vector<Diagnostic> diagnostics_;
   std::vector<std::vector<Change>> histories_;
   std::unordered_map<StepIndex, std::vector<Change>> changes_;
   std::unordered_multimap<StepIndex, NoteIndex> notes_;
@@ -145,12 +168,10 @@ private:
   std::map<DefinitionRef, std::vector<Definition>> definitions_;
   /// The blob of notes read last. Neighbouring steps share one.
   mutable std::pair<BlobId, std::vector<Note>> recentNotes_;
-  mutable std::mutex notesMutex_;
+  std::map<std::pair<Subject, std::uint32_t>, FactId> facts_;
+  std::size_t factCount_ = 0;
+  /// Guards the notes and the facts.
+  mutable std::mutex mutex_;
 };
-
-/// The step before, or the input itself.
-inline StepIndex stepBefore(StepIndex step) {
-  return StepIndex(step.value == 0 ? 0 : step.value - 1);
-}
 
 } // namespace lanescope::trace

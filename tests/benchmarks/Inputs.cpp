@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <random>
+#include <utility>
 
 namespace lanescope::tests {
 
@@ -10,6 +11,9 @@ constexpr auto header =
     "attributes #0 = { noinline \"target-cpu\"=\"gfx1250\" }\n"
     "attributes #1 = { \"target-cpu\"=\"gfx1250\" \"amdgpu-cluster-dims\"=\"2,2,1\" }\n"
     "attributes #2 = { \"target-cpu\"=\"gfx1250\" \"amdgpu-cluster-dims\"=\"4,1,1\" }\n";
+
+constexpr auto kernelStart = "define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) {\non0:\n"
+                             "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n";
 
 QByteArray callGraphOf(int functions) {
   std::mt19937 random(7);
@@ -47,6 +51,60 @@ QByteArray functionOf(int instructions) {
                   .arg(i);
   }
   return (text + "  ret void\n}\n").toUtf8();
+}
+
+QByteArray exitsOf(int exits) {
+  QString text = QString(header) + kernelStart;
+  QString ways;
+  for (int i = 0; i < exits; ++i) {
+    text +=
+        QString("  store volatile i32 %1, ptr addrspace(1) %p\n  %done%1 = icmp ugt i32 %id, %2\n"
+                "  br i1 %done%1, label %last, label %on%3\non%3:\n")
+            .arg(i)
+            .arg(2000 - i)
+            .arg(i + 1);
+    ways += QString(", [ %1, %on%1 ]").arg(i);
+  }
+  return (text + QString("  br label %last\nlast:\n  %r = phi i32 [ -1, %on%1 ]").arg(exits) +
+          ways + "\n  store i32 %r, ptr addrspace(1) %p\n  ret void\n}\n")
+      .toUtf8();
+}
+
+QByteArray loopsOf(int loops) {
+  QString text = QString(header) + kernelStart;
+  for (int i = 0; i < loops; ++i)
+    text += QString(R"(  br label %loop%1
+loop%1:
+  %at%1 = phi i32 [ 0, %on%1 ], [ %next%1, %loop%1 ]
+  %base%1 = mul i32 %id, %2
+  %sum%1 = add i32 %at%1, %base%1
+  store volatile i32 %sum%1, ptr addrspace(1) %p
+  %next%1 = add i32 %at%1, 1
+  %more%1 = icmp slt i32 %next%1, %n
+  br i1 %more%1, label %loop%1, label %on%3
+on%3:
+)")
+                .arg(i)
+                .arg(2 * i + 5)
+                .arg(i + 1);
+  return (text + "  ret void\n}\n").toUtf8();
+}
+
+QByteArray tangleOf(int calls) {
+  constexpr int functions = 150;
+  constexpr int pairs = functions * (functions - 1) / 2;
+  std::mt19937 random(7);
+  QString text = QString(header) + kernelStart + "  call void @t0()\n  ret void\n}\n";
+  for (int caller = 0, left = pairs; caller < functions; ++caller) {
+    text += QString("define internal void @t%1() #0 {\n").arg(caller);
+    for (int callee = caller + 1; callee < functions; ++callee)
+      if (std::cmp_less(random() % left--, calls)) {
+        text += QString("  call void @t%1()\n").arg(callee);
+        --calls;
+      }
+    text += "  ret void\n}\n";
+  }
+  return text.toUtf8();
 }
 
 QByteArray mlirModuleOf(int functions) {

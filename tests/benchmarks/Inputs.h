@@ -11,6 +11,15 @@ QByteArray callGraphOf(int functions);
 /// One kernel, with a divergent branch around every fiftieth instruction.
 QByteArray functionOf(int instructions);
 
+/// One kernel with that many divergent branches to its last block, whose phi is %r.
+QByteArray exitsOf(int exits);
+
+/// One kernel with that many loops in a row, each with something to hoist.
+QByteArray loopsOf(int loops);
+
+/// 150 functions with that many calls among them.
+QByteArray tangleOf(int calls);
+
 /// MLIR functions with a loop each.
 QByteArray mlirModuleOf(int functions);
 

@@ -3,7 +3,8 @@
 #include "app/MainWindow.h"
 #include "core/explain/WhyAttribute.h"
 #include "core/layout/GraphLayout.h"
-#include "views/ir/IrView.h"
+#include "core/work/Stop.h"
+#include "views/listing/IrView.h"
 
 #include <sys/resource.h>
 
@@ -82,8 +83,11 @@ void use(app::MainWindow& window, QJsonObject& figures) {
       {"jump", [&](int) { cursor.moveTo(StepIndex(random() % cursor.trace().stepCount())); }},
       {"function",
        [&](int) {
-         cursor.select(
-             cursor.graph().functions().at(random() % cursor.graph().functions().size()).symbol);
+         cursor.select(cursor.computed()
+                           .graph()
+                           .functions()
+                           .at(random() % cursor.computed().graph().functions().size())
+                           .symbol);
        }},
       {"instruction",
        [&](int) {
@@ -123,14 +127,18 @@ void use(app::MainWindow& window, QJsonObject& figures) {
 }
 
 double cancelLayout() {
-  std::mt19937 random(7);
-  layout::Graph graph{std::vector<layout::Size>(3000, {80, 40})};
-  for (std::size_t node = 1; node < 2 * graph.nodes.size(); ++node)
-    graph.edges.push_back({random() % (node / 2 + 1), node / 2});
+  // A chain whose links all lead to its end, as long as Graphviz is still given.
+  layout::Graph graph{std::vector<layout::Size>(60, {300, 80})};
+  for (std::size_t node = 0; node + 2 < graph.nodes.size(); ++node) {
+    graph.edges.push_back({node, node + 1});
+    graph.edges.push_back({node, graph.nodes.size() - 1});
+  }
   std::stop_source stop;
-  const auto placed =
-      std::async(std::launch::async, [&] { layout::place(graph, 2, stop.get_token()); });
-  placed.wait_for(std::chrono::milliseconds(500));
+  const auto placed = std::async(std::launch::async, [&] {
+    const work::StopScope scope(stop.get_token());
+    layout::place(graph, 2);
+  });
+  placed.wait_for(std::chrono::milliseconds(100));
   return millisecondsOf([&] {
     stop.request_stop();
     placed.wait();
@@ -151,7 +159,7 @@ int runInWindow(const QStringList& words) {
   app::MainWindow window(appearance);
   window.showNormal();
   window.resize(1366, 768);
-  lit::Request request;
+  plan::Request request;
   if (words.size() > 2)
     request.overrides.passes = words[2].toStdString();
   QJsonObject figures;

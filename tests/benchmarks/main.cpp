@@ -1,8 +1,8 @@
 // lanescope-benchmark [RUNS [PART]]: each figure of docs/performance.md beside its baseline.
-// PART is record, scale, trace or window.
+// PART is record, backend, source, scale, shapes, trace or window.
 #include "tests/benchmarks/Inputs.h"
 #include "tests/benchmarks/Interaction.h"
-#include "tests/support/Programs.h"
+#include "tests/support/GpuSource.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
@@ -34,11 +34,102 @@ public:
     compare("Record an MLIR pipeline", mlir_, "mlir-opt", "--pass-pipeline=" + mlirPipeline_);
   }
 
+  /// In CPU time, since the recorder's work is spread over threads and processes.
+  void backEnd() const {
+    const auto optimised = [&](const char* name, const QStringList& run) {
+      return scratch_.write(name, QByteArray::fromStdString(
+                                      lanescope::tests::lanescope(QStringList{"ir"} + run).out));
+    };
+    const QString shared = sharedPath("faults/spills.hip");
+    const QString spills =
+        optimised("spills.ll", {shared.isEmpty() ? inputFile("backend/crowded.hip") : shared,
+                                "--mcpu", "gfx942"});
+    for (const auto& [title, file] :
+         {std::pair("Record --lower, a kernel that spills", spills),
+          {"Record --lower, maths extract", extract_},
+          {"Record --lower, maths extract after -O3",
+           optimised("maths.ll", {extract_, "-O3", "--mcpu", "gfx942"})}}) {
+      const auto [plain, ours] =
+          medians({llvmToolsFolder() + "/llc", "-mcpu=gfx942", file, "-o", scratch_.path("out")},
+                  {lanescopePath(), "record", file, "--mcpu", "gfx942", "--lower", "-o",
+                   scratch_.path("out.lanescope")});
+      row(title, ours.at("cpu"), plain.at("cpu"), "s");
+    }
+    const QString saved = scratch_.path("spills.lanescope");
+    measure({lanescopePath(), "record", spills, "--mcpu", "gfx942", "--lower", "-o", saved});
+    row("Why it has that scratch, from its trace",
+        median({lanescopePath(), "why", saved, "--resource", "scratch"}).at("seconds"), 0, "s");
+  }
+
+  /// clang gets the same headers, and for the second file its host code put right.
+  void source() const {
+    const QString file = inputFile("gpu/programs/streams.cu");
+    const QString untidy = scratch_.write("untidy.cu", "#include <course.h>\n" + contentsOf(file) +
+                                                           "void report() { Timer timer; }\n");
+    const QStringList ours{"-nogpuinc",  "-nogpulib", "-isystem",
+                           ownHeaders(), "-include",  "cuda_runtime.h"};
+    const auto open = [&](const char* title, const QString& opened, const QString& gpu, bool sdk) {
+      const QStringList clang{llvmToolsFolder() + "/clang",
+                              "-x",
+                              gpu.startsWith("sm_") ? "cuda" : "hip",
+                              "--offload-device-only",
+                              "--offload-arch=" + gpu,
+                              "--cuda-feature=+ptx88",
+                              "-O3",
+                              "-S",
+                              "-o",
+                              scratch_.path("out"),
+                              file};
+      const QStringList record{lanescopePath(), "record", opened, "--lower",
+                               "--mcpu",        gpu,      "-o",   scratch_.path("out.lanescope")};
+      const auto [plain, recorded] =
+          sdk ? medians(clang, record)
+              : medians(clang + ours, record + QStringList{"--", "-nogpuinc"});
+      row(title, recorded.at("seconds"), plain.at("seconds"), "s");
+    };
+    open("Open GPU source, sm_90", file, "sm_90", false);
+    open("  with host code to leave out", untidy, "sm_90", false);
+    if (hasCuda())
+      open("  with CUDA's headers", file, "sm_90", true);
+    open("Open GPU source, gfx942", file, "gfx942", false);
+  }
+
   void scale() const {
     const auto [few, many] =
         medians(recording(small_, graphPipeline_), recording(large_, graphPipeline_));
     row("10,000 functions against 1,000", many.at("seconds"), few.at("seconds"), "s");
     row("  peak memory", many.at("peak"), few.at("peak"), "MB");
+  }
+
+  void shapes() const {
+    const QString opt = llvmToolsFolder() + "/opt";
+    const auto timed = [this](const QString& title, const QStringList& ours,
+                              const QStringList& baseline) {
+      const auto [plain, own] = medians(baseline, ours);
+      row(qUtf8Printable(title), own.at("seconds"), plain.at("seconds"), "s");
+    };
+    for (const int exits : {200, 2000}) {
+      const QString file = scratch_.write("exits.ll", exitsOf(exits));
+      timed(QString("Why, %1 divergent exits").arg(exits),
+            {lanescopePath(), "why", file, "--function", "k", "--value", "%r"},
+            {opt, "-passes=print<uniformity>", "-disable-output", file});
+    }
+    for (const int loops : {50, 500}) {
+      const QString file = scratch_.write("loops.ll", loopsOf(loops));
+      timed(QString("Record default<O3>, %1 loops").arg(loops), recording(file, "default<O3>"),
+            {opt, "-O3", "-S", file, "-o", scratch_.path("out")});
+    }
+    for (const auto& [title, view, text] :
+         {std::tuple("Picture of 480 calls", "call-graph", tangleOf(480)),
+          {"Picture of 3,900 calls", "call-graph", tangleOf(3900)},
+          {"Picture of 4,800 calls", "call-graph", tangleOf(4800)},
+          {"Picture of 50 exits", "cfg", exitsOf(50)},
+          {"Picture of 500 exits", "cfg", exitsOf(500)}})
+      row(title,
+          median({lanescopePath(), "render", scratch_.write("drawn.ll", text), "--view", view, "-o",
+                  scratch_.path("out.svg")})
+              .at("seconds"),
+          0, "s");
   }
 
   void trace() const {
@@ -86,13 +177,15 @@ private:
   Figures measure(const QStringList& command) const {
     QElapsedTimer clock;
     clock.start();
-    const Result result =
-        runProgram("/usr/bin/time", QStringList{"-f", "%M", "-o", scratch_.path("peak")} + command);
+    const Result result = runProgram(
+        "/usr/bin/time", QStringList{"-f", "%M %U %S", "-o", scratch_.path("peak")} + command);
     if (result.status != 0)
       throw std::runtime_error(command.join(' ').toStdString() + " failed:\n" + result.err);
     Figures figures = result.out.starts_with('{') ? result.json().get<Figures>() : Figures();
     figures["seconds"] = static_cast<double>(clock.nsecsElapsed()) / 1e9;
-    figures["peak"] = contentsOf(scratch_.path("peak")).trimmed().toDouble() * 1024 / 1e6;
+    const QList<QByteArray> used = contentsOf(scratch_.path("peak")).trimmed().split(' ');
+    figures["peak"] = used.value(0).toDouble() * 1024 / 1e6;
+    figures["cpu"] = used.value(1).toDouble() + used.value(2).toDouble();
     return figures;
   }
 
@@ -172,7 +265,10 @@ int main(int argc, char** argv) try {
   const QCoreApplication application(argc, argv);
   const Benchmark benchmark(std::max(words.value(0, "3").toInt(), 1));
   for (const auto& [name, part] : {std::pair("record", &Benchmark::record),
+                                   {"backend", &Benchmark::backEnd},
+                                   {"source", &Benchmark::source},
                                    {"scale", &Benchmark::scale},
+                                   {"shapes", &Benchmark::shapes},
                                    {"trace", &Benchmark::trace},
                                    {"window", &Benchmark::window}})
     if (words.value(1, name) == name)

@@ -157,7 +157,8 @@ TEST(Show, GivesEachInstructionItsFacts) {
   EXPECT_EQ(blur["arguments"][1], R"({"name": "%width", "divergent": false})"_json);
   EXPECT_EQ(blur["instructions"][1],
             R"({"name": "%inside", "text": "%inside = icmp ult i32 %x, %width",
-      "block": "entry", "divergent": true, "convergent": false, "underDivergentControl": false,
+      "block": "entry", "divergent": true, "onlyCaution": false, "convergent": false,
+      "underDivergentControl": false,
       "cost": {"throughput": 1, "codeSize": 1, "latency": 1, "sizeLatency": 1}})"_json);
   EXPECT_EQ(blur["instructions"][3]["underDivergentControl"], true);
   EXPECT_EQ(blur["instructions"][7]["convergent"], true);

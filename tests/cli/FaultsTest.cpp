@@ -105,8 +105,9 @@ TEST_F(Faults, NothingOutlivesAKilledProgram) {
   const Scratch temporary;
   const auto running = [&] {
     return std::ranges::count_if(QDir("/proc").entryList({"[0-9]*"}), [&](const QString& process) {
-      QFile command("/proc/" + process + "/cmdline");
-      return command.open(QIODevice::ReadOnly) && command.readAll().contains(file_.toUtf8());
+      QFile environment("/proc/" + process + "/environ");
+      return environment.open(QIODevice::ReadOnly) &&
+             environment.readAll().contains(temporary.path().toUtf8());
     });
   };
   const auto eventually = [](const auto& condition) {

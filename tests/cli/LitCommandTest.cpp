@@ -130,6 +130,37 @@ TEST(LitCommand, TheKernelRefusesCodeThatNoListNames) {
   EXPECT_EQ(run.exit.kind, sandbox::Exit::Kind::Refused);
 }
 
+TEST(LitCommand, AConfinedProgramMayPollButCannotEmptyAFile) {
+  const Scratch scratch;
+  const std::string kept = scratch.write("kept", "kept").toStdString();
+  const Scratch writable;
+  const auto succeeds = [&](const std::string& code) {
+    return sandbox::capture(
+               {.words = {"/usr/bin/python3", "-ISc", "import os, select; " + code, kept},
+                .folder = writable.path().toStdString(),
+                .confined = true,
+                .writable = writable.path().toStdString(),
+                .plugins = sandbox::Plugins::Allowed},
+               "", std::chrono::seconds(60))
+        .exit.succeeded();
+  };
+  // Rust's runtime starts so, to see whether the standard streams are open.
+  EXPECT_TRUE(succeeds("p = select.poll(); p.register(0); p.poll(0)"));
+  for (const std::string flags : {"os.O_RDONLY", "os.O_WRONLY", "os.O_ACCMODE"})
+    EXPECT_FALSE(succeeds("os.open('" + kept + "', os.O_TRUNC | " + flags + ')')) << flags;
+  EXPECT_FALSE(succeeds("os.truncate('" + kept + "', 0)"));
+  EXPECT_EQ(contentsOf(scratch.path("kept")), "kept");
+}
+
+TEST(LitCommand, MlirsHostFeaturesSayWhichBackEndsWereBuilt) {
+  const Scratch scratch;
+  const QString file = scratch.write(
+      "a.mlir", "// REQUIRES: host-supports-nvptx, host-supports-amdgpu\n// RUN: true\n");
+  EXPECT_THAT(lanescope({"lit", file}).out, StartsWith("PASS"));
+  scratch.write("lit.cfg.py", "config.name = 'another'");
+  EXPECT_THAT(lanescope({"lit", file}).out, StartsWith("UNSUPPORTED"));
+}
+
 TEST(LitCommand, TheSharedFailuresShowAtAGlance) {
   if (sharedPath("corpus").isEmpty())
     GTEST_SKIP() << "there is no corpus under LANESCOPE_SHARED_DIR";

@@ -69,6 +69,19 @@ TEST(Pasted, EachWrappingGivesTheSameModuleVerdictAndLines) {
         << bytes.toStdString();
 }
 
+TEST(Pasted, NoDirectiveIsTakenForATitleOrAGreeting) {
+  const QByteArray test = QString(clean).toUtf8();
+  for (const auto& [text, verdict] :
+       {std::pair<QByteArray, std::string>("CHECK: absent\n" + test, "FAIL"),
+        {"Hi,\nREQUIRES: absent\n" + test, "UNSUPPORTED"},
+        {"Hi,\n" + test + "Thanks,\nCHECK: absent\n", "FAIL"},
+        {"MINE: absent\n; RUN: echo a | FileCheck %s --check-prefix=MINE\n; MINE: a\n", "FAIL"},
+        {"CHECK: absent\nRUN: echo a | FileCheck %s\nCHECK: a\n", "FAIL"},
+        {"About this\nRUN: grep '^About' %s\n", "PASS"}})
+    EXPECT_EQ(lanescope({"lit", "-", "--json"}, text).json()["tests"][0]["verdict"], verdict)
+        << text.toStdString();
+}
+
 TEST(Pasted, AValidFileIsNeverAltered) {
   const QByteArray valid = "@s = constant [42 x i8] c\"a\xc2\xa0"
                            "b\n```\n--- /dev/null\n+++ b/a.ll\n1 a\n2 b\n\"\n; \xc2\xa0\n";

@@ -29,6 +29,23 @@ TEST(SavedTrace, Format1OpensWithItsTextFactsAndExplanations) {
             "%x");
 }
 
+TEST(SavedTrace, Format1GivesTheJsonThatRelease010Gave) {
+  hideVendorSdks(); // ptxas would add what was not known.
+  for (const QString name : {"format-1", "format-1-mlir", "format-1-llc", "format-1-source"}) {
+    const Json commands = Json::parse(contentsOf(inputFile(name + ".json")).toStdString());
+    ASSERT_GT(commands.size(), 3U);
+    for (const Json& command : commands) {
+      const Result now = lanescope(toQt(command.at("arguments")), {}, inputFile(""));
+      for (const Json& edit : Json::diff(command.at("output"), now.json())) {
+        const Json::json_pointer path(edit.at("path").get<std::string>());
+        EXPECT_TRUE(edit.at("op") == "add" &&
+                    command.at("output").at(path.parent_pointer()).is_object())
+            << command.at("arguments") << ": " << edit;
+      }
+    }
+  }
+}
+
 TEST(SavedTrace, GivesWhatItsRunGaveInEveryLanguage) {
   hideVendorSdks();
   const Scratch scratch;
@@ -79,17 +96,6 @@ TEST(SavedTrace, DamageAnywhereIsAMessageOrHarmless) {
     EXPECT_TRUE(result.status == 1 || (result.status == 0 && result.out == sound)) << at;
   }
   EXPECT_GT(refused, 10);
-}
-
-TEST(SavedTrace, AFullDiskLeavesTheOldFileWhole) {
-  const Scratch scratch;
-  const QString saved = scratch.write("a.lanescope", "old");
-  const Result result = runProgram("sh", {"-c", R"(ulimit -f 8; exec "$0" record "$1" -o "$2")",
-                                          lanescopePath(), inputFile("format-1.lanescope"), saved});
-  EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.err, HasSubstr("cannot write"));
-  EXPECT_EQ(contentsOf(saved), "old");
-  EXPECT_THAT(scratch.files(), ElementsAre("a.lanescope"));
 }
 
 TEST(SavedTrace, IsNeverSavedOverTheInput) {

@@ -187,13 +187,13 @@ TEST_F(Toolchains, ALogOfLlcGivesARegionPassItsChangeAndTakesATarget) {
                        .err));
   const Json step = stepNamed(lanescope({"steps", log, "--json"}).json(), "structurizecfg");
   EXPECT_EQ(step["changed"], true);
-  const QStringList parts{"-mtriple=amdgcn-amd-amdhsa", inputFile("branch.ll"), "-passes=dce",
+  const QStringList parts{"-mtriple=amdgcn-amd-amdhsa", inputFile("branch.ll"), "-passes=dce,dce",
                           "-print-after-all", "-disable-output"};
   const QStringList show{
       "show", scratch_.write("b.log", QByteArray::fromStdString(llvmTool("opt", parts).err)),
       "--json", "--toolchain", llvmToolsFolder()};
   EXPECT_EQ(functionIn(lanescope(show).json(), "pick")["instructions"].back()["cost"]["throughput"],
-            1); // The log names no target, so this is opt's cost for none.
+            nullptr); // The log names no target.
   EXPECT_EQ(functionIn(lanescope(show + QStringList{"--mtriple", "amdgcn-amd-amdhsa"}).json(),
                        "pick")["instructions"]
                 .back()["cost"]["throughput"],
@@ -294,6 +294,56 @@ TEST_F(Toolchains, Llvm19GivesItsOwnVerdictsCostsAndSyntax) {
                 .json()["launches"][0]["clusters"]
                 .dump(),
             "[2,2,1]");
+}
+
+TEST_F(Toolchains, ARuleThatAnOlderLlvmDoesNotFollowIsNotReplayed) {
+  if (!QDir(older).exists())
+    GTEST_SKIP() << "LLVM 19 is not installed";
+  QByteArray module = "define internal void @shared() { ret void }\n";
+  for (const QByteArray range : {"2,3", "5,7"})
+    module += "define amdgpu_kernel void @k" + range.left(1) + R"(() "amdgpu-waves-per-eu"=")" +
+              range + R"(" "uniform-work-group-size"="true" { call void @shared() ret void })" +
+              '\n';
+  const auto why = [&](const char* attribute, const QStringList& options) {
+    return lanescope(QStringList{"why", scratch_.write("a.ll", module), "--json", "--mtriple",
+                                 "amdgcn-amd-amdhsa", "--mcpu", "gfx90a", "--passes",
+                                 "amdgpu-attributor", "--function", "shared", "--attribute",
+                                 attribute} +
+                     options)
+        .json();
+  };
+  EXPECT_EQ(why("amdgpu-waves-per-eu", {})["agrees"], true);
+  const Json old = why("amdgpu-waves-per-eu", {"--toolchain", older});
+  EXPECT_EQ(old["reason"], "not-replayed");
+  EXPECT_THAT(old["text"].get<std::string>(),
+              AllOf(HasSubstr("LLVM 19 does not follow"), Not(HasSubstr("bug"))));
+  EXPECT_EQ(why("uniform-work-group-size", {"--toolchain", older})["agrees"], true);
+}
+
+TEST_F(Toolchains, ANewerLlvmsUniformWorkGroupSizeHasNoValue) {
+  const auto module = [](const QByteArray& helper) {
+    return "target triple = \"amdgcn-amd-amdhsa\"\n\ndefine internal void @helper() " + helper +
+           "{\n  ret void\n}\n\ndefine amdgpu_kernel void @k() #0 {\n  call void @helper()\n  ret "
+           "void\n}\n\n"
+           "attributes #0 = { \"uniform-work-group-size\" }\n";
+  };
+  const auto why = [&](const QString& file, const QStringList& options) {
+    return lanescope(QStringList{"why", file, "--json", "--function", "helper", "--attribute",
+                                 "uniform-work-group-size"} +
+                     options)
+        .json();
+  };
+  const QByteArray heading = " AMDGPUAttributorPass on [module] ***\n; ModuleID = 'a.ll'\n";
+  const Json logged =
+      why(scratch_.write("a.log", "; *** IR Dump Before" + heading + module("") +
+                                      "; *** IR Dump After" + heading + module("#0 ")),
+          {});
+  EXPECT_EQ(logged["state"], "true");
+  EXPECT_EQ(logged["agrees"], true);
+  // LLVM 22 does not know that form, and the user must be told.
+  const Json own = why(scratch_.write("a.ll", module("")), {"--passes", "amdgpu-attributor"});
+  EXPECT_EQ(own["value"], "false");
+  EXPECT_THAT(own["text"].get<std::string>(), HasSubstr("written without a value"));
 }
 
 TEST_F(Toolchains, AnOlderLlvmNamesItsCrashAndKnowsNoClusters) {

@@ -171,11 +171,12 @@ TEST(WhyValue, SaysWhyASourceIsOneAndWhyAValueIsUniform) {
 }
 
 TEST(WhyValue, SaysThatNvptxTakesEveryCallToBeDivergent) {
-  EXPECT_THAT(lanescope({"why", "-", "--mtriple", "nvptx64", "--value", "%b"},
-                        "define ptx_kernel void @k() {\n  %b = call i32 "
-                        "@llvm.nvvm.read.ptx.sreg.ctaid.x()\n  ret void\n}\n")
-                  .out,
-              HasSubstr("every call to be divergent, even one that gives all lanes the same"));
+  EXPECT_THAT(
+      lanescope({"why", "-", "--mtriple", "nvptx64", "--value", "%b"},
+                "define ptx_kernel void @k() {\n  %b = call i32 "
+                "@llvm.nvvm.read.ptx.sreg.ctaid.x()\n  ret void\n}\n")
+          .out,
+      HasSubstr("every call to be divergent, but this one gives all threads of a block the same"));
 }
 
 TEST(WhyValue, ListsWhatEachStepDidToAnInstruction) {

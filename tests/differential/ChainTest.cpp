@@ -1,6 +1,9 @@
 // Every value that LLVM calls divergent must be explained by others that it calls so.
-#include "core/explain/Divergence.h"
-#include "core/lit/Plan.h"
+#include "core/flow/Divergence.h"
+#include "core/lit/Planning.h"
+#include "core/plan/Plan.h"
+#include "core/text/Names.h"
+#include "tests/support/Counts.h"
 #include "tests/support/Programs.h"
 
 #include <gtest/gtest.h>
@@ -14,15 +17,15 @@ namespace {
 using namespace trace;
 
 struct Tally {
-  std::map<explain::Spread, std::size_t> byFirstLink;
-  std::size_t cautious = 0;
+  std::map<flow::Spread, std::size_t> byFirstLink;
+  std::size_t widened = 0;
 };
 
 void expectChains(const Trace& trace, Tally& tally) {
   for (const SymbolId function : trace.symbolsAt(StepIndex(0), SymbolKind::Function)) {
     const Version& version = *trace.versionAt(function, StepIndex(0));
     const Body body = trace.body(version);
-    const explain::Divergence divergence(body);
+    const flow::Divergence divergence(body, {});
     for (ValueIndex value = 0; value < body.arguments.size() + body.instructions.size(); ++value) {
       const auto chain = divergence.chainOf(value);
       ASSERT_EQ(chain.empty(), !divergence.isDivergent(value)) << "value " << value << " of\n"
@@ -30,12 +33,11 @@ void expectChains(const Trace& trace, Tally& tally) {
       if (chain.empty())
         continue;
       ++tally.byFirstLink[chain.front().cause];
-      tally.cautious += std::ranges::any_of(chain, &explain::ChainLink::cautious) ? 1 : 0;
+      tally.widened += std::ranges::any_of(chain, &flow::ChainLink::widened) ? 1 : 0;
       EXPECT_EQ(chain.front().value, value);
       EXPECT_EQ(divergence.seedOf(chain.back().value), Seed::SourceOfDivergence);
-      EXPECT_TRUE(std::ranges::all_of(chain, [&](const explain::ChainLink& link) {
-        return divergence.isDivergent(link.value);
-      }));
+      EXPECT_TRUE(std::ranges::all_of(
+          chain, [&](const flow::ChainLink& link) { return divergence.isDivergent(link.value); }));
     }
   }
 }
@@ -44,7 +46,7 @@ void report(const Tally& tally) {
   std::cout << "explained, by first link (source, operand, join, temporal, cycle):";
   for (const auto& entry : tally.byFirstLink)
     std::cout << ' ' << entry.second;
-  std::cout << "; " << tally.cautious << " rest on LLVM's caution\n";
+  std::cout << "; " << tally.widened << " rest on LLVM's wider reach in cycles\n";
   EXPECT_EQ(tally.byFirstLink.size(), 5U);
 }
 
@@ -62,6 +64,10 @@ TEST(Chains, ReachASourceOnTheCorpus) {
       expectChains(*trace, tally);
   }
   report(tally);
+  std::size_t chains = 0;
+  for (const auto& entry : tally.byFirstLink)
+    chains += entry.second;
+  expectCompared("chains", chains, 841);
 }
 
 /// Any flow at all, irreducible included. Values pass through memory, and mem2reg makes the phis.
@@ -102,6 +108,47 @@ TEST(Chains, ReachASourceInRandomControlFlow) {
   Tally tally;
   expectChains(*record(scratch.write("a.ll", QByteArray::fromStdString(promoted.out)), {}), tally);
   report(tally);
+}
+
+// LLVM knows that a kernel's argument is uniform. So with the block's size in its place, all that
+// becomes divergent is only caution, and nothing else is.
+TEST(Chains, CautionIsWhatLlvmFindsUniformOnceItKnowsTheSourceToBe) {
+  std::mt19937 random(4);
+  QString module = "target triple = \"nvptx64\"\n";
+  for (int number = 0; number < 600; ++number)
+    module += randomKernel(random, number);
+  module.replace("amdgpu_kernel", "ptx_kernel")
+      .replace("amdgcn.workitem.id", "nvvm.read.ptx.sreg.tid");
+  const QByteArray promoted =
+      QByteArray::fromStdString(llvmTool("opt", {"-S", "-passes=mem2reg"}, module.toUtf8()).out);
+  const Scratch scratch;
+  const auto recordWith = [&](const QByteArray& size) {
+    return record(scratch.write("a.ll", QByteArray(promoted).replace(
+                                            "(i32 %n) {\n", "(i32 %m) {\n  %n = " + size + '\n')),
+                  {});
+  };
+  const std::array traces{recordWith("call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()"),
+                          recordWith("add i32 %m, 1")};
+  std::size_t marked = 0;
+  std::size_t missed = 0;
+  for (int number = 0; number < 600; ++number) {
+    const auto bodyIn = [&](const Trace& trace) {
+      const StepIndex input(0);
+      return trace.body(*trace.versionAt(
+          text::Names(trace, input).findFunction('k' + std::to_string(number)), input));
+    };
+    const Body cautious = bodyIn(*traces[0]);
+    const Body known = bodyIn(*traces[1]);
+    for (std::size_t i = 0; i < cautious.instructions.size(); ++i) {
+      const Instruction& each = cautious.instructions[i];
+      const bool uniform = known.instructions.at(i).uniformity == Uniformity::Uniform;
+      ASSERT_TRUE(uniform || !each.onlyCaution) << "instruction " << i << " of\n" << cautious.text;
+      marked += each.onlyCaution ? 1 : 0;
+      missed += uniform && each.uniformity == Uniformity::Divergent && !each.onlyCaution ? 1 : 0;
+    }
+  }
+  std::cout << marked << " marked as caution, and " << missed << " more could be\n";
+  EXPECT_GT(marked, 2 * missed);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // LLVM's own tests as inputs: each by its RUN lines, and each through the whole of -O3.
-#include "core/lit/Plan.h"
+#include "core/lit/Planning.h"
+#include "core/plan/Plan.h"
 #include "tests/differential/Oracle.h"
+#include "tests/support/Counts.h"
 
 #include <gtest/gtest.h>
 
@@ -10,6 +12,14 @@ namespace lanescope::tests {
 namespace {
 
 constexpr int shardCount = 8;
+
+struct Counts {
+  std::size_t runs = 0;
+  std::size_t steps = 0;
+  std::size_t changedSteps = 0;
+  std::size_t instructions = 0;
+  std::size_t unprinted = 0;
+};
 
 /// Split so that ctest can spread the files over its jobs.
 class Corpus : public testing::TestWithParam<int> {
@@ -29,27 +39,28 @@ protected:
   }
 
   void count(const Compared& compared) {
-    ++runs_;
-    accepted_ += compared.accepted ? 1 : 0;
+    total_.runs += compared.accepted ? 1 : 0;
     total_.steps += compared.steps;
     total_.changedSteps += compared.changedSteps;
     total_.instructions += compared.instructions;
+    total_.unprinted += compared.unprinted;
   }
 
-  void report() const {
-    std::cout << "compared: " << runs_ << " runs, " << accepted_ << " accepted by opt, "
-              << total_.steps << " steps, " << total_.changedSteps << " changed, "
-              << total_.instructions << " instructions\n";
-    EXPECT_GT(total_.changedSteps, 0U);
-    EXPECT_GT(total_.instructions, 0U);
+  void report(const std::array<Counts, shardCount>& ofShards) const {
+    const Counts& expected = ofShards.at(static_cast<std::size_t>(GetParam()));
+    expectCompared("runs that opt accepts", total_.runs, expected.runs);
+    expectCompared("steps", total_.steps, expected.steps);
+    expectCompared("changed steps", total_.changedSteps, expected.changedSteps);
+    expectCompared("instructions", total_.instructions, expected.instructions);
+    std::cout << "opt's printers failed on " << total_.unprinted << " runs\n";
+    if (!qEnvironmentVariableIsSet("LANESCOPE_THOROUGH"))
+      EXPECT_LE(total_.unprinted, expected.unprinted);
   }
 
   QStringList files_;
 
 private:
-  int runs_ = 0;
-  int accepted_ = 0;
-  Compared total_;
+  Counts total_;
 };
 
 TEST_P(Corpus, EveryRunLineEqualsOpt) {
@@ -57,12 +68,19 @@ TEST_P(Corpus, EveryRunLineEqualsOpt) {
     const auto runs = lit::findRunLines(contentsOf(file).toStdString());
     for (int number = 1; number <= std::ssize(runs); ++number) {
       const auto plan = lit::makePlan(runs, {.runLine = number}, file.toStdString());
-      if (const auto* steppable = std::get_if<lit::Plan>(&plan);
+      if (const auto* steppable = std::get_if<plan::Plan>(&plan);
           steppable && !steppable->fed && !steppable->readsDumps())
         count(expectSameAsOpt(file, steppable->invocation));
     }
   }
-  report();
+  report({{{75, 67, 66, 3433},
+           {63, 71, 53, 4359},
+           {66, 325, 141, 4111},
+           {70, 58, 46, 5587},
+           {67, 30, 22, 2779},
+           {70, 67, 48, 2609},
+           {49, 187, 163, 3248},
+           {59, 382, 70, 2352}}});
 }
 
 TEST_P(Corpus, EveryFileThroughO3EqualsOpt) {
@@ -71,11 +89,18 @@ TEST_P(Corpus, EveryFileThroughO3EqualsOpt) {
   for (qsizetype i = 0; i < files_.size(); i += thorough ? 1 : 5) {
     const QString& file = files_[i];
     const auto runs = lit::findRunLines(contentsOf(file).toStdString());
-    lit::Invocation invocation = runs.empty() ? lit::Invocation() : runs.front().target;
+    plan::Invocation invocation = runs.empty() ? plan::Invocation() : runs.front().target;
     invocation.passes = "default<O3>";
     count(expectSameAsOpt(file, invocation, mostDumpBytes));
   }
-  report();
+  report({{{7, 1443, 36, 376},
+           {7, 1520, 72, 357},
+           {7, 2537, 78, 370},
+           {7, 2372, 72, 72},
+           {7, 1897, 83, 291},
+           {7, 1096, 51, 186},
+           {7, 2574, 101, 81},
+           {7, 2224, 60, 76}}});
 }
 
 INSTANTIATE_TEST_SUITE_P(Shard, Corpus, testing::Range(0, shardCount));

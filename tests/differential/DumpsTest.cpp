@@ -1,11 +1,12 @@
 // The recorder of dumps against the engine, and against the tools that it drives.
-#include "core/lit/Plan.h"
+#include "core/lit/Planning.h"
+#include "core/plan/Plan.h"
 #include "core/text/ModuleText.h"
+#include "tests/support/Counts.h"
 #include "tests/support/Programs.h"
+#include "tests/support/SharedFiles.h"
 
 #include <gmock/gmock.h>
-
-#include <QDirIterator>
 
 namespace lanescope::tests {
 namespace {
@@ -73,23 +74,17 @@ TEST_P(DumpsOfCorpus, BothRecordersAgree) {
   if (sharedPath("corpus").isEmpty())
     GTEST_SKIP() << "there is no corpus under LANESCOPE_SHARED_DIR";
   hideVendorSdks();
-  QStringList files;
-  for (QDirIterator each(sharedPath("corpus"), {"*.ll", "*.mlir"}, QDir::Files,
-                         QDirIterator::Subdirectories);
-       each.hasNext();)
-    files << each.next();
-  files.sort();
+  const QStringList files = sharedFiles("corpus", {"*.ll", "*.mlir"});
   int accepted = 0;
   for (qsizetype i = GetParam(); i < files.size();
        i += qEnvironmentVariableIsSet("LANESCOPE_THOROUGH") ? 2 : 14) {
     const auto runs = lit::findRunLines(contentsOf(files[i]).toStdString());
-    const auto plan = std::get<lit::Plan>(lit::makePlan(
-        runs, {}, "", files[i].endsWith(".ll") ? lit::Tool::Opt : lit::Tool::MlirOpt));
+    const auto plan = std::get<plan::Plan>(lit::makePlan(
+        runs, {}, "", files[i].endsWith(".ll") ? plan::Tool::Opt : plan::Tool::MlirOpt));
     if (!plan.readsDumps() && !files[i].contains("CUDA"))
       accepted += expectBothRecordersAgree({files[i]}, files[i].endsWith(".ll")) ? 1 : 0;
   }
-  std::cout << "compared: " << accepted << " files\n";
-  EXPECT_GT(accepted, 0);
+  expectCompared("files", accepted, 20);
 }
 
 INSTANTIATE_TEST_SUITE_P(Shard, DumpsOfCorpus, Range(0, 2));
@@ -100,7 +95,7 @@ TEST(Dumps, TheBackEndGivesLlcsAssemblyByEveryRoute) {
   const std::string optimised =
       llvmTool("opt", {"-S", "-O3", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1250", file}).out;
   const std::string expected =
-      llvmTool("llc", {"-mcpu=gfx1250"}, QByteArray::fromStdString(optimised)).out;
+      llvmTool("llc", {"-O3", "-mcpu=gfx1250"}, QByteArray::fromStdString(optimised)).out;
   ASSERT_THAT(expected, HasSubstr("s_endpgm"));
   EXPECT_THAT(changedSteps(lanescope({"steps", file, "-O3", "--lower", "--json"}).json()),
               IsSupersetOf({"si-annotate-control-flow on blur", "si-lower-control-flow on blur"}));
@@ -109,7 +104,7 @@ TEST(Dumps, TheBackEndGivesLlcsAssemblyByEveryRoute) {
                        llvmToolsFolder()})
                 .out,
             expected);
-  EXPECT_EQ(lanescope({"ir", scratch.write("a.ll", "; RUN: llc -mcpu=gfx1250 < %s\n" +
+  EXPECT_EQ(lanescope({"ir", scratch.write("a.ll", "; RUN: llc -O3 -mcpu=gfx1250 < %s\n" +
                                                        QByteArray::fromStdString(optimised))})
                 .out,
             expected);

@@ -1,4 +1,5 @@
 // Verdicts against those of real lit.
+#include "tests/support/Counts.h"
 #include "tests/support/Programs.h"
 
 #include <gmock/gmock.h>
@@ -25,6 +26,7 @@ TEST(Lit, EachFormOfRunLineGetsLitsVerdict) {
       "import lit.formats\nconfig.name = 's'\nconfig.suffixes = ['.ll']\n"
       "config.test_format = lit.formats.ShTest()\nconfig.available_features.add('a-b')\n"
       "config.substitutions.append(('%mine', 'echo yours'))\n"
+      "config.substitutions.append(('%errc_ENOENT', '\"No such file or directory\"'))\n"
       "config.environment['PATH'] = '" +
       llvmToolsFolder().toUtf8() + ":/usr/bin'\n";
   suite.write("lit.cfg", config);
@@ -62,6 +64,27 @@ TEST(Lit, EachFormOfRunLineGetsLitsVerdict) {
       "XFAIL: a-b\nRUN: true",
       "XFAIL: c\nRUN: false",
       "RUN: true\nEND.\nRUN: false",
+      "CHECK: in no output\nRUN: echo hello | FileCheck %s\nCHECK: hello",
+      "A title\nREQUIRES: c\n\n; RUN: true\ndeclare void @f()",
+      "XFAIL: *\n; RUN: true\ndeclare void @f()",
+      "OWN: in no output\n; RUN: echo a | FileCheck %s --check-prefix=OWN\n; OWN: a\ndeclare void "
+      "@f()",
+      "; RUN: echo a | FileCheck %s\n; CHECK: a\ndeclare void @f()\n\nThanks,\nCHECK: in no output",
+      "A title\n; RUN: grep '^A title' %s\ndeclare void @f()",
+      "A title\n; RUN: opt -S %s\ndeclare void @f()",
+      "RUN: not opt %t.none 2>&1 | FileCheck %s -DWHY=%errc_ENOENT\nCHECK: [[WHY]]",
+      "RUN: echo -n word > %t\nRUN: echo a%{readfile:%t}b | grep awordb",
+      "RUN: echo %{readfile:%t.none}",
+      "RUN: echo %s_copy | grep '[.]ll_copy$'",
+      "RUN: echo 'declare void @g()' | opt -S -o /dev/stdout | FileCheck %s\nCHECK: @g(",
+      "RUN: echo a | tee /dev/stdout | count 2",
+      "RUN: echo a | cat > /dev/stdout | count 0",
+      "RUN: echo a | FileCheck %s --input-file /dev/stdin\nCHECK: a",
+      "RUN: mkdir -p %t.d/e && cd %t.d && pushd e && touch x && popd && test -f e/x",
+      "RUN: popd",
+      "RUN: echo 'a  \\\nRUN:  b' | FileCheck %s --strict-whitespace\nCHECK: a    b",
+      "RUN: echo a\\\nRUN:b | grep ab",
+      "REQUIRES: host-supports-nvptx\nRUN: true",
       "RUN: true \\",
       "nothing to run"};
   // NOLINTEND(bugprone-suspicious-missing-comma)
@@ -86,6 +109,7 @@ TEST(Lit, TheCorpusGetsLitsVerdicts) {
   for (const QByteArray& row : contentsOf(sharedPath("corpus/verdicts.tsv")).trimmed().split('\n'))
     expected[row.split('\t').first().toStdString()] = row.split('\t').last().toStdString();
   EXPECT_EQ(ourVerdicts(sharedPath("corpus"), {"--trust"}), expected);
+  expectCompared("verdicts", expected.size(), 360);
 
   // Without trust, the suite's options must come from the user.
   for (const auto& [folder, options] :

@@ -1,7 +1,9 @@
 // MLIR runs against mlir-opt: the final IR, the passes that changed it, and the device assembly.
 #include "core/explain/Advice.h"
-#include "core/lit/Plan.h"
+#include "core/lit/Planning.h"
+#include "core/plan/Plan.h"
 #include "core/text/ModuleText.h"
+#include "tests/support/Counts.h"
 #include "tests/support/Programs.h"
 
 #include <gmock/gmock.h>
@@ -20,7 +22,7 @@ std::string withoutTimes(const std::string& text) {
 }
 
 /// Returns whether mlir-opt accepted the run.
-bool expectSameAsMlirOpt(const QString& file, const lit::Invocation& invocation) {
+bool expectSameAsMlirOpt(const QString& file, const plan::Invocation& invocation) {
   SCOPED_TRACE(invocation.command(file.toStdString()));
   const Result expected = llvmTool("mlir-opt", toQt(invocation.arguments()) << file);
   if (QString::fromStdString(expected.err).contains(QRegularExpression("ptxas|lld|libdevice|ROCm")))
@@ -41,8 +43,8 @@ int expectEveryRunLine(const QString& file) {
   const auto runs = lit::findRunLines(contentsOf(file).toStdString());
   for (int number = 1; number <= std::ssize(runs); ++number) {
     const auto plan =
-        lit::makePlan(runs, {.runLine = number}, file.toStdString(), lit::Tool::MlirOpt);
-    if (const auto* steppable = std::get_if<lit::Plan>(&plan); steppable && !steppable->fed)
+        lit::makePlan(runs, {.runLine = number}, file.toStdString(), plan::Tool::MlirOpt);
+    if (const auto* steppable = std::get_if<plan::Plan>(&plan); steppable && !steppable->fed)
       accepted += expectSameAsMlirOpt(file, steppable->invocation) ? 1 : 0;
   }
   return accepted;
@@ -58,7 +60,7 @@ TEST_F(Mlir, OwnInputsEqualMlirOpt) {
   EXPECT_EQ(expectEveryRunLine(exampleFile("launch-clusters.mlir")), 1);
   for (const char* pipeline : {"", "canonicalize,cse", "gpu.module(inline),convert-scf-to-cf"})
     for (const QString& file : {exampleFile("two-targets.mlir"), inputFile("launch-faults.mlir")})
-      EXPECT_TRUE(expectSameAsMlirOpt(file, {.passes = pipeline, .tool = lit::Tool::MlirOpt}));
+      EXPECT_TRUE(expectSameAsMlirOpt(file, {.passes = pipeline, .tool = plan::Tool::MlirOpt}));
 }
 
 TEST_F(Mlir, EveryRunLineOfTheCorpusEqualsMlirOpt) {
@@ -68,8 +70,7 @@ TEST_F(Mlir, EveryRunLineOfTheCorpusEqualsMlirOpt) {
   for (QDirIterator each(sharedPath(""), {"*.mlir"}, QDir::Files, QDirIterator::Subdirectories);
        each.hasNext();)
     accepted += expectEveryRunLine(each.next());
-  std::cout << "compared: " << accepted << " runs that mlir-opt accepts\n";
-  EXPECT_GT(accepted, 0);
+  expectCompared("runs that mlir-opt accepts", accepted, 115);
 }
 
 TEST_F(Mlir, TheChangedStepsAreThoseAfterWhichMlirOptPrints) {

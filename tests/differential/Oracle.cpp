@@ -12,9 +12,10 @@ namespace {
 using namespace trace;
 
 QStringList commandFor(const QString& subcommand, const QString& file,
-                       const lit::Invocation& invocation, const QStringList& options) {
-  return QStringList{subcommand, file, "--run", "none"} + options + QStringList{"--"} +
-         toQt(invocation.arguments());
+                       const plan::Invocation& invocation, const QStringList& options) {
+  // An empty triple keeps one from being inferred, as opt infers none.
+  return QStringList{subcommand, file, "--run", "none", "--mtriple", ""} + options +
+         QStringList{"--"} + toQt(invocation.arguments());
 }
 
 /// Says where two long texts part, and not all of both.
@@ -144,14 +145,15 @@ std::vector<PrintedFacts> parseFacts(const std::string& printed) {
   return functions;
 }
 
-std::size_t expectFactsOf(const std::string& module, const Json& shown,
-                          lit::Invocation invocation) {
+/// The number of instructions, or nothing if opt's own printers cannot handle the module.
+std::optional<std::size_t> expectFactsOf(const std::string& module, const Json& shown,
+                                         plan::Invocation invocation) {
   invocation.passes = "function(print<uniformity>,print<cost-model>)";
   const Result printed = llvmTool(
       "opt", toQt(invocation.arguments()) + QStringList{"-cost-kind=all", "-disable-output"},
       QByteArray::fromStdString(module));
   if (printed.status != 0)
-    return 0; // opt's own printers cannot handle this module, so there is nothing to compare with.
+    return std::nullopt;
   const std::vector<PrintedFacts> expected = parseFacts(printed.err);
   std::size_t next = 0;
   std::size_t count = 0;
@@ -181,15 +183,17 @@ std::size_t expectFactsOf(const std::string& module, const Json& shown,
 
 } // namespace
 
-std::size_t expectSameFacts(const QString& file, const lit::Invocation& invocation,
+std::size_t expectSameFacts(const QString& file, const plan::Invocation& invocation,
                             const QString& step) {
-  return expectFactsOf(
+  const auto count = expectFactsOf(
       lanescope(commandFor("ir", file, invocation, {"--step", step})).out,
       lanescope(commandFor("show", file, invocation, {"--json", "--step", step})).json(),
       invocation);
+  EXPECT_TRUE(count) << "opt's printers fail at step " << step.toStdString();
+  return count.value_or(0);
 }
 
-Compared expectSameAsOpt(const QString& file, const lit::Invocation& invocation,
+Compared expectSameAsOpt(const QString& file, const plan::Invocation& invocation,
                          std::size_t mostDumpBytes) {
   SCOPED_TRACE(invocation.command(file.toStdString()));
   const QStringList arguments = toQt(invocation.arguments()) + QStringList{file};
@@ -213,8 +217,10 @@ Compared expectSameAsOpt(const QString& file, const lit::Invocation& invocation,
     compared.steps = trace->stepCount() - 1;
     compared.changedSteps = changed;
   }
-  compared.instructions = expectFactsOf(
+  const auto instructions = expectFactsOf(
       theirs.out, lanescope(commandFor("show", file, invocation, {"--json"})).json(), invocation);
+  compared.instructions = instructions.value_or(0);
+  compared.unprinted = instructions ? 0 : 1;
   return compared;
 }
 

@@ -1,4 +1,5 @@
 // The project's own inputs, through pipelines chosen to change a module in every way we know of.
+#include "tests/benchmarks/Inputs.h"
 #include "tests/differential/Oracle.h"
 
 #include <gtest/gtest.h>
@@ -9,7 +10,7 @@ namespace {
 struct Case {
   const char* name;
   QString file;
-  lit::Invocation invocation;
+  plan::Invocation invocation;
 };
 
 // NOLINTNEXTLINE(readability-identifier-naming): GoogleTest's name
@@ -17,12 +18,12 @@ void PrintTo(const Case& each, std::ostream* stream) {
   *stream << each.name;
 }
 
-lit::Invocation amdgpu(const char* passes, std::vector<std::string> flags = {}) {
+plan::Invocation amdgpu(const char* passes, std::vector<std::string> flags = {}) {
   return {
       .passes = passes, .triple = "amdgcn-amd-amdhsa", .cpu = "gfx1250", .flags = std::move(flags)};
 }
 
-lit::Invocation plain(const char* passes, std::vector<std::string> flags = {}) {
+plan::Invocation plain(const char* passes, std::vector<std::string> flags = {}) {
   return {.passes = passes, .flags = std::move(flags)};
 }
 
@@ -110,9 +111,48 @@ std::vector<Case> largeCases() {
 INSTANTIATE_TEST_SUITE_P(, LargeInput, testing::ValuesIn(largeCases()),
                          testing::PrintToStringParamName());
 
+// A large function is printed block by block, and only where it has changed. Without names, each
+// insertion also renumbers the blocks that it left alone.
+TEST(ManyLoops, EqualOptAfterEveryStep) {
+  const Scratch scratch;
+  const QByteArray loops =
+      loopsOf(25).replace("  br i1 ", "  call void @note(i32 %n) nounwind\n  call void asm "
+                                      "sideeffect \"; %0 $0\", \"v\"(i32 %id)\n  br i1 ");
+  const QString file = scratch.write("loops.ll", loops + "declare void @note(i32)\n");
+  const std::string work = "function(loop-mssa(licm,indvars,loop-rotate),instcombine<no-verify-"
+                           "fixpoint>,simplifycfg,dce)";
+  for (const char* first :
+       {"", "strip,", "strip,debugify,", "function(loop-mssa(licm)),metarenamer,"})
+    EXPECT_GT(expectSameAsOpt(file, amdgpu((first + work).c_str())).changedSteps, 25U) << first;
+}
+
+TEST(ManyLoops, DraftsGetOptsFactsWhenTheyAreLookedAt) {
+  const Scratch scratch;
+  const QString file = scratch.write("loops.ll", loopsOf(110));
+  const plan::Invocation invocation = amdgpu("function(loop-mssa(licm))");
+  const auto trace = record(file, invocation);
+  const trace::SymbolId kernel = trace->step(trace->lastStep()).unit.function;
+  const trace::StepIndex late(trace->lastStep().value - 5);
+  ASSERT_TRUE(trace->versionAt(kernel, late)->draft);
+  EXPECT_TRUE(trace->versionAt(kernel, trace->lastStep())->analysed);
+
+  EXPECT_GT(expectSameAsOpt(file, invocation).changedSteps, 100U);
+  EXPECT_GT(expectSameFacts(file, invocation, QString::number(late.value)), 700U);
+
+  const QString saved =
+      scratch.write("a.lanescope", QByteArray::fromStdString(trace->store().bytes()));
+  const QStringList show{"--function", "k", "--json", "--step", QString::number(late.value)};
+  EXPECT_EQ(lanescope(QStringList{"show", saved} + show).json().at("functions"),
+            lanescope(QStringList{"show", file, "--passes", "function(loop-mssa(licm))", "--mcpu",
+                                  "gfx1250"} +
+                      show)
+                .json()
+                .at("functions"));
+}
+
 TEST(Facts, EqualOptAfterEveryChangedStep) {
   const QString file = exampleFile("optimise.ll");
-  const lit::Invocation invocation = amdgpu("default<O1>");
+  const plan::Invocation invocation = amdgpu("default<O1>");
   const auto trace = record(file, invocation);
   ASSERT_GT(trace->stepCount(), 100U);
   for (trace::StepIndex step(0); step <= trace->lastStep(); ++step.value)

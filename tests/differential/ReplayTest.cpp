@@ -1,7 +1,9 @@
 // Our replay of each attribute, made from the IR before the pass, against what the real pass wrote.
 #include "core/explain/Replay.h"
 
-#include "core/lit/Plan.h"
+#include "core/lit/Planning.h"
+#include "core/plan/Plan.h"
+#include "tests/support/Counts.h"
 #include "tests/support/Programs.h"
 
 #include <gtest/gtest.h>
@@ -183,7 +185,6 @@ TEST(Replay, EqualsThePassOnTheCorpus) {
   if (sharedPath("corpus").isEmpty())
     GTEST_SKIP() << "there is no corpus under LANESCOPE_SHARED_DIR";
   Tally tally;
-  std::set<QString> files;
   int runs = 0;
   for (QDirIterator each(sharedPath(""), {"*.ll"}, QDir::Files, QDirIterator::Subdirectories);
        each.hasNext();) {
@@ -191,18 +192,18 @@ TEST(Replay, EqualsThePassOnTheCorpus) {
     const std::string text = contentsOf(file).toStdString();
     for (const lit::RunLine& run : lit::findRunLines(text)) {
       if (!run.chief() || !run.chief()->readsFile ||
-          run.chief()->invocation.tool != lit::Tool::Opt ||
+          run.chief()->invocation.tool != plan::Tool::Opt ||
           (run.command.find("amdgpu-attributor") == std::string::npos &&
            run.command.find("function-attrs") == std::string::npos))
         continue;
       SCOPED_TRACE(run.chief()->invocation.command(file.toStdString()));
       expectReplaysAgree(*record(file, run.chief()->invocation), tally);
-      files.insert(file);
+
       ++runs;
     }
   }
-  std::cout << "compared " << tally.compared << " attributes of functions in " << runs
-            << " runs of " << files.size() << " files\n";
+  expectCompared("attributes of functions", tally.compared, 30575);
+  expectCompared("runs", runs, 75);
   EXPECT_EQ(tally.respelt, 0U);
   EXPECT_GT(tally.changed["amdgpu-cluster-dims"], 0U);
 }

@@ -1,5 +1,5 @@
 // GPU source against clang itself.
-#include "tests/support/Programs.h"
+#include "tests/support/GpuSource.h"
 
 #include <gmock/gmock.h>
 
@@ -18,23 +18,26 @@ std::vector<std::string> instructionsIn(const std::string& assembly) {
 
 TEST(GpuSource, EndsInTheInstructionsOfClang) {
   const Scratch scratch;
-  const QString headers = QCoreApplication::applicationDirPath() + "/include";
-  const QStringList device{"--offload-device-only", "-nogpuinc", "-nogpulib", "-include",
-                           headers + "/lanescope/gpu.h"};
+  const QString headers = ownHeaders();
+  const QStringList device{
+      "--offload-device-only", "-nogpuinc", "-nogpulib", "-isystem", headers, "-include",
+      "hip/hip_runtime.h"};
   const QString openCl = exampleFile("../templates/kernel.cl");
   std::vector<std::pair<QStringList, QStringList>> runs{
       {{openCl},
-       {openCl, "-O3", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx1250", "-nogpulib", "-isystem",
-        headers}},
+       {openCl, "-O3", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx1250", "-nogpulib", "-include",
+        headers + "/lanescope/opencl.h"}},
       {{openCl, "--mcpu", "sm_80"},
-       {openCl, "-O3", "--target=nvptx64-nvidia-nvcl", "-march=sm_80", "-isystem", headers}}};
+       {openCl, "-O3", "--target=nvptx64-nvidia-nvcl", "-march=sm_80", "-include",
+        headers + "/lanescope/opencl.h"}}};
   for (const QString& file : {inputFile("wave.hip"), exampleFile("reduce.hip")}) {
     const QString cuda = scratch.write(QFileInfo(file).baseName() + ".cu", contentsOf(file));
     runs.emplace_back(QStringList{file},
                       device + QStringList{file, "-O3", "--offload-arch=gfx1250"});
     runs.emplace_back(QStringList{file, "-O1", "--mcpu", "gfx1251"},
                       device + QStringList{file, "-O1", "--offload-arch=gfx1251"});
-    runs.emplace_back(QStringList{cuda}, device + QStringList{cuda, "-O3", "--offload-arch=sm_90"});
+    runs.emplace_back(QStringList{cuda}, device + QStringList{cuda, "-O3", "--offload-arch=sm_90",
+                                                              "--cuda-feature=+ptx88"});
   }
   runs.emplace_back(QStringList{inputFile("wave.hip"), "--mcpu", "gfx942"},
                     device + QStringList{inputFile("wave.hip"), "-O3", "--offload-arch=gfx942"});
@@ -103,7 +106,9 @@ TEST(GpuSource, FloatMathsStaysFloatBesideTheStandardHeaders) {
           {"ir", "-", "--mcpu", cpu, "--", "-nogpuinc"},
           headers +
               "__global__ void k(float* p) { p[0] = sqrt(p[1]) + fabs(p[2]) + powf(p[3], p[4]); }");
-      EXPECT_THAT(result.out, AllOf(HasSubstr("sqrt.f32"), Not(HasSubstr("double")))) << result.err;
+      EXPECT_THAT(result.out,
+                  AllOf(ContainsRegex(R"(sqrt\.(approx\.f|f32))"), Not(HasSubstr("double"))))
+          << result.err;
     }
 }
 
@@ -113,6 +118,61 @@ TEST(GpuSource, AFileMayBringItsOwnDefinitions) {
                         "__global__ void k(dim3* p) { p->x = 42; }\n")
                   .out,
               HasSubstr("store i32 42"));
+}
+
+TEST(GpuSource, CooperativeGroupsOpenWithCudasOwnHeaders) {
+  if (!hasCuda())
+    GTEST_SKIP() << "clang finds no CUDA";
+  const Result result = lanescope(
+      {"ir", "-", "-x", "cuda"},
+      "#include <cooperative_groups.h>\n#include <cuda/std/bit>\n"
+      "__global__ void k(unsigned* p) {\n"
+      "  *p = cuda::std::popcount(cooperative_groups::this_cluster().block_rank());\n}\n");
+  EXPECT_EQ(result.err, "");
+  EXPECT_THAT(result.out, AllOf(HasSubstr("cluster.ctarank"), HasSubstr("ctpop")));
+}
+
+TEST(GpuSource, OpenClsGroupIdIsUniformWithNoInclude) {
+  // With libclc where it is installed, and with our header.
+  for (const QStringList& flags : {QStringList(), {"--", "-nogpulib"}}) {
+    const Result result = lanescope(QStringList{"show", "-", "--json"} + flags,
+                                    "kernel void k(global int* p) {\n"
+                                    "  if (get_group_id(1) == 2) {\n"
+                                    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                    "    p[get_local_id(0)] = get_num_groups(1);\n"
+                                    "  }\n}\n");
+    EXPECT_EQ(result.err, "");
+    const Json kernel = functionIn(result.json(), "k");
+    std::map<int, bool> divergent;
+    for (const Json& instruction : kernel["instructions"])
+      if (instruction["line"].is_number())
+        divergent[instruction["line"]] |= instruction["divergent"].get<bool>();
+    EXPECT_THAT(divergent, IsSupersetOf({Pair(2, false), Pair(4, true)}));
+    EXPECT_THAT(result.out, AllOf(HasSubstr("s.barrier"), Not(HasSubstr("_Z12get_group_id"))));
+  }
+}
+
+TEST(GpuSource, OpenCl2IsTriedUnlessAVersionIsNamed) {
+  const QByteArray source = "kernel void k(global int* p) { work_group_barrier(0); }\n";
+  const Result result = lanescope({"ir", "-"}, source);
+  EXPECT_THAT(result.out, HasSubstr("s.barrier"));
+  EXPECT_THAT(result.err, HasSubstr("read as 2.0"));
+  EXPECT_EQ(lanescope({"ir", "-", "--", "-cl-std=CL1.2"}, source).status, 1);
+}
+
+TEST(GpuSource, HelpersOfHeadersAreFoldedAwayButStayInTheModule) {
+  const QByteArray source = "__device__ int own(int x) { return __popc(x); }\n"
+                            "__global__ void k(int* p) { atomicAdd(p, own(threadIdx.x)); }\n";
+  for (const QStringList& flags : {QStringList{"--mcpu", "sm_90"}, {"--", "-nogpuinc"}}) {
+    const Json shown =
+        lanescope(QStringList{"show", "-", "--json", "--step", "0"} + flags, source).json();
+    std::vector<std::string> names;
+    for (const Json& function : shown["functions"])
+      names.push_back(function["name"]);
+    EXPECT_THAT(names, UnorderedElementsAre("_Z3owni", "_Z1kPi"));
+    EXPECT_THAT(lanescope(QStringList{"ir", "-", "--step", "0"} + flags, source).out,
+                ContainsRegex("define [^\n]*atomicAdd"));
+  }
 }
 
 TEST(GpuSource, ATemplateIsNamedWithoutItsReturnType) {

@@ -1,5 +1,7 @@
 # Without the fuzz preset the targets are only compiled, so that they cannot fall behind.
 add_library(lanescope-fuzz-entry OBJECT Entry.cpp)
+lanescope_offer(lanescope-fuzz-entry tests)
+target_link_libraries(lanescope-fuzz-entry PRIVATE lanescope-diff)
 add_custom_target(fuzzers)
 foreach(name Checks Dumps Lessons Pasted RunLines SavedTrace Text)
   if(LANESCOPE_FUZZ)
@@ -10,7 +12,8 @@ foreach(name Checks Dumps Lessons Pasted RunLines SavedTrace Text)
     add_library(fuzz-${name} OBJECT ${name}.cpp)
     target_compile_options(fuzz-${name} PRIVATE -O0)
   endif()
-  target_link_libraries(fuzz-${name} PRIVATE lanescope-dump lanescope-lesson lanescope-source)
+  lanescope_offer(fuzz-${name} tests)
+  target_link_libraries(fuzz-${name} PRIVATE lanescope-dump lanescope-lesson lanescope-lit lanescope-source)
 endforeach()
 target_compile_definitions(fuzz-SavedTrace PRIVATE
   LANESCOPE_FIXTURE="${PROJECT_SOURCE_DIR}/tests/inputs/format-1.lanescope")

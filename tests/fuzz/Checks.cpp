@@ -8,7 +8,7 @@ void lanescope::tests::feed(std::string_view bytes) {
     bytes.remove_prefix(std::min(part.size() + 1, bytes.size()));
     return part;
   };
-  const auto request = checks::Request::parse(std::vector<std::string>{"test"});
+  const auto request = checks::Flags::parse(std::vector<std::string>{"test"});
   checks::CheckRun run{.ownFile = true, .text = take(), .output = take()};
   std::string said = take();
   checks::readAccount(request, false, said, run);

@@ -1,6 +1,7 @@
 // A saved trace. Random bytes would not get past SQLite and the checksums, so the input is a list
 // of edits to the records of a real trace, before they are compressed.
 #include "core/trace/Codec.h"
+#include "core/trace/Format1.h"
 #include "tests/fuzz/Target.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -16,13 +17,14 @@ using namespace lanescope::trace;
 struct Rows {
   Rows() {
     std::ifstream file(LANESCOPE_FIXTURE, std::ios::binary);
-    const Store store(std::string(std::istreambuf_iterator<char>(file), {}));
+    const Store store =
+        format1::upgrade(Store(std::string(std::istreambuf_iterator<char>(file), {})));
     try {
       for (;; ++blobs)
-        plain.push_back(decompress(packed.emplace_back(store.blob(BlobId(blobs)))));
+        plain.push_back(decompress(packed.emplace_back(store.blob(BlobId(blobs)).bytes)));
     } catch (const TraceError&) {
-      for (const std::string& batch : store.batches())
-        plain.push_back(decompress(packed.emplace_back(batch)));
+      for (const Store::Row& batch : store.batches())
+        plain.push_back(decompress(packed.emplace_back(batch.bytes)));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
+#include <fstream>
 #include <thread>
 
 namespace {
@@ -13,6 +14,8 @@ struct Misbehave : PassInfoMixin<Misbehave> {
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
     for (std::vector<std::string> hoard; how == "hog";)
       hoard.emplace_back(std::size_t{1} << 24, 'x');
+    if (const char* sign = std::getenv("LANESCOPE_TEST_HANGING"); sign && how == "hang")
+      std::ofstream(sign).put('\n');
     while (how == "hang")
       std::this_thread::sleep_for(std::chrono::seconds(1));
     for (Function& function : module)

@@ -1,6 +1,6 @@
 #include "tests/support/Programs.h"
 
-#include "core/runner/EngineRun.h"
+#include "core/runner/Run.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>
@@ -39,11 +39,13 @@ Result llvmTool(const QString& name, const QStringList& arguments, const QByteAr
   return runProgram(llvmToolsFolder() + '/' + name, arguments, input);
 }
 
-std::shared_ptr<trace::Trace> record(const QString& file, const lit::Invocation& invocation) {
-  const runner::EngineRun run(std::get<input::Input>(input::read(file)),
-                              {.invocation = invocation});
+std::shared_ptr<trace::Trace> record(const QString& file, const plan::Invocation& invocation) {
+  const auto input = std::get<input::Input>(input::read(file, {}));
+  if (input.isTrace())
+    return runner::loadTrace(input);
+  const runner::Run run(runner::Preparation{.input = input, .plan = {.invocation = invocation}});
   QEventLoop loop;
-  QObject::connect(&run, &runner::EngineRun::ended, &loop, &QEventLoop::quit);
+  QObject::connect(&run, &runner::Run::ended, &loop, &QEventLoop::quit);
   loop.exec();
   return run.trace();
 }

@@ -1,7 +1,7 @@
 // Runs the product and LLVM's own tools for the tests.
 #pragma once
 
-#include "core/lit/Invocation.h"
+#include "core/plan/Invocation.h"
 #include "core/trace/Trace.h"
 
 #include <nlohmann/json.hpp>
@@ -34,7 +34,7 @@ QString llvmToolsFolder();
 void hideVendorSdks();
 
 /// Records in this process, as the window does.
-std::shared_ptr<trace::Trace> record(const QString& file, const lit::Invocation& invocation);
+std::shared_ptr<trace::Trace> record(const QString& file, const plan::Invocation& invocation);
 
 QString inputFile(const QString& name);
 QString exampleFile(const QString& name);

@@ -1,5 +1,6 @@
-#include "core/lit/Plan.h"
-#include "core/lit/Shell.h"
+#include "core/lit/Planning.h"
+#include "core/plan/Plan.h"
+#include "core/sandbox/Shell.h"
 #include "tests/support/Programs.h"
 
 #include <gmock/gmock.h>
@@ -9,6 +10,8 @@
 namespace lanescope::lit {
 namespace {
 
+using namespace plan;
+using namespace sandbox;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;

@@ -19,7 +19,7 @@ SymbolId functionAt(const Trace& trace, std::size_t step, std::string_view name)
 TEST(Trace, OpensFromItsFileAloneWithEveryStep) {
   const Scratch scratch;
   const QString input = scratch.write("kernel.ll", contentsOf(exampleFile("optimise.ll")));
-  const lit::Invocation invocation{.passes = "default<O2>", .triple = "amdgcn-amd-amdhsa"};
+  const plan::Invocation invocation{.passes = "default<O2>", .triple = "amdgcn-amd-amdhsa"};
   const std::string expected =
       llvmTool("opt", toQt(invocation.arguments()) + QStringList{"-S", input}).out;
   const auto recorded = record(input, invocation);

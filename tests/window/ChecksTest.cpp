@@ -44,6 +44,13 @@ TEST_F(Checks, AFailingTestSaysWhyAndEachCheckWhatItMatched) {
             "i32 %x) #0 {");
 }
 
+TEST_F(Checks, ADirectiveAboveTheRunLineCounts) {
+  open(scratch_.write("a.test", "CHECK: never said\nRUN: echo said | FileCheck %s\nCHECK: said\n"));
+  EXPECT_THAT(label("Test verdict text").toStdString(), StartsWith("The test fails"));
+  press("Test verdict");
+  EXPECT_EQ(static_cast<ChecksPane&>(widget<Pane>("Checks")).statusAt(1), "failed");
+}
+
 TEST_F(Checks, ARowOfDriftLeadsToWhyAndACostCheckToItsInstruction) {
   open(inputFile("drift.ll"));
   press("Test verdict");

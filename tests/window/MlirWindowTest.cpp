@@ -1,5 +1,5 @@
 #include "tests/window/WindowFixture.h"
-#include "views/ir/IrDelegate.h"
+#include "views/listing/IrDelegate.h"
 
 #include <QComboBox>
 #include <QTextBrowser>

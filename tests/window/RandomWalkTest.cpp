@@ -61,8 +61,8 @@ TEST_P(RandomWalk, EndsWithAWindowThatStillWorks) {
        }},
       {1,
        [&] {
-         session.run({.overrides = {.passes = pick(std::array{"default<O3>", "trigger-crash-module",
-                                                              "nonsense"})}});
+         session.restart({.overrides = {.passes = pick(std::array{
+                                            "default<O3>", "trigger-crash-module", "nonsense"})}});
        }},
       {1,
        [&] {
@@ -71,9 +71,8 @@ TEST_P(RandomWalk, EndsWithAWindowThatStillWorks) {
        }},
       {2,
        [&] {
-         if (session.engineRun() && session.engineRun()->processId() > 0)
-           kill(static_cast<pid_t>(session.engineRun()->processId()),
-                pick(std::array{SIGKILL, SIGSEGV}));
+         if (session.run() && session.run()->processId() > 0)
+           kill(static_cast<pid_t>(session.run()->processId()), pick(std::array{SIGKILL, SIGSEGV}));
        }},
       {6, [&] { QTest::qWait(static_cast<int>(random() % 120)); }}};
   std::vector<int> weights;

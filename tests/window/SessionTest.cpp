@@ -14,7 +14,7 @@ namespace {
 using namespace testing;
 
 /// A run whose last pass waits for ever, on a profile that nobody writes.
-lit::Request endless(const Scratch& scratch) {
+plan::Request endless(const Scratch& scratch) {
   const std::string pipe = scratch.path("profile").toStdString();
   EXPECT_EQ(mkfifo(pipe.c_str(), S_IRUSR), 0);
   return {.overrides = {.passes = "function(sroa),pgo-instr-use",
@@ -41,8 +41,7 @@ TEST_F(Window, ThePipelineBoxCompletesATargetsPassesAndRunsThem) {
   // The copied command is one that a shell runs, to the same module.
   press("Copy command");
   const QString command = QGuiApplication::clipboard()->text();
-  EXPECT_EQ(runProgram("sh", {"-c", llvmToolsFolder() + '/' + command}).out,
-            window_->cursor().trace().result());
+  EXPECT_EQ(runProgram("sh", {"-c", command}).out, window_->cursor().trace().result());
 }
 
 TEST_F(Window, AnotherRunLineCpuOrFlagIsOneChoiceAway) {
@@ -135,7 +134,7 @@ TEST_F(Window, StepsArriveWhileTheRunGoesOnAndCancelKeepsThem) {
 TEST_F(Window, OutlivesItsEngine) {
   window_->session().open(exampleFile("optimise.ll"), endless(scratch_));
   waitUntil([this] { return rows("Step list").contains("sroa"); });
-  kill(static_cast<pid_t>(window_->session().engineRun()->processId()), SIGKILL);
+  kill(static_cast<pid_t>(window_->session().run()->processId()), SIGKILL);
   settle();
   EXPECT_THAT(label("Error text").toStdString(), HasSubstr("the compiler died"));
   press("Next change");
@@ -170,7 +169,10 @@ TEST_F(Window, OpensByDropAndByDialog) {
 TEST_F(Window, RemembersRecentFilesTheLayoutAndTheTheme) {
   window_->resize(780, 700); // A restored window is made to fit the screen, which is small here.
   open(inputFile("graph-kinds.ll"));
-  widget<QSplitter>("centre").setSizes({200, 400});
+  window_->workspace().resizeDocks(
+      {&widget<QDockWidget>("Call graph dock"), &widget<QDockWidget>("IR dock")}, {200, 400},
+      Qt::Vertical);
+  settle();
   const int height = widget<QWidget>("Call graph").height();
   widget<QAction>("Dark").trigger();
   settle();

@@ -1,8 +1,8 @@
 // GPU source, lessons, the glossary, presenting and sharing.
 #include "tests/window/WindowFixture.h"
-#include "views/shared/Banner.h"
-#include "views/shared/CodeView.h"
-#include "views/shared/Glossary.h"
+#include "views/common/Banner.h"
+#include "views/common/CodeView.h"
+#include "views/common/Glossary.h"
 
 #include <gmock/gmock.h>
 
@@ -118,10 +118,27 @@ TEST_F(Teaching, EveryPassOfTheGpuPipelinesHasItsLine) {
   EXPECT_THAT(passes, IsEmpty());
 }
 
+TEST(Glossary, TellsApartWhatOnlyLooksAlike) {
+  for (const char* goesOn :
+       {"llvm.amdgcn.s.barrier.signal", "llvm.amdgcn.s.barrier.signal.isfirst",
+        "llvm.amdgcn.s.barrier.join", "llvm.nvvm.barrier.cta.arrive.aligned.count",
+        "llvm.nvvm.barrier.cluster.arrive.relaxed"})
+    EXPECT_THAT(explainTerm(goesOn).toStdString(), ContainsRegex("(not|without) wait")) << goesOn;
+  for (const char* waits :
+       {"llvm.amdgcn.s.barrier", "llvm.amdgcn.s.barrier.wait", "llvm.nvvm.barrier0",
+        "llvm.nvvm.barrier.cta.sync.aligned.all", "llvm.nvvm.bar.warp.sync", "gpu.barrier"})
+    EXPECT_THAT(explainTerm(waits).toStdString(), StartsWith("Waits")) << waits;
+  EXPECT_THAT(explainAddressSpace("nvptx64", "3").toStdString(), StartsWith("Shared"));
+  EXPECT_THAT(explainAddressSpace("nvptx64", "5").toStdString(), StartsWith("Local"));
+  EXPECT_THAT(explainAddressSpace("amdgcn", "5").toStdString(), StartsWith("Private"));
+  EXPECT_THAT(explainPass("rpo-function-attrs").toStdString(),
+              AllOf(HasSubstr("norecurse"), Not(HasSubstr("convergent"))));
+}
+
 TEST_F(Teaching, HoveringExplainsPassesIntrinsicsAndAddressSpaces) {
   open(exampleFile("cluster-dims.ll"));
   EXPECT_THAT(tipAt(*listing().viewport(), irWord("workitem.id.x", "workitem")),
-              HasSubstr("differs in every lane"));
+              HasSubstr("may differ between lanes"));
   EXPECT_THAT(tipAt(*listing().viewport(), irWord("store float", "addrspace")),
               HasSubstr("Global memory"));
   auto& steps = widget<QTreeView>("Step list");
@@ -173,6 +190,7 @@ TEST_F(Teaching, EachExportWritesItsFile) {
       QTest::keyClick(&dialog, Qt::Key_Return);
     });
     widget<QAction>(QString("Export ") + action).trigger();
+    settle();
     EXPECT_TRUE(contentsOf(path).startsWith(start)) << action;
   }
 }
@@ -188,6 +206,7 @@ TEST_F(Teaching, AnExportAsksBeforeItsAddedSuffixReplacesAFile) {
       answerNextQuestion(answer);
     });
     widget<QAction>("Export costs").trigger();
+    settle();
     ASSERT_TRUE(contentsOf(path).startsWith(start)) << start;
   }
 }

@@ -1,4 +1,5 @@
 #include "tests/window/WindowFixture.h"
+#include "views/steps/StepsModel.h"
 
 namespace lanescope::tests {
 namespace {
@@ -88,7 +89,8 @@ TEST_F(WhatIf, AStepIsSwitchedOffAndOnAgain) {
   widget<QTreeView>("Step list").setFocus();
   shortcut("Del");
   settle();
-  EXPECT_THAT(rows("Step list", {0, 4}), ElementsAre("input|", "amdgpu-attributor|off"));
+  EXPECT_THAT(rows("Step list", {0, views::StepsModel::Time}),
+              ElementsAre("input|", "amdgpu-attributor|off"));
   EXPECT_EQ(look("wrap").value, "unknown");
   shortcut("Ctrl+Z");
   settle();

@@ -1,5 +1,6 @@
 #include "tests/window/WindowFixture.h"
 #include "views/cfg/CfgScene.h"
+#include "views/steps/StepsModel.h"
 
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -123,13 +124,51 @@ TEST_F(Why, AnInstructionGetsItsChainAndItsHistory) {
               HasSubstr("%down1 = lshr"));
 }
 
+TEST_F(Why, WhatIsOnlyLlvmsCautionIsMarkedAndPutsNoBarrierAtRisk) {
+  open(inputFile("caution.ll"));
+  clickNode("halves");
+  EXPECT_THAT(irRow("%half = ").toStdString(), StartsWith("div*|"));
+  EXPECT_THAT(irRow("%differs.works = ").toStdString(), StartsWith("div|"));
+  clickLine("barrier.cta.sync", "void");
+  EXPECT_THAT(why(),
+              AllOf(HasSubstr("reach this call together"), Not(HasSubstr("may not take part"))));
+  clickLine("bar.warp.sync", "void");
+  EXPECT_THAT(why(), HasSubstr("under the divergent branch in %loop, so"));
+
+  shortcut("Ctrl+4");
+  settle();
+  const auto& cfg = static_cast<const CfgScene&>(*widget<QGraphicsView>("Control flow").scene());
+  EXPECT_THAT(cfg.blocks().at(2).remarks, ElementsAre("convergent call under divergent control"));
+  EXPECT_THAT(cfg.blocks().at(3).remarks,
+              ElementsAre("all lanes go one way, though LLVM cannot tell"));
+}
+
+TEST_F(Why, AnOlderLlvmsOwnRuleIsNotReplayed) {
+  const std::string older = "/usr/lib/llvm-19/bin";
+  if (!std::filesystem::exists(older))
+    GTEST_SKIP() << "LLVM 19 is not installed";
+  open(scratch_.write("a.ll",
+                      "; RUN: opt -mtriple=amdgcn -mcpu=gfx90a -passes=amdgpu-attributor -S %s\n"
+                      "define internal void @helper() { ret void }\n"
+                      "define amdgpu_kernel void @k() \"amdgpu-waves-per-eu\"=\"5,7\" {\n"
+                      "  call void @helper()\n  ret void\n}\n"),
+       {.toolchain = {older}});
+  press("Next step");
+  QTest::keyClicks(&widget<QComboBox>("Colour by"), "amdgpu-waves-per-eu");
+  clickNode("helper");
+  EXPECT_THAT(why(), AllOf(HasSubstr("LLVM 19 does not follow"), Not(HasSubstr("bug"))));
+  EXPECT_FALSE(widget<QAbstractButton>("Replay").isEnabled());
+}
+
 TEST_F(Why, TheTimelineIsSearchedForText) {
   open(exampleFile("optimise.ll"));
   press("Search");
   type("Text that comes or goes", "alloca");
-  EXPECT_THAT(rows("Step list", {0, 4}), ElementsAre("input|", "sroa|goes", "sroa|goes"));
+  EXPECT_THAT(rows("Step list", {0, views::StepsModel::Time}),
+              ElementsAre("input|", "sroa|goes", "sroa|goes"));
   type("Text that comes or goes", "\"amdgpu-no-heap-ptr\"");
-  EXPECT_THAT(rows("Step list", {0, 4}), ElementsAre("input|", "amdgpu-attributor|comes"));
+  EXPECT_THAT(rows("Step list", {0, views::StepsModel::Time}),
+              ElementsAre("input|", "amdgpu-attributor|comes"));
 }
 
 TEST_F(Why, TheCfgShowsARegionAndHoldsTheSelectedBlockStill) {

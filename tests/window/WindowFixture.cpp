@@ -1,5 +1,7 @@
 #include "tests/window/WindowFixture.h"
 
+#include "core/job/Slots.h"
+
 #include <QLineEdit>
 #include <QToolBar>
 
@@ -8,6 +10,9 @@ namespace lanescope::tests {
 using namespace views;
 
 void Window::SetUp() {
+  job::listen(
+      &job::Failures::instance(), &job::Failures::failed, &appearance_,
+      [](const QString& reason) { ADD_FAILURE() << "a slot threw: " << reason.toStdString(); });
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch_.path("settings"));
   restart();
   window_->showNormal();
@@ -57,7 +62,7 @@ void Window::settle() const {
     QCoreApplication::processEvents();
 }
 
-void Window::open(const QString& file, const lit::Request& request) {
+void Window::open(const QString& file, const plan::Request& request) {
   window_->session().open(file, request);
   settle();
 }
@@ -149,14 +154,17 @@ void Window::clickNode(const QString& name) const {
 }
 
 QString Window::irRow(const QString& text, Side side) const {
-  std::vector<int> columns(IrModel::FieldCount);
+  std::vector<int> columns(IrModel::fieldCount());
   std::iota(columns.begin(), columns.end(), IrModel::column(side, 0));
+  std::erase_if(columns, [](int column) {
+    return std::ranges::count(views::machineColumns(), IrModel::factsOf(column)) > 0;
+  });
   return rows("Listing", columns).filter(text).value(0).simplified();
 }
 
 QPoint Window::irWord(const QString& rowText, const QString& word) const {
   const QModelIndex first =
-      listing().model()->index(0, IrModel::column(Side::After, IrModel::Text));
+      listing().model()->index(0, IrModel::column(Side::After, IrModel::textField()));
   const QModelIndex cell =
       listing().model()->match(first, Qt::DisplayRole, rowText, 1, Qt::MatchContains).value(0);
   listing().scrollTo(cell);

@@ -32,7 +32,7 @@ protected:
   static void whenModal(const std::function<void(QWidget&)>& act);
   static void answerNextQuestion(QMessageBox::StandardButton button);
   void settle() const;
-  void open(const QString& file, const lit::Request& request = {});
+  void open(const QString& file, const plan::Request& request = {});
   /// Clicks the button of that name or action.
   void press(const QString& name) const;
   void shortcut(const char* keys) const;

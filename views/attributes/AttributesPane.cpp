@@ -1,9 +1,10 @@
 #include "views/attributes/AttributesPane.h"
 
 #include "core/diff/Alignment.h"
-#include "views/shared/Glossary.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/Glossary.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
@@ -60,12 +61,12 @@ AttributesPane::AttributesPane(Cursor& cursor)
   addBody(list_);
   const auto ask = [this](const QTreeWidgetItem* row) {
     const Colouring colouring{.attribute = row->data(0, Qt::UserRole).toString().toStdString()};
-    QMetaObject::invokeMethod(
-        this, [=, this] { cursor_.setColouring(colouring); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, job::guarded([=, this] { cursor_.setColouring(colouring); }),
+                              Qt::QueuedConnection);
   };
-  connect(list_, &QTreeWidget::itemClicked, this, ask);
-  connect(list_, &QTreeWidget::itemActivated, this, ask);
-  connect(&cursor, &Cursor::selected, this, &AttributesPane::invalidate);
+  job::listen(list_, &QTreeWidget::itemClicked, this, ask);
+  job::listen(list_, &QTreeWidget::itemActivated, this, ask);
+  job::listen(&cursor, &Cursor::selected, this, &AttributesPane::invalidate);
 }
 
 void AttributesPane::refresh() {

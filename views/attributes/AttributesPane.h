@@ -1,8 +1,8 @@
 // The selected function's attributes, led by those that the step changed, added or removed.
 #pragma once
 
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Pane.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
 
 #include <QTreeWidget>
 

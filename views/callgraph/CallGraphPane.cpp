@@ -1,27 +1,28 @@
 #include "views/callgraph/CallGraphPane.h"
 
+#include "core/job/Slots.h"
 #include "views/callgraph/ColourBox.h"
 #include "views/callgraph/Legend.h"
 #include "views/callgraph/NodeMenu.h"
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 #include <QLineEdit>
-#include <QSettings>
 #include <QToolButton>
 
 namespace lanescope::views {
 
 using namespace trace;
 
-CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
-    : Pane(cursor, "Call graph"), scene_(new GraphScene(this)),
+CallGraphPane::CallGraphPane(Cursor& cursor, Document& document, Preferences& preferences)
+    : Pane(cursor, "Call graph"), preferences_(preferences), scene_(new GraphScene(this)),
       view_(new GraphView(cursor, *scene_)), advice_(new Banner("Advice")),
       status_(new ElidedLabel("Graph status", QPalette::PlaceholderText)),
       search_(makeSearchField("Find function")),
       focus_(makeToggle(
           "Focus",
           "Only the selected function, its callers and its callees (double-click or Enter)")),
-      intrinsics_(makeToggle("Intrinsics", "Show the llvm.* functions")) {
+      intrinsics_(
+          makeToggle("Intrinsics", "Show the llvm.* functions, and the helpers of GPU headers")) {
   addControls();
   addBody(advice_, 0);
   auto* body = new QWidget;
@@ -35,27 +36,27 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
   setFocusProxy(view_);
 
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
-  connect(&cursor, &Cursor::replaced, this, [this] {
+  job::listen(&cursor, &Cursor::replaced, this, [this] {
     const auto selected = std::ranges::find_if(scene_->nodes(), &NodeItem::isChosen);
     if (selected != scene_->nodes().end() && !view_->keepsFitted())
       anchor_ = view_->mapFromScene((*selected)->pos());
     outdated_ = true;
     centre_ = {};
     unfolded_.clear();
-    web_.clear();
+    calls_.clear();
     focused_ = focus_->isChecked() ? cursor_.function() : SymbolId();
     invalidate();
   });
-  connect(&cursor, &Cursor::grew, this, [this] {
+  job::listen(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().outcome() != Outcome::Running) {
       outdated_ = true;
       invalidate();
     }
   });
-  connect(&cursor, &Cursor::selected, this, &CallGraphPane::followSelection);
-  connect(&cursor, &Cursor::recoloured, this, &CallGraphPane::invalidate);
-  connect(&cursor, &Cursor::lit, this, &CallGraphPane::invalidate);
-  connect(&cursor, &Cursor::cleared, this, [this] {
+  job::listen(&cursor, &Cursor::selected, this, &CallGraphPane::followSelection);
+  job::listen(&cursor, &Cursor::recoloured, this, &CallGraphPane::invalidate);
+  job::listen(&cursor, &Cursor::lit, this, &CallGraphPane::invalidate);
+  job::listen(&cursor, &Cursor::cleared, this, [this] {
     const QSignalBlocker quiet(focus_);
     const QSignalBlocker quietToo(search_);
     focus_->setChecked(false);
@@ -65,13 +66,14 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document)
     placement_ = {};
     scene_->populate({}, {}, {});
   });
-  connect(view_, &GraphView::menuRequested, this, [this, &document](QPoint position) {
+  job::listen(view_, &GraphView::menuRequested, this, [this, &document](QPoint position) {
     QMenu menu(this);
     fillNodeMenu(menu, cursor_, document);
     menu.exec(position);
   });
-  connect(view_, &GraphView::unfoldRequested, this, &CallGraphPane::unfold, Qt::QueuedConnection);
-  connect(advice_, &Banner::activated, this, [this] {
+  job::listen(view_, &GraphView::unfoldRequested, this, &CallGraphPane::unfold,
+              Qt::QueuedConnection);
+  job::listen(advice_, &Banner::activated, this, [this] {
     if (offer_)
       Q_EMIT targetRequested(*offer_);
   });
@@ -85,17 +87,18 @@ void CallGraphPane::addControls() {
     header->addWidget(control);
   addZoomButtons(*header, *view_);
 
-  connect(search_, &QLineEdit::textChanged, this, &CallGraphPane::invalidate);
-  connect(search_, &QLineEdit::returnPressed, this, &CallGraphPane::selectNextMatch);
-  connect(intrinsics_, &QToolButton::toggled, this, [this](bool shown) {
-    QSettings().setValue(intrinsicsSetting(), shown);
+  job::listen(search_, &QLineEdit::textChanged, this, &CallGraphPane::invalidate);
+  job::listen(search_, &QLineEdit::returnPressed, this, &CallGraphPane::selectNextMatch);
+  job::listen(intrinsics_, &QToolButton::toggled, this, [this](bool shown) {
+    showsIntrinsics() = shown;
+    preferences_.keep(preferences_);
     layOut();
   });
-  connect(focus_, &QToolButton::toggled, this, [this](bool on) {
+  job::listen(focus_, &QToolButton::toggled, this, [this](bool on) {
     focused_ = on ? cursor_.function() : SymbolId();
     arrange();
   });
-  connect(view_, &GraphView::focusRequested, this, [this] {
+  job::listen(view_, &GraphView::focusRequested, this, [this] {
     if (!focus_->isChecked() || focused_ == cursor_.function())
       return focus_->toggle();
     focused_ = cursor_.function();
@@ -107,8 +110,8 @@ bool CallGraphPane::ofSource() const {
   return cursor_.trace().origin().gpuSource;
 }
 
-QString CallGraphPane::intrinsicsSetting() const {
-  return ofSource() ? "graph/intrinsicsOfSource" : "graph/intrinsics";
+bool& CallGraphPane::showsIntrinsics() {
+  return ofSource() ? preferences_.intrinsicsOfSource : preferences_.intrinsicsOfIr;
 }
 
 void CallGraphPane::resizeEvent(QResizeEvent*) {
@@ -121,8 +124,8 @@ void CallGraphPane::focusSearch() {
 }
 
 void CallGraphPane::selectNextMatch() {
-  const auto& functions = cursor_.graph().functions();
-  const explain::FunctionFacts* current = cursor_.graph().find(cursor_.function());
+  const auto& functions = cursor_.computed().graph().functions();
+  const explain::FunctionFacts* current = cursor_.computed().graph().find(cursor_.function());
   const std::size_t start = current ? static_cast<std::size_t>(current - functions.data()) + 1 : 0;
   for (std::size_t i = 0; i < functions.size(); ++i) {
     const explain::FunctionFacts& function = functions[(start + i) % functions.size()];
@@ -167,23 +170,23 @@ void CallGraphPane::layOut() {
   stepsCovered_ = cursor_.trace().stepCount();
   module_ = cursor_.module();
   if (!cursor_.hasStep()) { // The layout is kept for when the typo is mended.
-    weaving_->cancel();
+    gathering_->cancel();
     contents_ = {};
     status_->clear();
     return scene_->populate({}, {}, placement_);
   }
   {
     const QSignalBlocker quiet(intrinsics_);
-    intrinsics_->setChecked(QSettings().value(intrinsicsSetting(), !ofSource()).toBool());
+    intrinsics_->setChecked(showsIntrinsics());
   }
-  weaving_->run(
-      cursor_.moduleIsLarge(),
+  cursor_.read(
+      *gathering_, cursor_.computed().moduleIsLarge(),
       [module = module_, intrinsics = intrinsics_->isChecked()](const Trace& trace) {
-        return weave(trace, module, intrinsics);
+        return gatherCalls(trace, module, intrinsics);
       },
-      [this](CallWeb web) {
-        discard(std::make_shared<CallWeb>(std::exchange(web_, std::move(web))));
-        if (!web_.contains(centre_) || !centre_.valid())
+      [this](AllCalls calls) {
+        job::discard(std::make_shared<AllCalls>(std::exchange(calls_, std::move(calls))));
+        if (!calls_.contains(centre_) || !centre_.valid())
           centre_ = cursor_.function();
         arrange();
       });
@@ -196,7 +199,7 @@ void CallGraphPane::unfold(std::size_t fold) {
   const GraphScene::FoldItem& item = scene_->folds()[fold];
   const std::size_t enough = unfolded_.size() + atOnce;
   for (const SymbolId member : item.fold.members)
-    if (unfolded_.size() < enough && cursor_.graph().find(member) &&
+    if (unfolded_.size() < enough && cursor_.computed().graph().find(member) &&
         unfolded_.insert(member).second && !held_.valid())
       held_ = member;
   anchor_ = view_->mapFromScene(item.node->pos());
@@ -205,9 +208,9 @@ void CallGraphPane::unfold(std::size_t fold) {
 
 void CallGraphPane::arrange() {
   misplaced_ = false;
-  if (weaving_->busy() || !cursor_.hasStep())
+  if (gathering_->busy() || !cursor_.hasStep())
     return;
-  contents_ = chooseContents(web_, {focused_, centre_, unfolded_});
+  contents_ = chooseContents(calls_, {focused_, centre_, unfolded_});
   layout::Graph graph = measureGraph(cursor_, contents_);
   if (graph == graph_) { // As after a reload: the view stays just as the user has it.
     if (settled()) {
@@ -223,24 +226,27 @@ void CallGraphPane::arrange() {
     scene_->populate({}, {}, {});
   const double aspect =
       std::clamp(static_cast<double>(view_->width()) / std::max(view_->height(), 1), 1.0, 3.0);
-  view_->layOut([graph = graph_, aspect](
-                    const std::stop_token& stop) { return layout::place(graph, aspect, stop); },
-                [this](const layout::Placement& placement, const QString& failure) {
-                  placement_ = placement;
-                  if (!failure.isEmpty()) {
-                    graph_ = {};
-                    return status_->setText(failure);
-                  }
-                  if (!cursor_.hasStep() || weaving_->busy() || outdated_)
-                    return;
-                  present(placement_);
-                  const NodeItem* node =
-                      scene_->nodeOf(held_.valid() ? std::exchange(held_, {}) : cursor_.function());
-                  if (const auto anchor = std::exchange(anchor_, std::nullopt); anchor && node)
-                    view_->pin(node->pos(), *anchor);
-                  else
-                    view_->fitIfLegible();
-                });
+  layout_.run(
+      [graph = graph_, aspect](const std::stop_token&) {
+        return tryLayout([&] { return layout::place(graph, aspect); });
+      },
+      [this](const LaidOut& result) {
+        const auto& [placement, failure] = result;
+        placement_ = placement;
+        if (!failure.isEmpty()) {
+          graph_ = {};
+          return status_->setText(failure);
+        }
+        if (!cursor_.hasStep() || gathering_->busy() || outdated_)
+          return;
+        present(placement_);
+        const NodeItem* node =
+            scene_->nodeOf(held_.valid() ? std::exchange(held_, {}) : cursor_.function());
+        if (const auto anchor = std::exchange(anchor_, std::nullopt); anchor && node)
+          view_->pin(node->pos(), *anchor);
+        else
+          view_->fitIfLegible();
+      });
 }
 
 void CallGraphPane::present(const layout::Placement& placement) {
@@ -258,9 +264,10 @@ void CallGraphPane::advise() {
   const Trace& trace = cursor_.trace();
   // The advice is of cluster dims and divergence, and says nothing of another attribute.
   const bool other = !cursor_.colouring().attribute.empty() && !cursor_.colouring().isClusterDims();
-  const auto advice = cursor_.hasStep() && !other
-                          ? explain::adviseOnTarget(trace, cursor_.step(), cursor_.graph())
-                          : std::nullopt;
+  const auto advice =
+      cursor_.hasStep() && !other
+          ? explain::adviseOnTarget(trace, cursor_.step(), cursor_.computed().graph())
+          : std::nullopt;
   if (!advice)
     return advice_->hide();
   offer_ = offersTargets_ ? advice->offer : std::nullopt;

@@ -2,21 +2,22 @@
 #pragma once
 
 #include "core/explain/Advice.h"
+#include "core/job/Job.h"
 #include "views/callgraph/GraphView.h"
-#include "views/shared/Banner.h"
-#include "views/shared/Document.h"
-#include "views/shared/Pane.h"
-#include "views/shared/Task.h"
+#include "views/common/Banner.h"
+#include "views/common/Document.h"
+#include "views/common/Pane.h"
+#include "views/common/Preferences.h"
 
 namespace lanescope::views {
 
 class CallGraphPane : public Pane {
   Q_OBJECT
 public:
-  CallGraphPane(Cursor& cursor, Document& document);
+  CallGraphPane(Cursor& cursor, Document& document, Preferences& preferences);
 
   /// Whether the graph on show is the one that was last asked for.
-  bool settled() const { return !weaving_->busy() && view_->settled(); }
+  bool settled() const { return !gathering_->busy() && !layout_.busy(); }
   void focusSearch();
   void setOffersTargets(bool offers) { offersTargets_ = offers; }
 
@@ -37,9 +38,11 @@ private:
   void advise();
   bool ofSource() const;
   /// The author of GPU source wrote no intrinsics, so there the choice is its own, and starts off.
-  QString intrinsicsSetting() const;
+  bool& showsIntrinsics();
 
-  Task* weaving_ = new Task(cursor_, this);
+  Preferences& preferences_;
+  job::Job* gathering_ = new job::Job(this);
+  job::Job layout_;
   GraphScene* scene_;
   GraphView* view_;
   QWidget* legend_ = nullptr;
@@ -50,7 +53,7 @@ private:
   QToolButton* intrinsics_;
   std::optional<explain::TargetChoice> offer_;
   trace::SymbolId focused_;
-  CallWeb web_;
+  AllCalls calls_;
   /// Of a folded graph.
   trace::SymbolId centre_;
   std::set<trace::SymbolId> unfolded_;

@@ -1,8 +1,10 @@
 #include "views/callgraph/ColourBox.h"
 
-#include "views/callgraph/Colouring.h"
-#include "views/shared/Glossary.h"
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "core/target/Target.h"
+#include "views/calls/Colouring.h"
+#include "views/common/Glossary.h"
+#include "views/common/Text.h"
 
 #include <QAbstractItemView>
 
@@ -11,18 +13,18 @@ namespace lanescope::views {
 ColourBox::ColourBox(Cursor& cursor) : cursor_(cursor) {
   setObjectName("Colour by");
   setAccessibleName("Colour by");
-  setToolTip("Colour by an attribute, divergence or cost");
+  setToolTip("Colour by an attribute, divergence, cost or a resource");
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
   setMinimumContentsLength(19);
   setMaxVisibleItems(24);
   setStyleSheet("combobox-popup: 0;"); // A list that scrolls, and not one as tall as the screen.
-  connect(this, &QComboBox::activated, this, [this](int index) {
+  job::listen(this, &QComboBox::activated, this, [this](int index) {
     cursor_.setColouring(choices_.at(static_cast<std::size_t>(index)));
   });
-  connect(&cursor, &Cursor::replaced, this, &ColourBox::list);
-  connect(&cursor, &Cursor::baselineChanged, this, &ColourBox::list);
-  connect(&cursor, &Cursor::recoloured, this, &ColourBox::list);
-  connect(&cursor, &Cursor::grew, this, [this] {
+  job::listen(&cursor, &Cursor::replaced, this, &ColourBox::list);
+  job::listen(&cursor, &Cursor::baselineChanged, this, &ColourBox::list);
+  job::listen(&cursor, &Cursor::recoloured, this, &ColourBox::list);
+  job::listen(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().outcome() != trace::Outcome::Running)
       list();
   });
@@ -35,6 +37,12 @@ void ColourBox::list() {
     choices.push_back({.attribute = std::move(attribute)});
   choices.insert(choices.begin() + 1,
                  {{Colouring::Kind::Divergence, {}}, {Colouring::Kind::Cost, {}}});
+  using enum target::Resource;
+  const bool ptx =
+      cursor_.hasStep() && target::isNvptx(cursor_.trace().module(cursor_.module()).triple);
+  for (const target::Resource each : {Lds, Scratch, Sgprs, ptx ? Registers : Vgprs, Occupancy})
+    if (cursor_.reachesAssembly() && (each != Sgprs || !ptx))
+      choices.insert(choices.begin() + 3, {Colouring::Kind::Resource, {}, each});
   if (cursor_.baseline())
     choices.insert(choices.begin() + 1, {Colouring::Kind::Difference, {}});
   if (std::ranges::count(choices, cursor_.colouring()) == 0)
@@ -44,6 +52,7 @@ void ColourBox::list() {
     clear();
     for (const Colouring& choice : choices_)
       addItem(choice.kind == Colouring::Kind::Attribute    ? oneLine(choice.attribute)
+              : choice.kind == Colouring::Kind::Resource   ? target::nameOf(choice.resource).heading
               : choice.kind == Colouring::Kind::Cost       ? "Cost"
               : choice.kind == Colouring::Kind::Difference ? "Difference"
                                                            : "Divergence");

@@ -1,7 +1,7 @@
 // "Colour by": chooses what the graph shows, and so which attribute the Why pane explains.
 #pragma once
 
-#include "views/shared/Cursor.h"
+#include "views/common/Cursor.h"
 
 #include <QComboBox>
 

@@ -1,8 +1,8 @@
 // The call graph at the cursor, for a file.
 #pragma once
 
-#include "views/shared/Cursor.h"
-#include "views/shared/Picture.h"
+#include "views/common/Cursor.h"
+#include "views/common/Picture.h"
 
 namespace lanescope::views {
 

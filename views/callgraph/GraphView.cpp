@@ -1,6 +1,6 @@
 #include "views/callgraph/GraphView.h"
 
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 #include <QContextMenuEvent>
 #include <QToolTip>

@@ -1,8 +1,8 @@
 // Picking functions in the call graph, by mouse and by key.
 #pragma once
 
-#include "views/callgraph/GraphScene.h"
-#include "views/shared/Canvas.h"
+#include "views/calls/GraphScene.h"
+#include "views/graph/Canvas.h"
 
 namespace lanescope::views {
 

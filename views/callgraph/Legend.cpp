@@ -1,9 +1,10 @@
 #include "views/callgraph/Legend.h"
 
-#include "views/callgraph/Colouring.h"
-#include "views/callgraph/GraphScene.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/calls/Colouring.h"
+#include "views/calls/GraphScene.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::views {
 namespace {
@@ -39,7 +40,7 @@ void paintLattice(QPainter& painter, const Cursor& cursor) {
       element("variable", theme.hueOf(Kind::Variable, 0), sizesLeft + sizesWidth / 2, 1, 62);
   const Element bottom = element("not reached yet", {}, middle, 3, 100);
 
-  const std::vector<explain::ClusterDims>& sizes = cursor.fixedSizes();
+  const std::vector<explain::ClusterDims>& sizes = cursor.computed().fixedSizes();
   const std::size_t places = std::clamp<std::size_t>(sizes.size(), 1, mostSizes);
   const double pitch = sizesWidth / static_cast<double>(places);
   std::vector<Element> elements{top, none, variable, bottom};
@@ -168,7 +169,7 @@ Legend::Legend(const Cursor& cursor) : cursor_(cursor) {
       "LLVM writes no attribute for either end, so both read as unknown.");
   for (const auto signal :
        {&Cursor::replaced, &Cursor::grew, &Cursor::moved, &Cursor::recoloured, &Cursor::lit})
-    connect(&cursor, signal, this, qOverload<>(&QWidget::update));
+    job::listen(&cursor, signal, this, qOverload<>(&QWidget::update));
 }
 
 void Legend::paintEvent(QPaintEvent*) {

@@ -1,8 +1,8 @@
 // The lattice, drawn with the sizes that this run has, over a key to the graph's shapes and marks.
 #pragma once
 
-#include "views/shared/Cursor.h"
-#include "views/shared/Picture.h"
+#include "views/common/Cursor.h"
+#include "views/common/Picture.h"
 
 #include <QWidget>
 

@@ -1,8 +1,10 @@
 #include "views/callgraph/NodeMenu.h"
 
+#include "core/job/Slots.h"
+#include "core/target/Target.h"
 #include "core/text/Names.h"
 #include "core/text/SourceEdits.h"
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 #include <QInputDialog>
 #include <QRegularExpression>
@@ -58,7 +60,7 @@ void fillNodeMenu(QMenu& menu, const Cursor& cursor, Document& document) {
     action->setChecked(current);
   };
 
-  const bool nvptx = trace.module(trace.step(input).module).triple.starts_with("nvptx");
+  const bool nvptx = target::isNvptx(trace.module(trace.step(input).module).triple);
   const std::string attribute(nvptx ? explain::nvvmClusterDim : explain::amdgpuClusterDims);
   const auto setDims = [=](const Value& value) {
     apply(text::withAttribute(source(), name, attribute, value), "Set Cluster Dims");
@@ -66,17 +68,17 @@ void fillNodeMenu(QMenu& menu, const Cursor& cursor, Document& document) {
   std::vector<std::pair<QString, Value>> choices{{"Unknown", std::nullopt}};
   if (!nvptx)
     choices.insert(choices.end(), {{"None", "0,0,0"}, {"Variable", "1024,1024,1024"}});
-  for (const explain::ClusterDims& size : cursor.fixedSizes())
+  for (const explain::ClusterDims& size : cursor.computed().fixedSizes())
     choices.emplace_back(qt(size.spelling()), size.spelling());
   QMenu* dims = menu.addMenu("&Cluster Dims in the Input");
   const trace::Attribute* present = trace.attributes(version->attributes).find(attribute);
   for (const auto& choice : choices)
     addChoice(dims, choice.first, choice.second == (present ? Value(present->value) : Value()),
               [=] { setDims(choice.second); });
-  dims->addAction("&Other Size…", dims, [=, parent = menu.parentWidget()] {
-    if (const Value size = askForSize(parent))
-      setDims(size);
-  });
+  dims->addAction("&Other Size…", dims, job::guarded([=, parent = menu.parentWidget()] {
+                    if (const Value size = askForSize(parent))
+                      setDims(size);
+                  }));
 
   QMenu* linkages = menu.addMenu("&Linkage in the Input");
   for (const char* linkage : {"internal", "external", "linkonce_odr", "weak"})

@@ -1,8 +1,8 @@
 // "What if" for one function: each choice is an edit of the input's text, which can be undone.
 #pragma once
 
-#include "views/shared/Cursor.h"
-#include "views/shared/Document.h"
+#include "views/common/Cursor.h"
+#include "views/common/Document.h"
 
 #include <QMenu>
 

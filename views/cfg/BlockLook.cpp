@@ -1,11 +1,10 @@
 #include "views/cfg/BlockLook.h"
 
 #include "core/diff/Listing.h"
-#include "core/explain/ControlFlow.h"
-#include "views/callgraph/NodeLook.h"
-#include "views/shared/Canvas.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/flow/ControlFlow.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
+#include "views/graph/Canvas.h"
 
 namespace lanescope::views {
 namespace {
@@ -43,25 +42,29 @@ void shorten(BlockLook& block) {
 }
 
 void addDivergence(const Body& body, std::vector<BlockLook>& blocks) {
-  const explain::ControlFlow flow(body);
-  std::vector<bool> divergentExit(body.cycles.size());
-  for (const explain::DivergentBranch& branch : flow.branches()) {
-    BlockLook& block = blocks[branch.block];
+  const auto flow = std::make_shared<const flow::ControlFlow>(body);
+  const auto isReal = [&](BlockIndex branch) {
+    return !body.instructions[flow::terminatorOf(body.blocks[branch])].onlyCaution;
+  };
+  for (const BlockIndex branch : flow->branches()) {
+    BlockLook& block = blocks[branch];
+    if (!isReal(branch)) {
+      block.remarks << "all lanes go one way, though LLVM cannot tell";
+      continue;
+    }
     block.divergentBranch = true;
-    block.region = branch.region;
-    block.reconvergence = branch.reconvergence;
-    block.remarks << (branch.reconvergence
-                          ? "divergent branch, reconverges at " + blocks[*branch.reconvergence].name
+    block.findRegion = [flow, branch] { return flow->regionOf({branch}); };
+    block.reconvergence = flow->reconvergenceOf(branch);
+    block.remarks << (block.reconvergence
+                          ? "divergent branch, reconverges at " + blocks[*block.reconvergence].name
                           : "divergent branch, never reconverges");
-    for (const std::size_t cycle : branch.cyclesLeft)
-      divergentExit[cycle] = true;
   }
   for (std::size_t cycle = 0; cycle < body.cycles.size(); ++cycle)
     for (const BlockIndex entry : body.cycles[cycle].entries)
-      blocks[entry].remarks.prepend(QString(body.cycles[cycle].entries.size() > 1
-                                                ? "enters an irreducible cycle"
-                                                : "heads a loop") +
-                                    (divergentExit[cycle] ? " with a divergent exit" : ""));
+      blocks[entry].remarks.prepend(
+          QString(body.cycles[cycle].entries.size() > 1 ? "enters an irreducible cycle"
+                                                        : "heads a loop") +
+          (std::ranges::any_of(flow->leaversOf(cycle), isReal) ? " with a divergent exit" : ""));
 }
 
 } // namespace
@@ -99,13 +102,20 @@ std::vector<BlockLook> foldBlocks(const std::vector<BlockLook>& blocks, std::siz
         if (way.to < at || way.to >= at + count)
           group.ways.push_back({way.to});
   }
+  const auto kept = std::make_shared<const std::vector<BlockIndex>>(places);
   for (BlockLook& block : shown) {
     std::set<std::size_t> reached;
     for (BlockLook::Way& way : std::exchange(block.ways, {}))
       if (reached.insert(places[way.to]).second)
         block.ways.push_back({places[way.to], way.label});
-    for (BlockIndex& inside : block.region)
-      inside = places[inside];
+    block.foundRegion.reset();
+    if (block.findRegion)
+      block.findRegion = [unfolded = block.findRegion, kept] {
+        std::vector<BlockIndex> region = unfolded();
+        for (BlockIndex& inside : region)
+          inside = kept->at(inside);
+        return region;
+      };
     if (const auto join = block.reconvergence)
       block.reconvergence = places[*join];
   }
@@ -142,7 +152,7 @@ std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
       block.instructions.push_back(line.instruction);
       block.rows.push_back({text.size() > longestRow ? text.left(longestRow - 1) + "…" : text,
                             spell(cost), line.instruction, line.uniformity == Uniformity::Divergent,
-                            line.convergent && line.underDivergentControl});
+                            line.convergent && line.underDivergentControl, line.onlyCaution});
     }
     block.cost = total ? (llvm ? "thr " : "derived thr ") + spell(total) : "";
 
@@ -158,6 +168,26 @@ std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
   }
   addDivergence(body, blocks);
   return blocks;
+}
+
+std::optional<std::size_t> homeOf(const std::vector<BlockLook>& blocks,
+                                  trace::InstructionId instruction) {
+  const auto found = std::ranges::find_if(blocks, [&](const BlockLook& block) {
+    return std::ranges::count(block.instructions, instruction) > 0;
+  });
+  return found == blocks.end() ? std::nullopt
+                               : std::optional(static_cast<std::size_t>(found - blocks.begin()));
+}
+
+BlockEmphasis emphasisOf(const std::vector<BlockLook>& blocks, std::size_t block,
+                         std::optional<std::size_t> selected) {
+  if (!selected)
+    return {};
+  const BlockLook& branch = blocks[*selected];
+  if (!branch.foundRegion)
+    branch.foundRegion = branch.findRegion ? branch.findRegion() : std::vector<BlockIndex>();
+  return {block == *selected, std::ranges::binary_search(*branch.foundRegion, block),
+          branch.reconvergence == block};
 }
 
 layout::Graph measureBlocks(const std::vector<BlockLook>& blocks) {
@@ -231,8 +261,8 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                                   : evidence ? theme.changed
                                              : theme.convergent,
                                   0.2));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme.divergent);
+    painter.setPen(row.onlyCaution ? QPen(theme.divergent, 1) : Qt::NoPen);
+    painter.setBrush(row.onlyCaution ? Qt::NoBrush : QBrush(theme.divergent));
     if (row.divergent)
       painter.drawEllipse(QPointF(line.left() + 3, line.center().y()), 3, 3);
     write(row.cost, Qt::AlignRight, rowFont(), theme.dim);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "core/layout/GraphLayout.h"
-#include "views/shared/Cursor.h"
+#include "views/common/Cursor.h"
+#include "views/graph/EdgeItem.h"
 
 #include <QPainter>
+#include <functional>
 
 namespace lanescope::views {
 
@@ -15,8 +17,9 @@ struct BlockLook {
     /// Not valid for the row that stands for those left out.
     trace::InstructionId instruction;
     bool divergent = false;
-    /// A convergent call that only some lanes reach.
+    /// A convergent call that only some lanes may reach.
     bool atRisk = false;
+    bool onlyCaution = false;
   };
   struct Way {
     std::size_t to = 0;
@@ -35,8 +38,10 @@ struct BlockLook {
   std::size_t folded = 0;
   bool divergentBranch = false;
   bool underDivergentControl = false;
-  /// Of its divergent branch.
-  std::vector<trace::BlockIndex> region;
+  /// Of its divergent branch, sorted. Together the regions can be of quadratic size, so each is
+  /// found when it is asked for.
+  std::function<std::vector<trace::BlockIndex>()> findRegion;
+  mutable std::optional<std::vector<trace::BlockIndex>> foundRegion;
   std::optional<trace::BlockIndex> reconvergence;
 };
 
@@ -54,6 +59,19 @@ std::vector<BlockLook> lookOfBlocks(const trace::Trace& trace, explain::Snapshot
 /// after.
 std::vector<BlockLook> foldBlocks(const std::vector<BlockLook>& blocks, std::size_t centre,
                                   std::size_t room);
+
+/// The block that holds the instruction.
+std::optional<std::size_t> homeOf(const std::vector<BlockLook>& blocks,
+                                  trace::InstructionId instruction);
+BlockEmphasis emphasisOf(const std::vector<BlockLook>& blocks, std::size_t block,
+                         std::optional<std::size_t> selected);
+
+inline EdgeLook lookOf(const BlockLook& from, const BlockLook::Way& way) {
+  return {.underDivergentControl = from.divergentBranch, .label = way.label};
+}
+
+/// Around the whole graph.
+constexpr double cfgMargin = 14;
 
 layout::Graph measureBlocks(const std::vector<BlockLook>& blocks);
 void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,

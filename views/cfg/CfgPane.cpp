@@ -1,6 +1,7 @@
 #include "views/cfg/CfgPane.h"
 
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
 
 #include <QKeyEvent>
 
@@ -54,16 +55,16 @@ CfgPane::CfgPane(Cursor& cursor)
   header->addWidget(status_, 1);
   addZoomButtons(*header, *view_);
   addBody(view_);
-  connect(&cursor, &Cursor::overviewRequested, this, [this] {
+  job::listen(&cursor, &Cursor::overviewRequested, this, [this] {
     shown_.clear();
     invalidate();
   });
-  connect(&cursor, &Cursor::lit, scene_, [this] { scene_->update(); });
-  connect(&cursor, &Cursor::selected, this, [this] {
+  job::listen(&cursor, &Cursor::lit, scene_, [this] { scene_->update(); });
+  job::listen(&cursor, &Cursor::selected, this, [this] {
     if (requested_ != cursor_.function())
       return invalidate();
     const auto block = scene_->selectedBlock();
-    if ((!block || scene_->blocks()[*block].folded > 0) && !task_->busy() &&
+    if ((!block || scene_->blocks()[*block].folded > 0) && !job_->busy() &&
         homeOf(blocks_, cursor_.value().instruction))
       return arrange();
     scene_->update();
@@ -73,11 +74,11 @@ CfgPane::CfgPane(Cursor& cursor)
 
 void CfgPane::refresh() {
   requested_ = cursor_.function();
-  task_->run(
-      cursor_.functionIsLarge(),
+  cursor_.read(
+      *job_, cursor_.computed().functionIsLarge(),
       [at = cursor_.snapshot()](const trace::Trace& trace) { return lookOfBlocks(trace, at); },
       [this](std::vector<BlockLook> blocks) {
-        discard(
+        job::discard(
             std::make_shared<std::vector<BlockLook>>(std::exchange(blocks_, std::move(blocks))));
         arrange();
       });
@@ -99,9 +100,12 @@ void CfgPane::arrange() {
   const std::vector<BlockLook> blocks = foldBlocks(
       blocks_, homeOf(blocks_, cursor_.value().instruction).value_or(0), mostBlocksDrawn);
   const layout::Graph graph = measureBlocks(blocks);
-  view_->layOut(
-      [graph](const std::stop_token& stop) { return layout::placeDownwards(graph, stop); },
-      [=, this](const layout::Placement& placement, const QString& failure) {
+  layout_.run(
+      [graph](const std::stop_token&) {
+        return tryLayout([&] { return layout::placeDownwards(graph); });
+      },
+      [=, this](const LaidOut& result) {
+        const auto& [placement, failure] = result;
         if (failure.isEmpty())
           present(blocks, graph, placement, name);
         else

@@ -2,11 +2,11 @@
 // anew for each, and the view is moved so that the selected block holds still.
 #pragma once
 
+#include "core/job/Job.h"
 #include "views/cfg/CfgScene.h"
-#include "views/shared/Canvas.h"
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Pane.h"
-#include "views/shared/Task.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
+#include "views/graph/Canvas.h"
 
 namespace lanescope::views {
 
@@ -14,7 +14,7 @@ class CfgPane : public Pane {
 public:
   explicit CfgPane(Cursor& cursor);
 
-  bool settled() const { return view_->settled(); }
+  bool settled() const { return !layout_.busy(); }
 
 private:
   void refresh() override;
@@ -22,7 +22,8 @@ private:
   void present(std::vector<BlockLook> blocks, const layout::Graph& graph,
                const layout::Placement& placement, const QString& function);
 
-  Task* task_ = new Task(cursor_, this);
+  job::Job* job_ = new job::Job(this);
+  job::Job layout_;
   /// All of the function's, of which the scene may have some folded.
   std::vector<BlockLook> blocks_;
   CfgScene* scene_;

@@ -1,16 +1,11 @@
-// A function's control flow graph as items, for the pane and for files.
+// A function's control flow graph as items, for the pane.
 #pragma once
 
 #include "views/cfg/BlockLook.h"
-#include "views/shared/Picture.h"
 
 #include <QGraphicsScene>
 
 namespace lanescope::views {
-
-/// The block that holds the instruction.
-std::optional<std::size_t> homeOf(const std::vector<BlockLook>& blocks,
-                                  trace::InstructionId instruction);
 
 class CfgScene : public QGraphicsScene {
 public:
@@ -35,9 +30,5 @@ private:
   /// The last answer of selectedBlock(), which every block asks for as it is painted.
   mutable std::optional<std::pair<trace::InstructionId, std::optional<std::size_t>>> home_;
 };
-
-/// Of the cursor's function. Throws std::runtime_error if there is none to draw.
-Picture cfgPicture(const Cursor& cursor);
-std::string cfgAsDot(const Cursor& cursor);
 
 } // namespace lanescope::views

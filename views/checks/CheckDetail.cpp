@@ -1,7 +1,7 @@
 #include "views/checks/CheckDetail.h"
 
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::views {
 

@@ -2,9 +2,10 @@
 
 #include "core/checks/Drift.h"
 #include "core/checks/Provenance.h"
+#include "core/job/Slots.h"
 #include "core/text/Lines.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QComboBox>
 #include <QKeyEvent>
@@ -63,15 +64,15 @@ ChecksPane::ChecksPane(Cursor& cursor, const Document& document, Inspection& ins
            : inactive_.contains(line) ? theme.tint(theme.dim, 0.55)
                                       : QColor();
   };
-  connect(test_, &QPlainTextEdit::cursorPositionChanged, this, [this] {
+  job::listen(test_, &QPlainTextEdit::cursorPositionChanged, this, [this] {
     if (!syncing_ && test_->currentLine() != inspection_.checkLine())
       inspection_.select(inspection_.runIndex(), test_->currentLine());
   });
-  connect(output_, &QPlainTextEdit::cursorPositionChanged, this,
-          [this] { syncing_ ? void() : showOutputLine(); });
+  job::listen(output_, &QPlainTextEdit::cursorPositionChanged, this,
+              [this] { syncing_ ? void() : showOutputLine(); });
   disconnect(&cursor, nullptr, this, nullptr);
-  connect(&inspection, &Inspection::selected, this, &ChecksPane::invalidate);
-  connect(&inspection, &Inspection::reported, this, [this] {
+  job::listen(&inspection, &Inspection::selected, this, &ChecksPane::invalidate);
+  job::listen(&inspection, &Inspection::reported, this, [this] {
     loaded_ = nullptr;
     shown_ = nullptr;
     const Report* report = inspection_.report();
@@ -90,7 +91,7 @@ void ChecksPane::addControls() {
   header->addWidget(counts_, 1);
   const auto add = [&](QToolButton* button, auto act) {
     header->addWidget(button);
-    connect(button, &QToolButton::clicked, this, act);
+    job::listen(button, &QToolButton::clicked, this, act);
   };
   add(makeButton("Previous failure", "Previous failure (P)", "previous"),
       [this] { goToFailure(-1); });
@@ -102,8 +103,8 @@ void ChecksPane::addControls() {
   add(makeButton("Settings…", "Add features and substitutions"),
       [this] { Q_EMIT inspection_.settingsRequested(); });
   add(trust_, [this] { Q_EMIT inspection_.trustRequested(); });
-  connect(runs_, &QComboBox::activated, this,
-          [this](int index) { inspection_.select(static_cast<std::size_t>(index)); });
+  job::listen(runs_, &QComboBox::activated, this,
+              [this](int index) { inspection_.select(static_cast<std::size_t>(index)); });
 }
 
 const checks::Check* ChecksPane::checkAt(int line) const {
@@ -154,7 +155,7 @@ void ChecksPane::refresh() {
 
 void ChecksPane::load() {
   const lit::TestResult& result = inspection_.report()->result;
-  checks::Request others = checks::Request::parse({});
+  checks::Flags others = checks::Flags::parse({});
   runs_->clear();
   for (const lit::LineResult& run : result.runs) {
     runs_->addItem(QString("RUN %1: %2").arg(runs_->count() + 1).arg(qt(nameOf(run.verdict))));
@@ -209,7 +210,7 @@ void ChecksPane::showCheck() {
     return detail_->say("Inactive: this RUN line does not give FileCheck that prefix.", theme.dim);
   if (!check) {
     const lit::TestResult& result = inspection_.report()->result;
-    const lit::Verdict verdict = loaded_ ? loaded_->verdict : result.verdict;
+    const lit::TestVerdict verdict = loaded_ ? loaded_->verdict : result.verdict;
     const std::string& reason = loaded_ ? loaded_->reason : result.reason;
     detail_->say(qt(nameOf(verdict)) + (reason.empty() ? "" : ": " + qt(reason)),
                  colourOf(verdict));

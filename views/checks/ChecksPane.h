@@ -3,10 +3,10 @@
 
 #include "views/checks/CheckDetail.h"
 #include "views/checks/Inspection.h"
-#include "views/shared/CodeView.h"
-#include "views/shared/Document.h"
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Pane.h"
+#include "views/common/CodeView.h"
+#include "views/common/Document.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
 
 class QComboBox;
 

@@ -1,8 +1,9 @@
 #include "views/checks/FailuresPane.h"
 
 #include "core/checks/Provenance.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QHeaderView>
 #include <QTreeWidget>
@@ -34,7 +35,7 @@ FailuresPane::FailuresPane(Cursor& cursor, Inspection& inspection)
     list_->header()->setSectionResizeMode(column, QHeaderView::Stretch);
   addBody(list_);
 
-  connect(list_, &QTreeWidget::itemSelectionChanged, this, [this] {
+  job::listen(list_, &QTreeWidget::itemSelectionChanged, this, [this] {
     const auto* item = static_cast<Item*>(list_->selectedItems().value(0));
     if (!item)
       return;
@@ -48,7 +49,7 @@ FailuresPane::FailuresPane(Cursor& cursor, Inspection& inspection)
           item->row.attribute);
   });
   disconnect(&cursor, nullptr, this, nullptr);
-  connect(&inspection, &Inspection::reported, this, [this] {
+  job::listen(&inspection, &Inspection::reported, this, [this] {
     Q_EMIT appliesChanged();
     invalidate();
   });

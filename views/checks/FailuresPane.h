@@ -2,7 +2,7 @@
 #pragma once
 
 #include "views/checks/Inspection.h"
-#include "views/shared/Pane.h"
+#include "views/common/Pane.h"
 
 class QTreeWidget;
 

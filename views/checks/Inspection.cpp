@@ -1,7 +1,7 @@
 #include "views/checks/Inspection.h"
 
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::views {
 
@@ -9,7 +9,7 @@ Report::Report(lit::TestResult judged) : result(std::move(judged)) {
   for (const lit::LineResult& run : result.runs) {
     std::vector<checks::Finding>& ofRun = findings.emplace_back();
     for (const checks::CheckRun& checked : run.checkRuns)
-      if (run.verdict != lit::Verdict::Pass) // `not FileCheck` passes by failing.
+      if (run.verdict != lit::TestVerdict::Pass) // `not FileCheck` passes by failing.
         std::ranges::move(checks::findings(checked), std::back_inserter(ofRun));
   }
 }
@@ -44,12 +44,12 @@ void Inspection::select(std::size_t index, int checkLine) {
   Q_EMIT selected();
 }
 
-QColor colourOf(lit::Verdict verdict) {
+QColor colourOf(lit::TestVerdict verdict) {
   const Theme& theme = Theme::current();
-  return verdict <= lit::Verdict::ExpectedFail  ? theme.added
-         : verdict == lit::Verdict::Unsupported ? theme.dim
-         : verdict == lit::Verdict::Untrusted   ? theme.changed
-                                                : theme.removed;
+  return verdict <= lit::TestVerdict::ExpectedFail  ? theme.added
+         : verdict == lit::TestVerdict::Unsupported ? theme.dim
+         : verdict == lit::TestVerdict::Untrusted   ? theme.changed
+                                                    : theme.removed;
 }
 
 } // namespace lanescope::views

@@ -59,6 +59,6 @@ private:
   int checkLine_ = 0;
 };
 
-QColor colourOf(lit::Verdict verdict);
+QColor colourOf(lit::TestVerdict verdict);
 
 } // namespace lanescope::views

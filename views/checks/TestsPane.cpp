@@ -1,7 +1,8 @@
 #include "views/checks/TestsPane.h"
 
+#include "core/job/Slots.h"
 #include "views/checks/Inspection.h"
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 #include <QComboBox>
 #include <QDir>
@@ -16,6 +17,7 @@ namespace {
 
 enum Column : std::uint8_t { VerdictColumn, Name, Why };
 constexpr int commandsRole = Qt::UserRole;
+constexpr int verdictRole = Qt::UserRole + 1;
 
 } // namespace
 
@@ -30,8 +32,8 @@ TestsPane::TestsPane(Cursor& cursor)
   verdicts_->setObjectName("Verdict");
   verdicts_->setAccessibleName("Verdict");
   verdicts_->addItem("All verdicts");
-  for (int verdict = static_cast<int>(lit::Verdict::Fail); verdict >= 0; --verdict)
-    verdicts_->addItem(qt(nameOf(static_cast<lit::Verdict>(verdict))));
+  for (int verdict = static_cast<int>(lit::TestVerdict::Fail); verdict >= 0; --verdict)
+    verdicts_->addItem(qt(nameOf(static_cast<lit::TestVerdict>(verdict))), verdict);
   progress_->setFixedSize(110, 8);
   progress_->setTextVisible(false);
   QToolButton* again = makeButton("Run again", "Run all these tests again");
@@ -51,15 +53,15 @@ TestsPane::TestsPane(Cursor& cursor)
     for (QTreeWidgetItem* row : rows_)
       filter(*row);
   };
-  connect(verdicts_, &QComboBox::currentIndexChanged, this, filterAll);
-  connect(search_, &QLineEdit::textChanged, this, filterAll);
-  connect(again, &QToolButton::clicked, this, &TestsPane::rerunRequested);
-  connect(trust_, &QToolButton::clicked, this, &TestsPane::trustRequested);
-  connect(cancel_, &QToolButton::clicked, this, [this] {
+  job::listen(verdicts_, &QComboBox::currentIndexChanged, this, filterAll);
+  job::listen(search_, &QLineEdit::textChanged, this, filterAll);
+  job::listen(again, &QToolButton::clicked, this, &TestsPane::rerunRequested);
+  job::listen(trust_, &QToolButton::clicked, this, &TestsPane::trustRequested);
+  job::listen(cancel_, &QToolButton::clicked, this, [this] {
     job_.cancel();
     count("cancelled");
   });
-  connect(list_, &QTreeWidget::itemSelectionChanged, this, [this] {
+  job::listen(list_, &QTreeWidget::itemSelectionChanged, this, [this] {
     if (const QTreeWidgetItem* row = list_->selectedItems().value(0))
       Q_EMIT testChosen(QDir(folder_).filePath(row->text(Name)));
   });
@@ -69,7 +71,8 @@ void TestsPane::run(const QString& folder, const lit::Context& given) {
   folder_ = folder;
   list({});
   trust_->setVisible(!given.trusted);
-  job_.start([this, folder, given](const std::stop_token& stop, const Job::Post& post) {
+  job_.start([this, folder, given](const std::stop_token& stop,
+                                   const job::Job::Post& post) -> std::function<void()> {
     lit::Context context = given;
     context.stop = stop;
     context.goesOn = false;
@@ -84,7 +87,7 @@ void TestsPane::run(const QString& folder, const lit::Context& given) {
             QString commands;
             for (const lit::LineResult& run : result.runs)
               commands += qt(run.command) + '\n';
-            const lit::Verdict verdict = result.verdict;
+            const lit::TestVerdict verdict = result.verdict;
             post([this, index, verdict, commands, why = Report(std::move(result)).summary()] {
               QTreeWidgetItem& row = *rows_.at(index);
               row.setData(Name, commandsRole, commands);
@@ -96,18 +99,16 @@ void TestsPane::run(const QString& folder, const lit::Context& given) {
     } catch (const lit::ScriptError& error) {
       ending = qt(error.what()).simplified();
     }
-    post([this, ending] {
-      job_.finish();
-      count(ending);
-    });
+    return [this, ending] { count(ending); };
   });
   count();
   Q_EMIT appliesChanged();
 }
 
-void TestsPane::judge(QTreeWidgetItem& row, lit::Verdict verdict, const QString& why) {
-  for (auto& [old, number] : tally_)
-    number -= row.text(VerdictColumn) == qt(nameOf(old)) ? 1 : 0;
+void TestsPane::judge(QTreeWidgetItem& row, lit::TestVerdict verdict, const QString& why) {
+  if (const QVariant old = row.data(VerdictColumn, verdictRole); old.isValid())
+    --tally_[static_cast<lit::TestVerdict>(old.toInt())];
+  row.setData(VerdictColumn, verdictRole, static_cast<int>(verdict));
   ++tally_[verdict];
   std::erase_if(tally_, [](const auto& each) { return each.second == 0; });
   row.setText(VerdictColumn, qt(nameOf(verdict)));
@@ -142,10 +143,10 @@ void TestsPane::list(const std::vector<lit::FoundTest>& tests) {
 }
 
 void TestsPane::filter(QTreeWidgetItem& row) const {
-  row.setHidden(
-      (verdicts_->currentIndex() > 0 && row.text(VerdictColumn) != verdicts_->currentText()) ||
-      !(row.text(Name) + '\n' + row.data(Name, commandsRole).toString())
-           .contains(search_->text(), Qt::CaseInsensitive));
+  row.setHidden((verdicts_->currentIndex() > 0 &&
+                 row.data(VerdictColumn, verdictRole) != verdicts_->currentData()) ||
+                !(row.text(Name) + '\n' + row.data(Name, commandsRole).toString())
+                     .contains(search_->text(), Qt::CaseInsensitive));
 }
 
 void TestsPane::count(const QString& ending) {

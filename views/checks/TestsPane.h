@@ -1,10 +1,10 @@
 // A folder of tests with their verdicts, run in parallel.
 #pragma once
 
+#include "core/job/Job.h"
 #include "core/lit/Test.h"
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Job.h"
-#include "views/shared/Pane.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
 
 class QComboBox;
 class QProgressBar;
@@ -36,7 +36,7 @@ Q_SIGNALS:
 private:
   void refresh() override {}
   void list(const std::vector<lit::FoundTest>& tests);
-  void judge(QTreeWidgetItem& row, lit::Verdict verdict, const QString& why);
+  void judge(QTreeWidgetItem& row, lit::TestVerdict verdict, const QString& why);
   void filter(QTreeWidgetItem& row) const;
   void count(const QString& ending = {});
 
@@ -49,8 +49,8 @@ private:
   QToolButton* trust_;
   QTreeWidget* list_;
   std::vector<QTreeWidgetItem*> rows_;
-  std::map<lit::Verdict, int> tally_;
-  Job job_;
+  std::map<lit::TestVerdict, int> tally_;
+  job::Job job_;
 };
 
 } // namespace lanescope::views

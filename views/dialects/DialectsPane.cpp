@@ -1,8 +1,9 @@
 #include "views/dialects/DialectsPane.h"
 
 #include "core/explain/Naming.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QHeaderView>
 #include <QMouseEvent>
@@ -72,7 +73,7 @@ DialectsPane::DialectsPane(Cursor& cursor)
 
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
   for (const auto signal : {&Cursor::replaced, &Cursor::grew})
-    connect(&cursor, signal, this, [this] {
+    job::listen(&cursor, signal, this, [this] {
       outdated_ = true;
       invalidate();
     });

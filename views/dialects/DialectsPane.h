@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/explain/Dialects.h"
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Pane.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
 
 #include <QTreeWidget>
 

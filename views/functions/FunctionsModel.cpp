@@ -1,7 +1,9 @@
 #include "views/functions/FunctionsModel.h"
 
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/explain/UsersCode.h"
+#include "core/explain/WhyResource.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::views {
 namespace {
@@ -18,7 +20,11 @@ trace::CostKind costKindOf(int column) {
 
 void FunctionsModel::update() {
   constexpr std::size_t fewRows = 200;
-  const auto& now = cursor_.graph().functions();
+  const std::set<trace::SymbolId> folded = explain::foldedAt(cursor_.trace(), cursor_.step());
+  std::vector<const explain::FunctionFacts*> now;
+  for (const explain::FunctionFacts& function : cursor_.computed().graph().functions())
+    if (!folded.contains(function.symbol))
+      now.push_back(&function);
   std::vector<const trace::Version*> before = std::exchange(versions_, {});
   std::ranges::transform(now, std::back_inserter(versions_), &explain::FunctionFacts::version);
   if (!std::ranges::equal(now, functions_, {}, &explain::FunctionFacts::symbol)) {
@@ -39,6 +45,18 @@ void FunctionsModel::update() {
     for (const int row : rows)
       Q_EMIT dataChanged(index(row, 0), index(row, ColumnCount - 1));
   }
+}
+
+std::optional<target::Resource> FunctionsModel::resourceIn(int column) {
+  return column >= FirstResource && column < Kind
+             ? std::optional(resources.at(static_cast<std::size_t>(column - FirstResource)))
+             : std::nullopt;
+}
+
+bool FunctionsModel::hasAny(int column) const {
+  return std::ranges::any_of(cursor_.computed().graph().functions(), [&](const auto& function) {
+    return value(function, column).isValid();
+  });
 }
 
 QModelIndex FunctionsModel::indexOf(trace::SymbolId function) const {
@@ -67,6 +85,11 @@ QVariant FunctionsModel::value(const explain::FunctionFacts& function, int colum
     return {};
   if (column == ClusterDims)
     return qt(function.clusterDims.spelling());
+  if (const auto resource = resourceIn(column)) {
+    const trace::Version* assembly = explain::withResources(cursor_.trace(), function.symbol);
+    const auto amount = assembly ? target::amountOf(*assembly, *resource) : std::nullopt;
+    return amount ? QVariant(qlonglong{*amount}) : QVariant();
+  }
   if (column == Instructions)
     return qlonglong{totals.instructions};
   if (!version.analysed || (column == Divergent && !version.target.hasDivergence))
@@ -75,7 +98,8 @@ QVariant FunctionsModel::value(const explain::FunctionFacts& function, int colum
 }
 
 QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
-  const auto* function = index.isValid() ? cursor_.graph().find(functionAt(index.row())) : nullptr;
+  const auto* function =
+      index.isValid() ? cursor_.computed().graph().find(functionAt(index.row())) : nullptr;
   if (!function)
     return {};
   const Theme& theme = Theme::current();
@@ -92,6 +116,8 @@ QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
   case Qt::TextAlignmentRole:
     return QVariant(Qt::AlignVCenter | (isNumeric(column) ? Qt::AlignRight : Qt::AlignLeft));
   case Qt::ForegroundRole:
+    if (resourceIn(column))
+      return theme.accent;
     return function->version->declaration || column == Kind ? theme.dim : QVariant();
   case Qt::FontRole:
     return column == Name && function->version->role == trace::Role::Kernel ? scaledFont(1, true)
@@ -99,8 +125,9 @@ QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
   case Qt::BackgroundRole:
     if (column != ClusterDims || function->clusterDims.kind == explain::ClusterDims::Kind::Unknown)
       return {};
-    return theme.tint(
-        theme.hueOf(function->clusterDims.kind, cursor_.indexOfFixed(function->clusterDims)), 0.38);
+    return theme.tint(theme.hueOf(function->clusterDims.kind,
+                                  cursor_.computed().indexOfFixed(function->clusterDims)),
+                      0.38);
   case Qt::ToolTipRole:
     return asToolTip(value(*function, column).toString());
   default:
@@ -114,6 +141,13 @@ QVariant FunctionsModel::headerData(int section, Qt::Orientation, int role) cons
   if ((role != Qt::DisplayRole && role != Qt::ToolTipRole) || section < 0 || section >= ColumnCount)
     return {};
   const bool heading = role == Qt::DisplayRole;
+  if (const auto resource = resourceIn(section)) {
+    constexpr std::array<const char*, resources.size()> headings{"occ",  "reg", "vgpr",
+                                                                 "sgpr", "scr", "lds"};
+    return heading ? headings.at(static_cast<std::size_t>(section - FirstResource))
+                   : nameOf(*resource).heading +
+                         QString(", in the assembly. Click a number to see why");
+  }
   switch (section) {
   case Name:
     return "Function";

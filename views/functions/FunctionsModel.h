@@ -1,7 +1,7 @@
 // The functions at the cursor's step, one to a row, in the module's order.
 #pragma once
 
-#include "views/shared/Cursor.h"
+#include "views/common/Cursor.h"
 
 #include <QAbstractTableModel>
 
@@ -16,9 +16,15 @@ public:
     Instructions,
     Divergent,
     FirstCost,
-    Kind = FirstCost + trace::costKinds.size(),
+    FirstResource = FirstCost + trace::costKinds.size(),
+    Kind = FirstResource + 6,
     ColumnCount
   };
+  /// Those of the function's assembly, at whatever step.
+  static constexpr std::array<target::Resource, Kind - FirstResource> resources{
+      target::Resource::Occupancy, target::Resource::Registers, target::Resource::Vgprs,
+      target::Resource::Sgprs,     target::Resource::Scratch,   target::Resource::Lds};
+  static std::optional<target::Resource> resourceIn(int column);
   static constexpr int sortRole = Qt::UserRole;
 
   FunctionsModel(const Cursor& cursor, QObject* parent)
@@ -28,6 +34,8 @@ public:
   void update();
   trace::SymbolId functionAt(int row) const { return functions_.at(static_cast<std::size_t>(row)); }
   QModelIndex indexOf(trace::SymbolId function) const;
+  /// Whether any function has a value there.
+  bool hasAny(int column) const;
 
   int rowCount(const QModelIndex& parent = {}) const override;
   int columnCount(const QModelIndex& parent = {}) const override;

@@ -1,5 +1,7 @@
 #include "views/functions/FunctionsPane.h"
 
+#include "core/job/Slots.h"
+
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QTableView>
@@ -34,20 +36,31 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
   table_->setColumnWidth(FunctionsModel::Name, character * 19);
   table_->setColumnWidth(FunctionsModel::ClusterDims, character * 9);
   table_->setColumnWidth(FunctionsModel::Kind, character * 12);
+  // Where there are any, they are what is looked for first.
+  for (int column = FunctionsModel::FirstResource; column < FunctionsModel::Kind; ++column)
+    table_->horizontalHeader()->moveSection(column, 1 + column - FunctionsModel::FirstResource);
   addBody(table_);
 
   const auto pick = [this](const QModelIndex& row) {
     if (row.isValid() && !syncing_)
       cursor_.select(model_->functionAt(sorted_->mapToSource(row).row()));
   };
-  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, pick);
-  connect(table_, &QTableView::clicked, this, pick);
-  connect(&cursor, &Cursor::selected, this, &FunctionsPane::showSelection);
+  job::listen(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, pick);
+  for (const auto signal : {&QTableView::clicked, &QTableView::activated})
+    job::listen(table_, signal, this, [this, pick](const QModelIndex& cell) {
+      const auto resource = FunctionsModel::resourceIn(cell.column());
+      resource ? cursor_.askWhy(model_->functionAt(sorted_->mapToSource(cell).row()), *resource)
+               : pick(cell);
+    });
+  followAssembly();
+  job::listen(&cursor, &Cursor::selected, this, &FunctionsPane::showSelection);
 }
 
 void FunctionsPane::refresh() {
   const QScopedValueRollback syncing(syncing_, true);
   model_->update();
+  for (int column = FunctionsModel::FirstResource; column < FunctionsModel::Kind; ++column)
+    table_->setColumnHidden(column, !cursor_.reachesAssembly() || !model_->hasAny(column));
   table_->viewport()->update();
   showSelection();
 }

@@ -1,8 +1,8 @@
 // A sortable table of the module's functions.
 #pragma once
 
+#include "views/common/Pane.h"
 #include "views/functions/FunctionsModel.h"
-#include "views/shared/Pane.h"
 
 #include <QSortFilterProxyModel>
 

@@ -1,6 +1,7 @@
 #include "views/ir/CpuBox.h"
 
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
 
 namespace lanescope::views {
 
@@ -13,19 +14,19 @@ CpuBox::CpuBox(Cursor& cursor) : cursor_(cursor) {
   setMaxVisibleItems(20);
   setToolTip("Show a second CPU's costs beside these");
   addItem("vs CPU…");
-  connect(this, &QComboBox::currentIndexChanged, this, &CpuBox::changed);
-  connect(&cursor, &Cursor::replaced, this, [this] {
+  job::listen(this, &QComboBox::currentIndexChanged, this, &CpuBox::changed);
+  job::listen(&cursor, &Cursor::replaced, this, [this] {
     job_.cancel();
     question_.reset();
   });
-  connect(&catalog_, &runner::Catalog::ready, this,
-          [this](const QStringList&, const QStringList& cpus) {
-            const QSignalBlocker quiet(this);
-            while (count() > 1)
-              removeItem(1);
-            addItems(cpus);
-            setCurrentIndex(0);
-          });
+  job::listen(&catalog_, &runner::Catalog::ready, this,
+              [this](const QStringList&, const QStringList& cpus) {
+                const QSignalBlocker quiet(this);
+                while (count() > 1)
+                  removeItem(1);
+                addItems(cpus);
+                setCurrentIndex(0);
+              });
 }
 
 bool CpuBox::load(IrModel& model) {
@@ -36,7 +37,7 @@ bool CpuBox::load(IrModel& model) {
                        !trace.module(cursor_.module()).triple.empty();
   setVisible(applies);
   if (applies)
-    catalog_.request(lit::Tool::Opt, qt(trace.module(cursor_.module()).triple));
+    catalog_.request(plan::Tool::Opt, qt(trace.module(cursor_.module()).triple));
   if (!applies || currentIndex() <= 0)
     return false;
   if (const std::pair question(cursor_.step(), currentText());

@@ -1,11 +1,11 @@
 // Chooses a second CPU, and gets the present step's costs for it.
 #pragma once
 
+#include "core/job/Job.h"
 #include "core/runner/Catalog.h"
 #include "core/runner/FactFinder.h"
-#include "views/ir/IrModel.h"
-#include "views/shared/Cursor.h"
-#include "views/shared/Job.h"
+#include "views/common/Cursor.h"
+#include "views/listing/IrModel.h"
 
 #include <QComboBox>
 
@@ -31,7 +31,7 @@ private:
   /// What `answer_` is, or will be, the answer to.
   std::optional<std::pair<trace::StepIndex, QString>> question_;
   std::vector<dump::Analysed> answer_;
-  Job job_;
+  job::Job job_;
 };
 
 } // namespace lanescope::views

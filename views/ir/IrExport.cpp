@@ -1,15 +1,15 @@
 #include "views/ir/IrExport.h"
 
-#include "views/ir/IrDelegate.h"
-#include "views/ir/IrPane.h"
-#include "views/shared/Theme.h"
+#include "views/common/Theme.h"
+#include "views/listing/IrDelegate.h"
+#include "views/listing/Totals.h"
 
 namespace lanescope::views {
 
 Picture irPicture(const Cursor& cursor) {
   constexpr int margin = 10;
   const auto model = std::make_shared<IrModel>();
-  model->load(cursor.trace(), cursor.snapshot(), &cursor.derivedFacts());
+  model->load(cursor.trace(), cursor.snapshot(), &cursor.computed().derivedFacts());
   const auto delegate = std::make_shared<IrDelegate>(*model);
   const int firstColumn = IrModel::column(model->anyDiffers() ? Side::Before : Side::After, 0);
   const int rowHeight = delegate->rowHeight();

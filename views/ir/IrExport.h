@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/shared/Cursor.h"
-#include "views/shared/Picture.h"
+#include "views/common/Cursor.h"
+#include "views/common/Picture.h"
 
 namespace lanescope::views {
 

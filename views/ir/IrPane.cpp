@@ -1,8 +1,10 @@
 #include "views/ir/IrPane.h"
 
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 #include "views/ir/CpuBox.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "views/listing/Totals.h"
 
 #include <QAction>
 #include <QLineEdit>
@@ -12,40 +14,6 @@
 namespace lanescope::views {
 
 using namespace trace;
-
-QString describeTotals(const Cursor& cursor) {
-  const Version* after = cursor.trace().versionAt(cursor.function(), cursor.step());
-  const Version* before = cursor.trace().versionBefore(cursor.function(), cursor.step());
-  if (!after)
-    return before ? describeRemoval(cursor.trace(), cursor.function()) : "";
-  if (after->declaration)
-    return kindOf(*after);
-  const Totals& now = after->totals;
-  Totals change = now;
-  const bool lowered =
-      cursor.trace().step(cursor.step()).changed &&
-      (before ? before->language != after->language
-              : explain::snapshotBefore(cursor.trace(), cursor.snapshot()).function !=
-                    cursor.function());
-  change -= before && !lowered ? before->totals : now;
-  const auto changed = [](const QString& text, std::int64_t by) {
-    return by == 0 ? text : QString("%1 (%2)").arg(text, signedNumber(by));
-  };
-  QStringList parts{
-      changed(counted(now.instructions, after->language == Language::Mlir ? "op" : "instruction"),
-              change.instructions)};
-  if (!before && !lowered)
-    parts.prepend("added by this step");
-  if (after->analysed && after->target.hasDivergence)
-    parts << changed(QString("%1 divergent").arg(now.divergent()), change.divergent());
-  for (const CostKind kind : costKinds)
-    if (after->analysed)
-      parts << changed(QString("%1 %2").arg(textOf(kind).heading).arg(now.costs[kind]),
-                       change.costs[kind]);
-  if (!after->resources.empty())
-    parts << describeResources(*after);
-  return parts.join(" · ");
-}
 
 IrPane::IrPane(Cursor& cursor)
     : Pane(cursor, "IR"), view_(new IrView(cursor)), name_(new ElidedLabel("Function name")),
@@ -64,7 +32,7 @@ IrPane::IrPane(Cursor& cursor)
   search_->setFixedWidth(fontMetrics().averageCharWidth() * 17);
   auto* cpu = new CpuBox(cursor);
   view_->loadOther = [cpu](IrModel& model) { return cpu->load(model); };
-  connect(cpu, &CpuBox::changed, this, &IrPane::invalidate);
+  job::listen(cpu, &CpuBox::changed, this, &IrPane::invalidate);
   QHBoxLayout* header = addHeader();
   header->addWidget(pin_);
   header->addWidget(name_);
@@ -82,25 +50,26 @@ IrPane::IrPane(Cursor& cursor)
       colours.setColor(QPalette::Text, Theme::current().removed);
     search_->setPalette(colours);
   };
-  connect(search_, &QLineEdit::textChanged, this, [=] { find(0); });
-  connect(search_, &QLineEdit::returnPressed, this, [=] { find(+1); });
-  addAction("Find next", QKeySequence("F3"), this, [=] { find(+1); });
-  addAction("Find previous", QKeySequence("Shift+F3"), this, [=] { find(-1); });
-  connect(before, &QToolButton::toggled, view_, &IrView::setShowsBefore);
-  connect(elsewhere_, &QToolButton::clicked, this, [this] { cursor_.select(changedElsewhere_); });
-  connect(pin_, &QToolButton::clicked, this,
-          [this](bool on) { on ? cursor_.select(cursor_.function()) : cursor_.unpin(); });
-  connect(globals_, &QToolButton::clicked, this, [this](bool on) {
+  job::listen(search_, &QLineEdit::textChanged, this, [=] { find(0); });
+  job::listen(search_, &QLineEdit::returnPressed, this, [=] { find(+1); });
+  addAction("Find next", QKeySequence("F3"), this, job::guarded([=] { find(+1); }));
+  addAction("Find previous", QKeySequence("Shift+F3"), this, job::guarded([=] { find(-1); }));
+  job::listen(before, &QToolButton::toggled, view_, &IrView::setShowsBefore);
+  job::listen(elsewhere_, &QToolButton::clicked, this,
+              [this] { cursor_.select(changedElsewhere_); });
+  job::listen(pin_, &QToolButton::clicked, this,
+              [this](bool on) { on ? cursor_.select(cursor_.function()) : cursor_.unpin(); });
+  job::listen(globals_, &QToolButton::clicked, this, [this](bool on) {
     on ? cursor_.select({}) : cursor_.unpin();
     updateHeader();
   });
-  connect(&cursor, &Cursor::selected, this, [this] {
+  job::listen(&cursor, &Cursor::selected, this, [this] {
     loaded_ == cursor_.function() ? updateHeader() : invalidate();
     if (loaded_ == cursor_.function())
       view_->showValue();
   });
-  connect(view_, &IrView::loaded, this, &IrPane::pointElsewhere);
-  connect(&cursor, &Cursor::cleared, search_, &QLineEdit::clear);
+  job::listen(view_, &IrView::loaded, this, &IrPane::pointElsewhere);
+  job::listen(&cursor, &Cursor::cleared, search_, &QLineEdit::clear);
 }
 
 void IrPane::focusSearch() {
@@ -121,7 +90,7 @@ void IrPane::updateHeader() {
   pin_->setChecked(cursor_.pinned());
   globals_->setChecked(cursor_.hasStep() && !function.valid());
   placeholder_->setText(function.valid() ? cursor_.nameOf(function) +
-                                               (cursor_.graph().launchedWith(function)
+                                               (cursor_.computed().graph().launchedWith(function)
                                                     ? " is inside a gpu.binary at this step"
                                                     : " does not exist at this step")
                                          : "");

@@ -1,9 +1,9 @@
 // The selected function before and after the step, under its name and totals.
 #pragma once
 
-#include "views/ir/IrView.h"
-#include "views/shared/Banner.h"
-#include "views/shared/Pane.h"
+#include "views/common/Banner.h"
+#include "views/common/Pane.h"
+#include "views/listing/IrView.h"
 
 namespace lanescope::views {
 
@@ -30,8 +30,5 @@ private:
   /// What the step changed, when that is not what is on show.
   trace::SymbolId changedElsewhere_;
 };
-
-/// Such as "12 instructions (−3) · throughput 40 (−8) · …".
-QString describeTotals(const Cursor& cursor);
 
 } // namespace lanescope::views

@@ -1,8 +1,8 @@
 #include "views/launch/LaunchLook.h"
 
-#include "views/callgraph/NodeLook.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
+#include "views/graph/Canvas.h"
 
 namespace lanescope::views {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/explain/Launches.h"
-#include "views/shared/Picture.h"
+#include "views/common/Picture.h"
 
 namespace lanescope::views {
 

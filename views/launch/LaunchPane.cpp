@@ -1,8 +1,9 @@
 #include "views/launch/LaunchPane.h"
 
 #include "core/diff/History.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QComboBox>
 #include <QKeyEvent>
@@ -145,19 +146,19 @@ LaunchPane::LaunchPane(Cursor& cursor)
   addBody(body);
   setFocusProxy(grid_);
 
-  connect(launches_, &QComboBox::activated, this, &LaunchPane::choose);
+  job::listen(launches_, &QComboBox::activated, this, &LaunchPane::choose);
   for (const Sizes& sizes : {gridSizes_, clusterSizes_})
-    connect(sizes.field, &QLineEdit::textEdited, this, &LaunchPane::present);
-  connect(block_.field, &QLineEdit::textEdited, this, [this](const QString& text) {
+    job::listen(sizes.field, &QLineEdit::textEdited, this, &LaunchPane::present);
+  job::listen(block_.field, &QLineEdit::textEdited, this, [this](const QString& text) {
     const Extent typed = parseSizes(text);
     pick({typed[0].value_or(0), typed[1].value_or(0), typed[2].value_or(0)});
   });
-  connect(block_.field, &QLineEdit::editingFinished, grid_, [this] {
+  job::listen(block_.field, &QLineEdit::editingFinished, grid_, [this] {
     grid_->setFocus();
     pick(picked_);
   });
-  connect(&cursor, &Cursor::selected, this, &LaunchPane::invalidate);
-  connect(&cursor, &Cursor::cleared, this, [this] {
+  job::listen(&cursor, &Cursor::selected, this, &LaunchPane::invalidate);
+  job::listen(&cursor, &Cursor::cleared, this, [this] {
     shown_.reset();
     picked_ = {};
   });

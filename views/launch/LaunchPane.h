@@ -1,10 +1,10 @@
 // A launch's grid, clusters and blocks, the ids that one block reads, and what is wrong with it.
 #pragma once
 
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
+#include "views/common/ProseView.h"
 #include "views/launch/LaunchLook.h"
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Pane.h"
-#include "views/why/ProseView.h"
 
 class QComboBox;
 

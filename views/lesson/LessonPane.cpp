@@ -1,7 +1,8 @@
 #include "views/lesson/LessonPane.h"
 
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Theme.h"
 
 #include <QHBoxLayout>
 #include <QPushButton>
@@ -47,11 +48,11 @@ LessonPane::LessonPane(Cursor& cursor)
     button->setObjectName(button->text() + " page");
     button->setShortcut(QKeySequence(keys));
     button->setToolTip(keys);
-    connect(button, &QPushButton::clicked, this,
-            [this, step = by] { turnTo(page_ + static_cast<std::size_t>(step)); });
+    job::listen(button, &QPushButton::clicked, this,
+                [this, step = by] { turnTo(page_ + static_cast<std::size_t>(step)); });
   }
   disconnect(&cursor, nullptr, this, nullptr);
-  connect(close, &QToolButton::clicked, this, [this] { setLesson({}); });
+  job::listen(close, &QToolButton::clicked, this, [this] { setLesson({}); });
 }
 
 void LessonPane::setLesson(std::optional<lesson::Lesson> lesson) {

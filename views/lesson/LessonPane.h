@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/lesson/Lesson.h"
-#include "views/shared/Pane.h"
+#include "views/common/Pane.h"
 
 class QPushButton;
 class QTextBrowser;

@@ -1,8 +1,9 @@
 #include "views/messages/DiagnosticsPane.h"
 
+#include "core/job/Slots.h"
 #include "core/runner/Locate.h"
-#include "views/shared/Icons.h"
-#include "views/shared/Text.h"
+#include "views/common/Icons.h"
+#include "views/common/Text.h"
 
 #include <QFileInfo>
 #include <QHeaderView>
@@ -34,7 +35,7 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
   const auto chosen = [this](QTreeWidgetItem* row) -> const Diagnostic& {
     return listed_.at(static_cast<std::size_t>(list_->indexOfTopLevelItem(row)));
   };
-  connect(list_, &QTreeWidget::currentItemChanged, this, [=, this](QTreeWidgetItem* row) {
+  job::listen(list_, &QTreeWidget::currentItemChanged, this, [=, this](QTreeWidgetItem* row) {
     detail_->setPlainText(row ? qt(chosen(row).text) : QString());
   });
   const auto jump = [=, this](QTreeWidgetItem* row) {
@@ -44,8 +45,8 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
     else if (diagnostic.step.valid())
       cursor_.moveTo(diagnostic.step);
   };
-  connect(list_, &QTreeWidget::itemActivated, this, jump);
-  connect(list_, &QTreeWidget::itemClicked, this, [=](QTreeWidgetItem* row, int column) {
+  job::listen(list_, &QTreeWidget::itemActivated, this, jump);
+  job::listen(list_, &QTreeWidget::itemClicked, this, [=](QTreeWidgetItem* row, int column) {
     if (column == 0)
       jump(row);
   });
@@ -57,8 +58,8 @@ DiagnosticsPane::DiagnosticsPane(Cursor& cursor)
     if (count != listed_.size())
       invalidate();
   };
-  connect(&cursor, &Cursor::replaced, this, retitle);
-  connect(&cursor, &Cursor::grew, this, retitle);
+  job::listen(&cursor, &Cursor::replaced, this, retitle);
+  job::listen(&cursor, &Cursor::grew, this, retitle);
 }
 
 void DiagnosticsPane::refresh() {
@@ -74,6 +75,7 @@ void DiagnosticsPane::refresh() {
                         : file,
          qt(diagnostic.text).section('\n', 0, 0)});
     row->setIcon(0, diagnostic.severity == Severity::Error ? icon("error", &Theme::removed)
+                    : diagnostic.topic == Topic::Note      ? icon("note", &Theme::accent)
                                                            : icon("warning", &Theme::changed));
     if (place.line > 0)
       row->setForeground(0, Theme::current().accent);

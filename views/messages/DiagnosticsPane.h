@@ -1,7 +1,7 @@
 // The run's errors and warnings. Choosing one asks for its place in the input to be shown.
 #pragma once
 
-#include "views/shared/Pane.h"
+#include "views/common/Pane.h"
 
 #include <QPlainTextEdit>
 #include <QTreeWidget>

@@ -1,8 +1,9 @@
 #include "views/messages/NotesPanes.h"
 
+#include "core/job/Slots.h"
 #include "core/text/Names.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::views {
 
@@ -16,12 +17,12 @@ RemarksPane::RemarksPane(Cursor& cursor) : Pane(cursor, "Remarks"), list_(new QT
   list_->setColumnWidth(Function, fontMetrics().averageCharWidth() * 24);
   addPlaceholder(list_, "This step made no optimisation remarks");
   addBody(list_);
-  connect(list_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* row) {
+  job::listen(list_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* row) {
     if (const QVariant function = row->data(Function, Qt::UserRole); function.isValid())
       cursor_.select(SymbolId(function.toUInt()));
   });
   for (const auto signal : {&Cursor::replaced, &Cursor::moved})
-    connect(&cursor, signal, this, [this] {
+    job::listen(&cursor, signal, this, [this] {
       const std::uint32_t count = cursor_.trace().noteCount(cursor_.step()).remarks;
       setWindowTitle(count == 0 ? "Remarks" : QString("Remarks (%1)").arg(count));
     });
@@ -62,7 +63,7 @@ OutputPane::OutputPane(Cursor& cursor) : Pane(cursor, "Output"), text_(new QPlai
   text_->setPlaceholderText("This step printed nothing. Passes such as print<uniformity> do.");
   addBody(text_);
   for (const auto signal : {&Cursor::replaced, &Cursor::moved})
-    connect(&cursor, signal, this, [this] {
+    job::listen(&cursor, signal, this, [this] {
       setWindowTitle(cursor_.trace().noteCount(cursor_.step()).output ? "Output ●" : "Output");
     });
 }

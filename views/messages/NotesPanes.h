@@ -2,7 +2,7 @@
 // title tells whether there is anything to see.
 #pragma once
 
-#include "views/shared/Pane.h"
+#include "views/common/Pane.h"
 
 #include <QPlainTextEdit>
 #include <QTreeWidget>

@@ -1,5 +1,7 @@
 #include "views/runbar/PipelineBox.h"
 
+#include "core/job/Slots.h"
+
 #include <QAbstractItemView>
 #include <QCompleter>
 #include <QKeyEvent>
@@ -15,9 +17,9 @@ PipelineBox::PipelineBox()
   completer_->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
   completer_->setMaxVisibleItems(14);
   completer_->popup()->setObjectName("Pass names");
-  connect(lineEdit(), &QLineEdit::textEdited, this, &PipelineBox::offerNames);
-  connect(completer_, qOverload<const QString&>(&QCompleter::activated), this,
-          &PipelineBox::complete);
+  job::listen(lineEdit(), &QLineEdit::textEdited, this, &PipelineBox::offerNames);
+  job::listen(completer_, qOverload<const QString&>(&QCompleter::activated), this,
+              &PipelineBox::complete);
 }
 
 std::pair<int, int> PipelineBox::nameAtCaret() const {

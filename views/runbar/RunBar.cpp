@@ -1,9 +1,11 @@
 #include "views/runbar/RunBar.h"
 
 #include "core/explain/Advice.h"
-#include "core/lit/Shell.h"
-#include "views/shared/Pane.h"
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "core/sandbox/Shell.h"
+#include "core/target/Target.h"
+#include "views/common/Pane.h"
+#include "views/common/Text.h"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
@@ -55,16 +57,16 @@ void setChoices(QComboBox* box, const QStringList& choices) {
 QString joined(const std::vector<std::string>& words) {
   QStringList quoted;
   for (const std::string& word : words)
-    quoted << qt(lit::quote(word));
+    quoted << qt(sandbox::quote(word));
   return quoted.join(' ');
 }
 
 } // namespace
 
-RunBar::RunBar()
+RunBar::RunBar(Preferences& preferences)
     : runLine_(new BriefBox), chunk_(new BriefBox), pipeline_(new PipelineBox),
       triple_(new QComboBox), cpu_(new QComboBox), flags_(new QLineEdit),
-      lower_(makeToggle("Lower", "Go on to assembly")) {
+      lower_(makeToggle("Lower", "Go on to assembly")), toolchain_(new ToolchainBox(preferences)) {
   triple_->setEditable(true);
   cpu_->setEditable(true);
   prepare(runLine_, "RUN line", "Which of the file's RUN lines to step", 5);
@@ -74,8 +76,8 @@ RunBar::RunBar()
           14);
   prepare(triple_, "Triple", "The target triple, as for opt -mtriple=", 14);
   prepare(cpu_, "CPU", "The CPU, as for opt -mcpu=", 6);
-  triple_->addItems(
-      {"amdgcn-amd-amdhsa", "amdgcn-amd-amdpal", "amdgcn-mesa-mesa3d", "nvptx64-nvidia-cuda"});
+  for (const std::string& triple : target::commonTriples())
+    triple_->addItem(qt(triple));
   pipeline_->lineEdit()->setPlaceholderText("Choose or type a pipeline");
   triple_->lineEdit()->setPlaceholderText("triple");
   cpu_->lineEdit()->setPlaceholderText("CPU");
@@ -96,33 +98,34 @@ RunBar::RunBar()
   row->addWidget(flags_, 1);
   row->addWidget(lower_);
   row->addWidget(toolchain_);
-  connect(toolchain_, &ToolchainBox::chosen, this, [this](const toolchain::Toolchain& toolchain) {
-    lit::Request request = request_;
-    request.toolchain = toolchain;
-    Q_EMIT requested(request);
-  });
+  job::listen(toolchain_, &ToolchainBox::chosen, this,
+              [this](const toolchain::Toolchain& toolchain) {
+                plan::Request request = request_;
+                request.toolchain = toolchain;
+                Q_EMIT requested(request);
+              });
 
-  connect(runLine_, &QComboBox::activated, this, &RunBar::chooseRunLine);
-  connect(chunk_, &QComboBox::activated, this, [this](int index) {
-    lit::Request request = request_;
+  job::listen(runLine_, &QComboBox::activated, this, &RunBar::chooseRunLine);
+  job::listen(chunk_, &QComboBox::activated, this, [this](int index) {
+    plan::Request request = request_;
     request.chunk = index + 1;
     Q_EMIT requested(request);
   });
-  connect(lower_, &QToolButton::clicked, this, [this](bool on) {
-    lit::Request request = request_;
+  job::listen(lower_, &QToolButton::clicked, this, [this](bool on) {
+    plan::Request request = request_;
     request.lower = on;
     Q_EMIT requested(request);
   });
   for (QComboBox* box : std::initializer_list<QComboBox*>{pipeline_, triple_, cpu_}) {
-    connect(box, &QComboBox::activated, this, &RunBar::apply);
-    connect(box->lineEdit(), &QLineEdit::returnPressed, this, &RunBar::apply);
+    job::listen(box, &QComboBox::activated, this, &RunBar::apply);
+    job::listen(box->lineEdit(), &QLineEdit::returnPressed, this, &RunBar::apply);
   }
-  connect(flags_, &QLineEdit::returnPressed, this, &RunBar::apply);
-  connect(&catalog_, &runner::Catalog::ready, this,
-          [this](const QStringList& passes, const QStringList& cpus) {
-            pipeline_->setPassNames(passes);
-            setChoices(cpu_, cpus);
-          });
+  job::listen(flags_, &QLineEdit::returnPressed, this, &RunBar::apply);
+  job::listen(&catalog_, &runner::Catalog::ready, this,
+              [this](const QStringList& passes, const QStringList& cpus) {
+                pipeline_->setPassNames(passes);
+                setChoices(cpu_, cpus);
+              });
 }
 
 void RunBar::focusPipeline() {
@@ -132,18 +135,24 @@ void RunBar::focusPipeline() {
 
 void RunBar::listRunLines(std::span<const lit::RunLine> runs) {
   runLine_->clear();
-  runLine_->addItem("No RUN:  only what is chosen here");
+  const bool carried = !runs.empty() && runs.front().carried;
+  runLine_->addItem(QString(carried ? "None" : "No RUN") + ":  only what is chosen here");
+  runLine_->setMinimumContentsLength(carried ? 9 : 5);
   const auto* items = qobject_cast<QStandardItemModel*>(runLine_->model());
   runLine_->setItemData(0, QPoint());
   for (int number = 1; const lit::RunLine& run : runs) {
+    const QString name = (run.carried ? "Command " : "RUN ") + QString::number(number);
+    if (const auto [first, end] = run.chain(); end - first > 1)
+      runLine_->addItem(name + ":  " + counted(static_cast<std::int64_t>(end - first), "stage") +
+                            " as one timeline",
+                        QPoint(number, plan::Request::allStages));
     for (std::size_t stage = 0; stage < std::max<std::size_t>(run.compiles.size(), 1); ++stage) {
       const QString what =
           run.compiles.empty()
               ? oneLine(run.obstacle)
               : oneLine(run.compiles[stage].invocation.command({})).replace("opt -S", "opt");
-      runLine_->addItem("RUN " + QString::number(number) +
-                            (run.compiles.size() > 1 ? QString(".%1").arg(stage + 1) : "") + ":  " +
-                            what,
+      runLine_->addItem(name + (run.compiles.size() > 1 ? QString(".%1").arg(stage + 1) : "") +
+                            ":  " + what,
                         QPoint(number, static_cast<int>(stage) + 1));
       QStandardItem* item = items->item(runLine_->count() - 1);
       item->setEnabled(!run.compiles.empty());
@@ -156,35 +165,47 @@ void RunBar::listRunLines(std::span<const lit::RunLine> runs) {
       std::min(runLine_->view()->sizeHintForColumn(0) + 50, window()->width() * 2 / 3));
 }
 
-void RunBar::present(std::span<const lit::RunLine> runs, const lit::Request& request,
-                     const lit::Plan& plan) {
+void RunBar::present(std::span<const lit::RunLine> runs, const plan::Request& request,
+                     const plan::Plan& plan) {
   request_ = request;
   running_ = plan.invocation;
+  showsText_ = !plan.shown.empty();
+  QStringList stages;
+  if (!plan.sequel.empty()) {
+    stages << oneLine(running_.command({}));
+    for (const plan::Plan& later : plan.sequel)
+      stages << oneLine(later.invocation.command({}));
+    running_.passes.reset();
+  }
   listRunLines(runs);
-  runLine_->setCurrentIndex(runLine_->findData(QPoint(plan.runLine, plan.stage)));
+  runLine_->setCurrentIndex(runLine_->findData(
+      QPoint(plan.runLine, stages.isEmpty() ? plan.stage : plan::Request::allStages)));
   setText(pipeline_, qt(running_.passes.value_or("")));
   setText(triple_, qt(running_.triple.value_or("")));
   setText(cpu_, qt(running_.cpu.value_or("")));
   // An MLIR module names its own target.
-  const bool mlir = running_.tool == lit::Tool::MlirOpt;
+  const bool mlir = running_.tool == plan::Tool::MlirOpt;
   for (QComboBox* box : {triple_, cpu_})
     box->setVisible(!mlir || running_.triple || running_.cpu);
-  lower_->setVisible(running_.tool != lit::Tool::Llc);
+  lower_->setVisible(running_.tool != plan::Tool::Llc);
   toolchain_->setToolchain(request.toolchain);
-  pipeline_->lineEdit()->setPlaceholderText(running_.doesWork() && !running_.passes
+  pipeline_->lineEdit()->setPlaceholderText(!stages.isEmpty() ? stages.join(" | ")
+                                            : running_.doesWork() && !running_.passes
                                                 ? oneLine(running_.command({}))
                                                 : "Choose or type a pipeline");
-  lower_->setChecked(plan.lowering != lit::Plan::Lowering::None);
-  const lit::Invocation further{.features = request.overrides.features,
-                                .flags = request.overrides.flags};
+  lower_->setChecked(plan.lowering != plan::Lowering::None);
+  const plan::Invocation further{.features = request.overrides.features,
+                                 .flags = request.overrides.flags};
   flags_->setText(joined(further.arguments()));
 }
 
 void RunBar::setRecorded(bool recorded, bool lacksTarget) {
   for (QWidget* control : std::initializer_list<QWidget*>{pipeline_, triple_, cpu_, flags_, lower_})
-    control->setEnabled(!recorded || (lacksTarget && (control == triple_ || control == cpu_)));
-  if (recorded)
-    pipeline_->lineEdit()->setPlaceholderText("The record of a run");
+    control->setEnabled((!recorded && !showsText_) ||
+                        (lacksTarget && (control == triple_ || control == cpu_)));
+  if (recorded || showsText_)
+    pipeline_->lineEdit()->setPlaceholderText(recorded ? "The record of a run"
+                                                       : "No pass can run on this");
 }
 
 void RunBar::setChunks(const std::vector<trace::Chunk>& chunks) {
@@ -203,7 +224,7 @@ void RunBar::setModuleTriple(const QString& triple) {
   triple_->lineEdit()->setPlaceholderText(triple.isEmpty() ? "triple" : triple);
   catalog_.request(running_.tool, triple);
   QStringList pipelines;
-  for (const std::string& pipeline : running_.tool == lit::Tool::MlirOpt
+  for (const std::string& pipeline : running_.tool == plan::Tool::MlirOpt
                                          ? explain::suggestMlirPipelines()
                                          : explain::suggestPipelines(triple.toStdString()))
     pipelines << qt(pipeline);
@@ -211,7 +232,7 @@ void RunBar::setModuleTriple(const QString& triple) {
 }
 
 void RunBar::chooseRunLine(int index) {
-  lit::Request request = request_;
+  plan::Request request = request_;
   const QPoint choice = runLine_->itemData(index).toPoint();
   request.runLine = choice.x();
   request.stage = choice.y();
@@ -221,8 +242,8 @@ void RunBar::chooseRunLine(int index) {
 }
 
 void RunBar::apply() {
-  lit::Request request = request_;
-  lit::Invocation& overrides = request.overrides;
+  plan::Request request = request_;
+  plan::Invocation& overrides = request.overrides;
   const auto take = [](const QComboBox* box, const std::optional<std::string>& running,
                        std::optional<std::string>& into) {
     const std::string text = box->currentText().trimmed().toStdString();
@@ -239,12 +260,12 @@ void RunBar::apply() {
           triple_->lineEdit()->placeholderText().section('-', 0, 0))
     overrides.cpu = "";
 
-  const auto stages = lit::splitStages(flags_->text().toStdString());
+  const auto stages = sandbox::splitStages(flags_->text().toStdString());
   overrides.features.reset();
   overrides.flags.clear();
   // Text that is not one command goes to opt whole, and opt says what is wrong with it.
   if (stages && stages->size() == 1)
-    overrides.overrideWith(lit::Invocation::parse(stages->front().words));
+    overrides.overrideWith(plan::Invocation::parse(stages->front().words));
   else
     overrides.flags = {flags_->text().toStdString()};
   if (overrides != request_.overrides)

@@ -2,7 +2,8 @@
 // flags.
 #pragma once
 
-#include "core/lit/Plan.h"
+#include "core/lit/RunLine.h"
+#include "core/plan/Plan.h"
 #include "core/runner/Catalog.h"
 #include "core/trace/Step.h"
 #include "views/runbar/PipelineBox.h"
@@ -15,10 +16,10 @@ namespace lanescope::views {
 class RunBar : public QWidget {
   Q_OBJECT
 public:
-  RunBar();
+  explicit RunBar(Preferences& preferences);
 
-  void present(std::span<const lit::RunLine> runs, const lit::Request& request,
-               const lit::Plan& plan);
+  void present(std::span<const lit::RunLine> runs, const plan::Request& request,
+               const plan::Plan& plan);
   /// The triple that the module turned out to have, which decides what is offered.
   void setModuleTriple(const QString& triple);
   void setCompiler(const QString& compiler) { toolchain_->setCompiler(compiler); }
@@ -28,7 +29,7 @@ public:
   void focusPipeline();
 
 Q_SIGNALS:
-  void requested(const lit::Request& request);
+  void requested(const plan::Request& request);
 
 private:
   void listRunLines(std::span<const lit::RunLine> runs);
@@ -43,10 +44,12 @@ private:
   QComboBox* cpu_;
   QLineEdit* flags_;
   QToolButton* lower_;
-  ToolchainBox* toolchain_ = new ToolchainBox;
+  ToolchainBox* toolchain_;
   runner::Catalog catalog_;
-  lit::Request request_;
-  lit::Invocation running_;
+  plan::Request request_;
+  plan::Invocation running_;
+  /// The steps are saved text, on which nothing runs.
+  bool showsText_ = false;
 };
 
 } // namespace lanescope::views

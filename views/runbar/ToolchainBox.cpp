@@ -1,22 +1,20 @@
 #include "views/runbar/ToolchainBox.h"
 
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QSettings>
 
 namespace lanescope::views {
 
-constexpr auto recentKey = "toolchains/recent";
-
-ToolchainBox::ToolchainBox() {
+ToolchainBox::ToolchainBox(Preferences& preferences) : preferences_(preferences) {
   setObjectName("Toolchain");
   setAccessibleName("Toolchain");
   setPopupMode(InstantPopup);
   setMenu(new QMenu(this));
   setCompiler({});
-  connect(menu(), &QMenu::aboutToShow, this, &ToolchainBox::fillMenu);
+  job::listen(menu(), &QMenu::aboutToShow, this, &ToolchainBox::fillMenu);
 }
 
 void ToolchainBox::setToolchain(const toolchain::Toolchain& toolchain) {
@@ -24,9 +22,10 @@ void ToolchainBox::setToolchain(const toolchain::Toolchain& toolchain) {
   if (std::exchange(present_, toolchain) == toolchain || toolchain.isOwn())
     return;
   QStringList recent = QStringList{QFileInfo(qt(toolchain.named.string())).absoluteFilePath()} +
-                       QSettings().value(recentKey).toStringList();
+                       preferences_.recentToolchains;
   recent.removeDuplicates();
-  QSettings().setValue(recentKey, recent.mid(0, mostRemembered));
+  preferences_.recentToolchains = recent.mid(0, mostRemembered);
+  preferences_.keep(preferences_);
 }
 
 void ToolchainBox::setCompiler(const QString& compiler) {
@@ -43,11 +42,12 @@ void ToolchainBox::fillMenu() {
   QStringList folders{""};
   for (const auto& bin : toolchain::installedToolchains())
     folders << qt(bin.string());
-  folders << QSettings().value(recentKey).toStringList();
+  folders << preferences_.recentToolchains;
   folders.removeDuplicates();
   for (const QString& folder : folders) {
-    QAction* action = menu()->addAction(folder.isEmpty() ? "Built in" : asMenuText(folder), this,
-                                        [this, folder] { Q_EMIT chosen({folder.toStdString()}); });
+    QAction* action =
+        menu()->addAction(folder.isEmpty() ? "Built in" : asMenuText(folder), this,
+                          job::guarded([this, folder] { Q_EMIT chosen({folder.toStdString()}); }));
     action->setCheckable(true);
     action->setChecked(folder.toStdString() == present_.named);
   }
@@ -56,12 +56,14 @@ void ToolchainBox::fillMenu() {
     if (!path.isEmpty())
       Q_EMIT chosen({path.toStdString()});
   };
-  menu()->addAction("Another bin Folder…", this, [=, this] {
-    offer(QFileDialog::getExistingDirectory(this, "A folder with opt, llc or mlir-opt"));
-  });
-  menu()->addAction("A Tool Such as triton-opt…", this, [=, this] {
-    offer(QFileDialog::getOpenFileName(this, "A tool that takes mlir-opt's flags"));
-  });
+  menu()->addAction(
+      "Another bin Folder…", this, job::guarded([=, this] {
+        offer(QFileDialog::getExistingDirectory(this, "A folder with opt, llc or mlir-opt"));
+      }));
+  menu()->addAction("A Tool Such as triton-opt…", this, job::guarded([=, this] {
+                      offer(
+                          QFileDialog::getOpenFileName(this, "A tool that takes mlir-opt's flags"));
+                    }));
 }
 
 } // namespace lanescope::views

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/toolchain/Toolchain.h"
+#include "views/common/Preferences.h"
 
 #include <QToolButton>
 
@@ -12,7 +13,7 @@ class ToolchainBox : public QToolButton {
   Q_OBJECT
 
 public:
-  ToolchainBox();
+  explicit ToolchainBox(Preferences& preferences);
 
   void setToolchain(const toolchain::Toolchain& toolchain);
   /// As the trace names it.
@@ -24,6 +25,7 @@ Q_SIGNALS:
 private:
   void fillMenu();
 
+  Preferences& preferences_;
   toolchain::Toolchain present_;
 };
 

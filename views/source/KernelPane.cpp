@@ -1,12 +1,15 @@
 #include "views/source/KernelPane.h"
 
-#include "views/shared/CodeView.h"
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/explain/Naming.h"
+#include "core/job/Slots.h"
+#include "views/common/CodeView.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QHBoxLayout>
 #include <QTextBlock>
+#include <QToolButton>
 
 namespace lanescope::views {
 
@@ -14,41 +17,79 @@ using namespace trace;
 
 KernelPane::KernelPane(Cursor& cursor, Document& document)
     : SourcePane(cursor, document, "Kernel source"),
-      status_(new ElidedLabel("Source status", QPalette::PlaceholderText)) {
-  addHeader("Source")->addWidget(status_, 1);
+      status_(new ElidedLabel("Source status", QPalette::PlaceholderText)),
+      removal_(makeButton("Go to that step",
+                          "Go to the step that removed this line's last instruction")) {
+  setWindowTitle("Source");
+  QHBoxLayout* header = addHeader();
+  header->addWidget(status_, 1);
+  header->addWidget(removal_);
+  removal_->hide();
   CodeView& code = view();
   code.holdsC = true;
-  code.markCharacters = 5;
-  code.markOf = [this](int line) -> CodeView::Mark {
-    const Theme& theme = Theme::current();
-    if (const Diagnostic* said = diagnosticOn(line))
-      return said->severity == Severity::Error ? CodeView::Mark{"✗", theme.removed}
-                                               : CodeView::Mark{"!", theme.changed};
-    const auto found = facts_.find(line);
-    if (found == facts_.end() || found->second.uniformity == Uniformity::Unknown)
-      return {};
-    const bool divergent = found->second.uniformity == Uniformity::Divergent;
-    return {(divergent ? "●" : "○") + compactNumber(found->second.throughput).rightJustified(4),
-            divergent ? theme.divergent : theme.dim};
-  };
-  code.tipOf = [this](int line) -> QString {
-    if (const Diagnostic* said = diagnosticOn(line))
-      return qt(said->text);
-    const auto found = facts_.find(line);
-    if (found == facts_.end() || found->second.uniformity == Uniformity::Unknown)
-      return {};
-    return QString("%1, %2, with a throughput cost of %3")
-        .arg(found->second.uniformity == Uniformity::Divergent ? "Divergent" : "Uniform",
-             counted(found->second.instructions, "instruction"))
-        .arg(found->second.throughput);
-  };
+  code.setMarkCharacters(5);
+  code.markOf = [this](int line) { return markOf(line); };
+  code.tipOf = [this](int line) { return tipOf(line); };
+  job::listen(removal_, &QToolButton::clicked, this,
+              [this] { cursor_.follow(explain::Link(removed_)); });
   for (const auto signal : {&Cursor::replaced, &Cursor::moved, &Cursor::grew})
-    connect(&cursor, signal, this, &KernelPane::annotate);
-  connect(&document, &Document::edited, this, &KernelPane::annotate);
-  connect(&document, &Document::replaced, this, &KernelPane::annotate);
-  connect(&cursor, &Cursor::selected, this, &KernelPane::highlight);
-  connect(&code, &QPlainTextEdit::cursorPositionChanged, this, &KernelPane::pickLine,
-          Qt::QueuedConnection);
+    job::listen(&cursor, signal, this, &KernelPane::annotate);
+  job::listen(&document, &Document::edited, this, &KernelPane::annotate);
+  job::listen(&document, &Document::replaced, this, &KernelPane::annotate);
+  job::listen(&cursor, &Cursor::selected, this, &KernelPane::highlight);
+  job::listen(&code, &QPlainTextEdit::cursorPositionChanged, this, &KernelPane::pickLine,
+              Qt::QueuedConnection);
+}
+
+CodeView::Mark KernelPane::markOf(int line) const {
+  const Theme& theme = Theme::current();
+  if (const Diagnostic* said = diagnosticOn(line))
+    return said->severity == Severity::Error ? CodeView::Mark{"✗", theme.removed}
+                                             : CodeView::Mark{"!", theme.changed};
+  const auto found = facts_.find(line);
+  if (found == facts_.end())
+    return {};
+  const explain::SourceMap::LineFacts& facts = found->second;
+  if (facts.instructions == 0)
+    return {"∅", theme.tint(theme.dim, 0.6)};
+  const QString verdict = facts.lanesMayDiffer                        ? "●"
+                          : facts.uniformity == Uniformity::Divergent ? "◐"
+                          : facts.uniformity == Uniformity::Uniform   ? "○"
+                                                                      : " ";
+  const QColor ink = facts.lanesMayDiffer ? theme.divergent : theme.dim;
+  if (facts.live)
+    return {verdict + QString::number(facts.live->vgprs).rightJustified(4) + 'v' +
+                QString::number(facts.live->sgprs).rightJustified(4) + 's' +
+                (facts.spills > 0 ? "↓" : "\u00a0"),
+            facts.spills > 0 ? theme.removed : ink};
+  return facts.uniformity == Uniformity::Unknown
+             ? CodeView::Mark()
+             : CodeView::Mark{verdict + compactNumber(facts.throughput).rightJustified(4), ink};
+}
+
+QString KernelPane::tipOf(int line) const {
+  if (const Diagnostic* said = diagnosticOn(line))
+    return qt(said->text);
+  const auto found = facts_.find(line);
+  if (found == facts_.end())
+    return {};
+  const explain::SourceMap::LineFacts& facts = found->second;
+  if (facts.instructions == 0)
+    return "No code is left of this line. Select it to see which step removed it";
+  const QString size = counted(facts.instructions, "instruction");
+  if (facts.live)
+    return QString("%1, with up to %2 and %3 live")
+               .arg(size, counted(facts.live->vgprs, "VGPR"), counted(facts.live->sgprs, "SGPR")) +
+           (facts.spills > 0 ? QString("\n%1 of them spill or reload its values").arg(facts.spills)
+                             : "");
+  if (facts.uniformity == Uniformity::Unknown)
+    return {};
+  return QString("%1, %2, with a throughput cost of %3")
+      .arg(facts.lanesMayDiffer                        ? "Divergent"
+           : facts.uniformity == Uniformity::Divergent ? "Divergent only by LLVM's caution"
+                                                       : "Uniform",
+           size)
+      .arg(facts.throughput);
 }
 
 bool KernelPane::inStep() const {
@@ -65,19 +106,41 @@ const Diagnostic* KernelPane::diagnosticOn(int line) const {
 
 void KernelPane::annotate() {
   const bool known = inStep() && cursor_.hasStep();
-  facts_ = known ? cursor_.sourceMap().factsAt(cursor_.step()) : decltype(facts_)();
-  status_->setText(!known ? ""
-                   : cursor_.trace().step(cursor_.step()).backEnd
-                       ? "● divergent  ○ uniform, and cost after the optimiser"
-                       : "● divergent  ○ uniform, and cost at this step");
+  facts_ = known ? cursor_.computed().sourceMap().factsAt(cursor_.step()) : decltype(facts_)();
+  const bool live =
+      std::ranges::any_of(facts_, [](const auto& line) { return line.second.live.has_value(); });
+  view().setMarkCharacters(live ? 12 : 5);
+  legend_ = !known ? ""
+            : live ? "● divergent  ○ uniform, most live VGPRs and SGPRs  ↓ spills"
+            : cursor_.trace().step(cursor_.step()).backEnd
+                ? "● divergent  ○ uniform, and cost after the optimiser"
+                : "● divergent  ○ uniform, and cost at this step";
+  tellRemoval();
   highlight();
+}
+
+void KernelPane::tellRemoval() {
+  const auto found = facts_.find(picked_);
+  removed_ = found != facts_.end() && found->second.instructions == 0
+                 ? cursor_.computed().sourceMap().removalOf(picked_, cursor_.step())
+                 : explain::Link();
+  removal_->setVisible(removed_.step.valid());
+  status_->setText(
+      !removed_.step.valid()
+          ? legend_
+          : QString("Line %1: removed by %2")
+                .arg(picked_)
+                .arg(qt(explain::Naming(cursor_.trace(), cursor_.step(), cursor_.step())
+                            .step(removed_.step)
+                            .text)));
 }
 
 void KernelPane::highlight() {
   const Theme& theme = Theme::current();
   CodeView& code = view();
   QList<QTextEdit::ExtraSelection> marks;
-  if (const int line = inStep() ? cursor_.sourceMap().lineOf(cursor_.value().instruction) : 0;
+  if (const int line =
+          inStep() ? cursor_.computed().sourceMap().lineOf(cursor_.value().instruction) : 0;
       line > 0) {
     marks << code.wholeLine(line, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));
     if (!code.hasFocus())
@@ -99,10 +162,12 @@ void KernelPane::pickLine() {
   if (!view().hasFocus() || std::exchange(picked_, view().currentLine()) == view().currentLine() ||
       !inStep() || !cursor_.hasStep())
     return;
+  tellRemoval();
   std::vector<SymbolId> functions = cursor_.trace().symbolsAt(cursor_.step(), SymbolKind::Function);
   functions.insert(functions.begin(), cursor_.function());
   for (const SymbolId function : functions)
-    if (const auto ids = cursor_.sourceMap().instructionsOf(picked_, {cursor_.step(), function});
+    if (const auto ids =
+            cursor_.computed().sourceMap().instructionsOf(picked_, {cursor_.step(), function});
         !ids.empty()) {
       cursor_.follow({.function = function, .value = {ids.front()}});
       Q_EMIT cursor_.listingRequested();

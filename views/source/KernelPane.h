@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/explain/SourceMap.h"
+#include "views/common/CodeView.h"
 #include "views/source/SourcePane.h"
 
 namespace lanescope::views {
@@ -21,11 +22,18 @@ private:
   void annotate();
   void highlight();
   void pickLine();
+  void tellRemoval();
+  CodeView::Mark markOf(int line) const;
+  QString tipOf(int line) const;
   const trace::Diagnostic* diagnosticOn(int line) const;
 
   ElidedLabel* status_;
+  QToolButton* removal_;
   std::map<int, explain::SourceMap::LineFacts> facts_;
   int picked_ = 0;
+  QString legend_;
+  /// Of the line that is picked, if it has no code left.
+  explain::Link removed_;
 };
 
 } // namespace lanescope::views

@@ -1,8 +1,9 @@
 #include "views/source/SourcePane.h"
 
-#include "views/shared/CodeView.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/CodeView.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QMimeData>
 #include <QRegularExpression>
@@ -60,12 +61,12 @@ SourcePane::SourcePane(Cursor& cursor, Document& document, const QString& name)
     : Pane(cursor, name), document_(document), view_(new SourceView(name + " text")) {
   addBody(view_);
   disconnect(&cursor, nullptr, this, nullptr);
-  connect(&document, &Document::replaced, this, &Pane::appliesChanged);
-  connect(&document, &Document::replaced, this, &SourcePane::invalidate);
-  connect(&document, &Document::edited, this,
-          [this](bool byTyping) { byTyping ? view_->setExtraSelections({}) : invalidate(); });
+  job::listen(&document, &Document::replaced, this, &Pane::appliesChanged);
+  job::listen(&document, &Document::replaced, this, &SourcePane::invalidate);
+  job::listen(&document, &Document::edited, this,
+              [this](bool byTyping) { byTyping ? view_->setExtraSelections({}) : invalidate(); });
   // Colouring also says that the text has changed.
-  connect(view_, &QPlainTextEdit::textChanged, this, [this] {
+  job::listen(view_, &QPlainTextEdit::textChanged, this, [this] {
     if (!loading_ && !view_->isReadOnly() && view_->text() != shown_) {
       shown_ = view_->text();
       document_.type(shown_);

@@ -2,8 +2,8 @@
 // shown.
 #pragma once
 
-#include "views/shared/Document.h"
-#include "views/shared/Pane.h"
+#include "views/common/Document.h"
+#include "views/common/Pane.h"
 
 namespace lanescope::views {
 

@@ -1,6 +1,6 @@
 #include "views/steps/StepMatcher.h"
 
-#include "views/shared/Text.h"
+#include "views/common/Text.h"
 
 namespace lanescope::views {
 
@@ -31,7 +31,7 @@ bool StepMatcher::passMatches(const Step& step) {
 
 bool StepMatcher::isChange(StepIndex index) {
   const Step& step = cursor_.trace().step(index);
-  if (const auto* events = cursor_.textEvents(); events && !events->contains(index))
+  if (const auto* events = cursor_.computed().textEvents(); events && !events->contains(index))
     return false;
   return step.changed && passMatches(step) &&
          (!function_.valid() || cursor_.trace().changedAt(functionIn(step), index));
@@ -41,7 +41,7 @@ bool StepMatcher::isListed(StepIndex index) {
   if (index.value == 0 || cursor_.trace().step(index).skipped ||
       cursor_.trace().step(index).failed || isChange(index))
     return true;
-  if (cursor_.textEvents())
+  if (cursor_.computed().textEvents())
     return false;
   const Step& step = cursor_.trace().step(index);
   const bool ranOnFunction = !function_.valid() || step.unit.function == functionIn(step) ||

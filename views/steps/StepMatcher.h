@@ -1,7 +1,7 @@
 // Applies the cursor's filter to steps.
 #pragma once
 
-#include "views/shared/Cursor.h"
+#include "views/common/Cursor.h"
 
 namespace lanescope::views {
 

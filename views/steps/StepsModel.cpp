@@ -1,8 +1,9 @@
 #include "views/steps/StepsModel.h"
 
-#include "views/shared/Glossary.h"
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/explain/WhyResource.h"
+#include "views/common/Glossary.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::views {
 
@@ -209,6 +210,8 @@ StepsModel::Figures StepsModel::figuresOf(StepIndex index) const {
   Figures figures{.seconds = step.seconds};
   if (!step.changed && !trace.isInput(index))
     return figures;
+  figures.peak =
+      explain::riseOfPeak(trace, index, function_.valid() ? function_ : step.unit.function);
   if (!function_.valid())
     figures.effect = trace.effect(index);
   const SymbolId function = StepMatcher(cursor_).functionIn(step);
@@ -225,6 +228,7 @@ StepsModel::Figures StepsModel::figuresOf(NodeId id) const {
   const auto add = [&](const Figures& part) {
     sum.effect += part.effect;
     sum.seconds += part.seconds;
+    sum.peak += part.peak;
   };
   if (node.page) {
     for (StepIndex step(std::max(node.step.value, 1U)); step <= rangeOf(node).last; ++step.value)
@@ -254,7 +258,7 @@ QString StepsModel::unitText(const Unit& unit) const {
     return name.section(" in function ", 0, 0);
   if (unit.function.valid())
     return cursor_.nameOf(unit.function);
-  return unit.kind == UnitKind::Module ? QString() : name;
+  return unit.kind == UnitKind::Module && name == "module" ? QString() : name;
 }
 
 QString StepsModel::toolTip(const Node& node) const {
@@ -307,14 +311,20 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   case Qt::ForegroundRole:
     if (step.failed && !isGroup)
       return Theme::current().removed;
+    if (index.column() == Peak && !isGroup)
+      return figuresOf(nodeOf(index)).peak > 0 ? Theme::current().removed : Theme::current().added;
     return index.column() == Time || isGroup || isInput ? Theme::current().dim : QVariant();
+  case Qt::FontRole:
+    return index.column() == Peak && !isGroup && figuresOf(nodeOf(index)).peak > 0
+               ? scaledFont(1, true)
+               : QVariant();
   case Qt::DisplayRole:
     break;
   default:
     return {};
   }
 
-  if (const auto* events = cursor_.textEvents();
+  if (const auto* events = cursor_.computed().textEvents();
       events && index.column() == Time && !isGroup && events->contains(node.step))
     return events->at(node.step) ? "comes" : "goes";
   if (index.column() == Time && !isGroup && (step.skipped || step.failed))
@@ -328,6 +338,8 @@ QVariant StepsModel::data(const QModelIndex& index, int role) const {
   const Figures figures = figuresOf(nodeOf(index));
   if (index.column() == Time)
     return isInput || step.inferred ? QString() : duration(figures.seconds);
+  if (index.column() == Peak)
+    return signedNumber(figures.peak);
   if (isInput && step.inferred && index.column() != Instructions &&
       figures.effect.costs == PerCostKind<std::int64_t>())
     return "?";
@@ -343,6 +355,7 @@ QVariant StepsModel::headerData(int section, Qt::Orientation, int role) const {
        {"inst", "Change in the number of instructions"},
        {"cost", "Change in the sum of throughput costs"},
        {"div", "Change in the number of divergent arguments, values and branches"},
+       {"vgpr", "Change in the most VGPRs that are live at once"},
        {"time", "The pass's own time. A group sums the steps listed in it"}}};
   if (role == Qt::TextAlignmentRole && section != Pass)
     return QVariant(Qt::AlignRight | Qt::AlignVCenter);

@@ -12,7 +12,7 @@ namespace lanescope::views {
 class StepsModel : public QAbstractItemModel {
   Q_OBJECT
 public:
-  enum Column : std::uint8_t { Pass, Instructions, Cost, Divergence, Time, ColumnCount };
+  enum Column : std::uint8_t { Pass, Instructions, Cost, Divergence, Peak, Time, ColumnCount };
   enum Role : std::uint16_t {
     /// The step's index; for a group, no value.
     StepRole = Qt::UserRole,
@@ -64,6 +64,7 @@ private:
   struct Figures {
     trace::Totals effect;
     double seconds = 0;
+    std::int64_t peak = 0;
   };
 
   NodeId nodeOf(const QModelIndex& index) const;

@@ -1,7 +1,8 @@
 #include "views/steps/StepsPane.h"
 
-#include "views/shared/Text.h"
-#include "views/shared/Theme.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
+#include "views/common/Theme.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
@@ -75,26 +76,27 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
   const auto filter = [=, this] {
     cursor_.setFilter(
         {pass->text().trimmed(), function->isChecked(), unchanged_->isChecked(), text->text()});
-    text->setToolTip(cursor_.searchesEverywhere() ? "Enter searches all functions and globals"
-                                                  : "Enter searches the selected function");
+    text->setToolTip(cursor_.computed().searchesEverywhere()
+                         ? "Enter searches all functions and globals"
+                         : "Enter searches the selected function");
   };
-  connect(search, &QToolButton::toggled, this, [=](bool on) {
+  job::listen(search, &QToolButton::toggled, this, [=](bool on) {
     pass->setVisible(!on);
     text->setVisible(on);
     (on ? pass : text)->clear();
     (on ? text : pass)->setFocus();
     filter();
   });
-  connect(pass, &QLineEdit::textChanged, this, filter);
-  connect(text, &QLineEdit::textChanged, this,
-          [=](const QString& now) { now.isEmpty() ? filter() : void(); });
+  job::listen(pass, &QLineEdit::textChanged, this, filter);
+  job::listen(text, &QLineEdit::textChanged, this,
+              [=](const QString& now) { now.isEmpty() ? filter() : void(); });
   for (const QLineEdit* field : {pass, text})
-    connect(field, &QLineEdit::returnPressed, this, [=, this] {
+    job::listen(field, &QLineEdit::returnPressed, this, [=, this] {
       filter();
       tree_->setFocus(); // So that the keys step, and do not type.
     });
-  connect(function, &QToolButton::toggled, this, filter);
-  connect(unchanged_, &QToolButton::toggled, this, filter);
+  job::listen(function, &QToolButton::toggled, this, filter);
+  job::listen(unchanged_, &QToolButton::toggled, this, filter);
 
   tree_->setModel(model_);
   styleAsList(tree_, "Step list");
@@ -107,42 +109,55 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
   columns->setSectionResizeMode(StepsModel::Pass, QHeaderView::Stretch);
   columns->resizeSection(StepsModel::Time, fontMetrics().horizontalAdvance("999 ms") + 12);
   addBody(tree_);
-  connect(tree_, &QTreeView::expanded, model_, &StepsModel::fill);
+  // There is room for the figures of IR or for those of machine code.
+  const auto chooseColumns = [this] {
+    const trace::Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
+    const bool machine = version && version->peak;
+    tree_->setColumnHidden(StepsModel::Peak, !machine);
+    tree_->setColumnHidden(StepsModel::Divergence, machine);
+    tree_->setColumnHidden(StepsModel::Cost, machine);
+  };
+  for (const auto signal : {&Cursor::replaced, &Cursor::moved, &Cursor::selected})
+    job::listen(&cursor, signal, this, chooseColumns);
+  chooseColumns();
+  job::listen(tree_, &QTreeView::expanded, model_, &StepsModel::fill);
   addSwitchActions(document);
 
-  connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          [this](const QModelIndex& row) {
-            // Queued, since following the cursor may remove the row that the view has just left.
-            if (const QVariant step = row.data(StepsModel::StepRole); step.isValid() && !syncing_)
-              QMetaObject::invokeMethod(
-                  this, [this, step] { cursor_.moveTo(trace::StepIndex(step.toUInt())); },
-                  Qt::QueuedConnection);
-          });
+  job::listen(
+      tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+      [this](const QModelIndex& row) {
+        // Queued, since following the cursor may remove the row that the view has just left.
+        if (const QVariant step = row.data(StepsModel::StepRole); step.isValid() && !syncing_)
+          QMetaObject::invokeMethod(
+              this, job::guarded([this, step] { cursor_.moveTo(trace::StepIndex(step.toUInt())); }),
+              Qt::QueuedConnection);
+      });
   // The model must not outlive its trace even while hidden, so it is rebuilt before any refresh.
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
-  connect(&cursor, &Cursor::replaced, this, &StepsPane::rebuild);
-  connect(&cursor, &Cursor::filtered, this, &StepsPane::rebuild);
-  connect(&cursor, &Cursor::learnt, this, [this] {
+  job::listen(&cursor, &Cursor::replaced, this, &StepsPane::rebuild);
+  job::listen(&cursor, &Cursor::filtered, this, &StepsPane::rebuild);
+  job::listen(&cursor, &Cursor::factsAdded, this, [this] {
     model_->forgetFigures();
     tree_->viewport()->update();
   });
-  connect(&cursor, &Cursor::grew, this, &StepsPane::grow);
-  connect(&cursor, &Cursor::selected, this, [this] {
+  job::listen(&cursor, &Cursor::grew, this, &StepsPane::grow);
+  job::listen(&cursor, &Cursor::selected, this, [this] {
     if (model_->function() != StepMatcher(cursor_).function() ||
-        (cursor_.textEvents() && !cursor_.searchesEverywhere()))
+        (cursor_.computed().textEvents() && !cursor_.computed().searchesEverywhere()))
       rebuild();
   });
 }
 
 void StepsPane::addSwitchActions(Document& document) {
   tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
-  QAction* toggle = tree_->addAction("Switch Step Off or On", this, [this, &document] {
-    if (cursor_.step().value > 0)
-      document.toggleStep(cursor_.trace(), cursor_.step());
-  });
+  QAction* toggle = tree_->addAction("Switch Step Off or On", this, job::guarded([this, &document] {
+                                       if (cursor_.step().value > 0)
+                                         document.toggleStep(cursor_.trace(), cursor_.step());
+                                     }));
   toggle->setShortcut(Qt::Key_Delete);
   toggle->setShortcutContext(Qt::WidgetShortcut);
-  tree_->addAction("Switch All Steps On", &document, &Document::switchAllStepsOn);
+  tree_->addAction("Switch All Steps On", &document,
+                   job::guarded(&document, &Document::switchAllStepsOn));
 }
 
 void StepsPane::rebuild() {

@@ -1,8 +1,8 @@
 // The timeline as a tree, with its filters.
 #pragma once
 
-#include "views/shared/Document.h"
-#include "views/shared/Pane.h"
+#include "views/common/Document.h"
+#include "views/common/Pane.h"
 #include "views/steps/StepsModel.h"
 
 namespace lanescope::views {

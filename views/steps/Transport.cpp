@@ -1,6 +1,7 @@
 #include "views/steps/Transport.h"
 
-#include "views/shared/Icons.h"
+#include "core/job/Slots.h"
+#include "views/common/Icons.h"
 #include "views/steps/StepMatcher.h"
 
 namespace lanescope::views {
@@ -33,12 +34,12 @@ Transport::Transport(Cursor& cursor, QWidget* parent)
 
   play_->setCheckable(true);
   timer_.setInterval(std::chrono::milliseconds(700));
-  connect(play_, &QAction::toggled, this, &Transport::play);
-  connect(&timer_, &QTimer::timeout, this, &Transport::advance);
-  connect(&cursor, &Cursor::replaced, play_, [this] { play_->setChecked(false); });
+  job::listen(play_, &QAction::toggled, this, &Transport::play);
+  job::listen(&timer_, &QTimer::timeout, this, &Transport::advance);
+  job::listen(&cursor, &Cursor::replaced, play_, [this] { play_->setChecked(false); });
   for (const auto signal :
        {&Cursor::replaced, &Cursor::grew, &Cursor::moved, &Cursor::selected, &Cursor::filtered})
-    connect(&cursor, signal, this, &Transport::update);
+    job::listen(&cursor, signal, this, &Transport::update);
   update();
 }
 
@@ -56,7 +57,7 @@ QAction* Transport::addAction(const QString& text, const QString& iconName,
 void Transport::add(const QString& text, const QString& iconName, const QList<QKeySequence>& keys,
                     std::function<StepIndex()> target) {
   QAction* action = addAction(text, iconName, keys);
-  connect(action, &QAction::triggered, this, [this, target] {
+  job::listen(action, &QAction::triggered, this, [this, target] {
     play_->setChecked(false);
     if (const StepIndex step = target(); step.valid())
       cursor_.moveTo(step);

@@ -1,7 +1,7 @@
 // The actions that move along the timeline, and the label that says where the cursor is.
 #pragma once
 
-#include "views/shared/Cursor.h"
+#include "views/common/Cursor.h"
 
 #include <QAction>
 #include <QLabel>

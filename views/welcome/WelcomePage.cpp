@@ -1,7 +1,8 @@
 #include "views/welcome/WelcomePage.h"
 
+#include "core/job/Slots.h"
 #include "core/lesson/Lesson.h"
-#include "views/shared/Icons.h"
+#include "views/common/Icons.h"
 
 #include <QAbstractButton>
 #include <QBoxLayout>
@@ -98,10 +99,10 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
   files->addWidget(makeLabel("Your files", 1.1, true));
   auto* open =
       new Card("Open a file…", "A kernel, LLVM IR, MLIR or a lit test. Or drop it here.", "open");
-  connect(open, &Card::clicked, this, &WelcomePage::browseRequested);
+  job::listen(open, &Card::clicked, this, &WelcomePage::browseRequested);
   files->addWidget(open);
   auto* write = new Card("Write a kernel", "In HIP. The File menu has CUDA and OpenCL C.", "file");
-  connect(write, &Card::clicked, this, [this] { Q_EMIT fileChosen(":/templates/kernel.hip"); });
+  job::listen(write, &Card::clicked, this, [this] { Q_EMIT fileChosen(":/templates/kernel.hip"); });
   files->addWidget(write);
   files->addLayout(recent_);
   files->addStretch();
@@ -112,7 +113,7 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
     column->addWidget(makeLabel(title, 1.1, true));
     for (const Example& example : all) {
       auto* card = new Card(example.title, example.summary, iconName);
-      connect(card, &Card::clicked, this, [this, example] { Q_EMIT fileChosen(example.file); });
+      job::listen(card, &Card::clicked, this, [this, example] { Q_EMIT fileChosen(example.file); });
       column->addWidget(card);
     }
     column->addStretch();
@@ -148,7 +149,7 @@ void WelcomePage::setRecentFiles(const QStringList& files) {
   }
   for (const QString& file : files.mid(0, mostRecentShown)) {
     auto* card = new Card(QFileInfo(file).fileName(), QFileInfo(file).path(), "file");
-    connect(card, &Card::clicked, this, [this, file] { Q_EMIT fileChosen(file); });
+    job::listen(card, &Card::clicked, this, [this, file] { Q_EMIT fileChosen(file); });
     recent_->addWidget(card);
   }
 }

@@ -3,8 +3,10 @@
 #include "core/diff/History.h"
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
+#include "core/explain/WhyResource.h"
 #include "core/explain/WhyValue.h"
-#include "views/shared/Text.h"
+#include "core/job/Slots.h"
+#include "views/common/Text.h"
 
 #include <QLabel>
 #include <QToolButton>
@@ -19,10 +21,16 @@ using Style = explain::Paragraph::Style;
 /// A picture of every function is kept for each round, so a very deep chain is cut short.
 constexpr std::size_t mostRoundsPlayed = 100;
 
+struct Answer {
+  Prose prose;
+  Prose states;
+  bool notReplayed = false;
+};
+
 const explain::Rule* ruleOf(const Cursor& cursor) {
   const bool llvm =
       cursor.hasStep() && cursor.trace().step(cursor.step()).language == Language::Llvm;
-  return llvm ? explain::findRule(cursor.colouring().attribute) : nullptr;
+  return llvm ? explain::findRule(cursor.trace(), cursor.colouring().attribute) : nullptr;
 }
 
 Playback pictureOf(const explain::Replay& replay, std::size_t round) {
@@ -61,8 +69,8 @@ std::string briefly(const std::string& before, const std::string& after) {
 
 Prose tellDifferences(const Cursor& cursor) {
   constexpr std::size_t mostListed = 12;
-  const auto& differences =
-      cursor.differencesOf(text::Names(cursor.trace(), cursor.step()).of(cursor.function()));
+  const auto& differences = cursor.computed().differencesOf(
+      text::Names(cursor.trace(), cursor.step()).of(cursor.function()));
   Prose prose;
   prose.add()
       << explain::Naming(cursor.trace(), cursor.step(), cursor.step()).function(cursor.function())
@@ -72,7 +80,8 @@ Prose tellDifferences(const Cursor& cursor) {
        std::span(differences).first(std::min(differences.size(), mostListed)))
     if (each.what == diff::Difference::What::Text)
       prose.add(Style::Item) << "its code; see Compare";
-    else if (each.what == diff::Difference::What::Attribute)
+    else if (each.what == diff::Difference::What::Attribute ||
+             each.what == diff::Difference::What::Resource)
       prose.add(Style::Item) << each.subject + ": "
                              << explain::strong(briefly(spell(each, each.a), spell(each, each.b)));
     else
@@ -96,7 +105,10 @@ Prose summarise(const Trace& trace, explain::Snapshot at, bool cost) {
   for (std::uint32_t i = 0; i < body.instructions.size(); ++i)
     if (const Instruction& each = body.instructions[i];
         cost || each.seed == Seed::SourceOfDivergence)
-      picked.emplace_back(cost ? -each.costs[CostKind::Throughput].value : 0, i);
+      picked.emplace_back(cost               ? -each.costs[CostKind::Throughput].value
+                          : each.onlyCaution ? 1
+                                             : 0,
+                          i);
   std::ranges::sort(picked);
 
   Prose prose;
@@ -114,7 +126,10 @@ Prose summarise(const Trace& trace, explain::Snapshot at, bool cost) {
           argument.name, explain::Link{.value = {.argument = argument.name}}};
   for (const auto& [weight, index] : std::span(picked).first(std::min(picked.size(), mostListed))) {
     prose.add(Style::Item) << (cost ? std::to_string(-weight) + ": " : "")
-                           << naming.instruction(at.function, index);
+                           << naming.instruction(at.function, index)
+                           << (!cost && body.instructions[index].onlyCaution
+                                   ? " (only LLVM's caution)"
+                                   : "");
     prose.evidence.values.insert(naming.valueAt(at.function, index));
   }
   return prose;
@@ -151,7 +166,7 @@ WhyPane::WhyPane(Cursor& cursor)
       states_(makeToggle("States", "The Attributor's own final states for this function")),
       subject_(new ElidedLabel("Why subject", QPalette::PlaceholderText)), position_(new QLabel) {
   position_->setObjectName("Round");
-  QHBoxLayout* header = addHeader("Why");
+  QHBoxLayout* header = addHeader();
   header->addWidget(subject_, 1);
   for (QWidget* control :
        std::initializer_list<QWidget*>{earlier_, position_, later_, states_, replay_})
@@ -159,19 +174,19 @@ WhyPane::WhyPane(Cursor& cursor)
   addBody(text_);
 
   player_.setInterval(std::chrono::milliseconds(1600));
-  connect(&player_, &QTimer::timeout, this,
-          [this] { round_ + 1 < rounds_.size() ? showRound(round_ + 1) : player_.stop(); });
-  connect(replay_, &QToolButton::clicked, this, &WhyPane::setReplaying);
-  connect(states_, &QToolButton::toggled, this, &WhyPane::invalidate);
+  job::listen(&player_, &QTimer::timeout, this,
+              [this] { round_ + 1 < rounds_.size() ? showRound(round_ + 1) : player_.stop(); });
+  job::listen(replay_, &QToolButton::clicked, this, &WhyPane::setReplaying);
+  job::listen(states_, &QToolButton::toggled, this, &WhyPane::invalidate);
   for (const auto& [button, direction] : {std::pair(earlier_, -1), {later_, 1}})
-    connect(button, &QToolButton::clicked, this, [this, by = direction] {
+    job::listen(button, &QToolButton::clicked, this, [this, by = direction] {
       player_.stop();
       showRound(round_ + static_cast<std::size_t>(by));
     });
   for (const auto signal : {&Cursor::selected, &Cursor::recoloured})
-    connect(&cursor, signal, this, &WhyPane::invalidate);
+    job::listen(&cursor, signal, this, &WhyPane::invalidate);
   // The history that it tells grows with the run.
-  connect(&cursor, &Cursor::grew, this, [this] {
+  job::listen(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().outcome() != Outcome::Running)
       invalidate();
   });
@@ -189,27 +204,32 @@ void WhyPane::refresh() {
   const bool ofAttribute = exists && !cursor_.value().valid() && !cursor_.isMlir() &&
                            cursor_.colouring().kind == Colouring::Kind::Attribute;
   subject_->setText(ofAttribute ? oneLine(cursor_.colouring().attribute) : QString());
-  task_->cancel();
+  job_->cancel();
   if (!exists && !cursor_.value().valid())
     return present(
         {{{Style::Aside,
            {{cursor_.hasStep() ? "Select a function, an attribute or an instruction." : ""}}}}});
   if (!cursor_.value().valid() && cursor_.colouring().kind == Colouring::Kind::Difference)
     return present(tellDifferences(cursor_));
-  task_->run(
-      cursor_.moduleIsLarge() || cursor_.functionIsLarge() ||
-          (cursor_.value().valid() && hasLongHistory(cursor_)),
+  cursor_.read(
+      *job_,
+      cursor_.computed().moduleIsLarge() || cursor_.computed().functionIsLarge() ||
+          ((cursor_.value().valid() || cursor_.colouring().kind == Colouring::Kind::Resource) &&
+           hasLongHistory(cursor_)),
       [at = cursor_.snapshot(), value = cursor_.value(),
        colouring = cursor_.colouring()](const Trace& trace) {
         if (value.valid())
-          return std::pair(explainValue(trace, at, value), Prose());
+          return Answer{explainValue(trace, at, value)};
+        if (colouring.kind == Colouring::Kind::Resource)
+          return Answer{explain::whyResource(trace, at.function, colouring.resource).prose};
         if (colouring.kind != Colouring::Kind::Attribute)
-          return std::pair(summarise(trace, at, colouring.kind == Colouring::Kind::Cost), Prose());
+          return Answer{summarise(trace, at, colouring.kind == Colouring::Kind::Cost)};
         auto answer = explain::whyAttribute(trace, at.step, at.function, colouring.attribute);
-        return std::pair(std::move(answer.prose), std::move(answer.states));
+        return Answer{std::move(answer.prose), std::move(answer.states), !answer.replay};
       },
-      [this](const std::pair<Prose, Prose>& answer) {
-        const auto& [prose, states] = answer;
+      [this](Answer answer) {
+        const auto [prose, states, notReplayed] = std::move(answer);
+        replay_->setEnabled(replay_->isEnabled() && !notReplayed);
         states_->setVisible(!states.paragraphs.empty());
         present(states_->isChecked() && !states_->isHidden() ? states : prose);
       });
@@ -229,7 +249,7 @@ void WhyPane::setReplaying(bool replaying) {
       explain::findPropagatingStep(cursor_.trace(), *rule, cursor_.function(), cursor_.step());
   if (pass.valid())
     cursor_.moveTo(pass);
-  task_->cancel();
+  job_->cancel();
   const explain::Replay replay(cursor_.trace(), pass.valid() ? stepBefore(pass) : cursor_.step(),
                                *rule);
   for (std::size_t round = 0; round <= std::min(replay.rounds().size(), mostRoundsPlayed);

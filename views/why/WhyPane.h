@@ -2,10 +2,10 @@
 // It also plays the attribute's propagation in the graph, round by round.
 #pragma once
 
-#include "views/shared/ElidedLabel.h"
-#include "views/shared/Pane.h"
-#include "views/shared/Task.h"
-#include "views/why/ProseView.h"
+#include "core/job/Job.h"
+#include "views/common/ElidedLabel.h"
+#include "views/common/Pane.h"
+#include "views/common/ProseView.h"
 
 #include <QTimer>
 
@@ -21,7 +21,7 @@ private:
   void setReplaying(bool replaying);
   void showRound(std::size_t round);
 
-  Task* task_ = new Task(cursor_, this);
+  job::Job* job_ = new job::Job(this);
   ProseView* text_;
   QToolButton* replay_;
   QToolButton* earlier_;

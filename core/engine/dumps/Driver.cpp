@@ -2,6 +2,7 @@
 
 #include "core/dump/MlirModule.h"
 #include "core/engine/Channel.h"
+#include "core/engine/dumps/Saved.h"
 #include "core/engine/dumps/Tool.h"
 #include "core/text/Lines.h"
 
@@ -15,6 +16,7 @@
 namespace lanescope::engine {
 namespace {
 
+using protocol::Source;
 using trace::Language;
 using Flags = std::vector<std::string>;
 constexpr auto nowhere = std::string::npos;
@@ -34,14 +36,16 @@ bool affordsWholeModules(std::string_view module, std::size_t passes) {
   return static_cast<double>(module.size()) * static_cast<double>(functions * passes) <= mostBytes;
 }
 
+bool hasUnnamedValue(std::string_view module) {
+  return std::ranges::any_of(text::splitLines(module), [](std::string_view line) {
+    return line.starts_with("  %") && line.size() > 3 &&
+           std::isdigit(static_cast<unsigned char>(line[3])) != 0;
+  });
+}
+
 Flags operator+(Flags flags, const Flags& more) {
   flags.insert(flags.end(), more.begin(), more.end());
   return flags;
-}
-
-std::string_view nameOfFlag(std::string_view flag) {
-  flag.remove_prefix(std::min(flag.find_first_not_of('-'), flag.size()));
-  return flag.substr(0, flag.find('='));
 }
 
 void readAll(int descriptor, const std::function<void(std::string_view)>& take) {
@@ -50,29 +54,35 @@ void readAll(int descriptor, const std::function<void(std::string_view)>& take) 
     take(std::string_view(buffer).substr(0, static_cast<std::size_t>(got)));
 }
 
+/// Those that make the legacy pass manager dump all that Recorder needs. `passes` are the flags
+/// that name passes, if any do.
+Flags legacyDumpFlags(std::string_view module, const Flags& passes = {}) {
+  // A dump before the pass that follows a region or loop pass shows what that one did.
+  std::string before = "-print-before=verify,lcssa-verification,amdgpu-annotate-uniform,mergeicmps";
+  for (const std::string& flag : passes)
+    before += ',' + std::string(plan::flagName(flag));
+  Flags flags{"-print-after-all", before};
+  if (affordsWholeModules(module, passes.empty() ? 200 : 4 * passes.size()))
+    flags.emplace_back("-print-module-scope");
+  return flags;
+}
+
 class Driver {
 public:
-  Driver(Request& request, trace::Writer& writer, dump::Recorder::Options options)
-      : request_(request), writer_(writer), options_(std::move(options)) {
-    // The tool's own flags for dumps would get in the way of ours.
-    std::erase_if(request.flags, [](const std::string& flag) {
-      const std::string_view name = nameOfFlag(flag);
-      return name.starts_with("print-after") || name.starts_with("print-before") ||
-             name == "print-changed" || name == "print-module-scope" ||
-             name == "filter-print-funcs" || name.starts_with("mlir-print-ir-");
-    });
-    for (std::string& sentence : request.skips.unmatched())
-      warn(sentence.substr(0, sentence.find(':')) + ": only the built-in engine can");
+  Driver(Task& task, trace::Writer& writer, dump::Recorder::Options options)
+      : task_(task), writer_(writer), options_(std::move(options)) {
+    task.flags = withoutDumpFlags(std::move(task.flags));
+    for (const std::string& sentence : Skips(task).unmatched("only the built-in engine can"))
+      warn(sentence);
   }
 
   void readLog() {
     options_.isLog = true;
-    options_.llvmMajor = 22;
-    writer_.setCompiler("a saved log");
+    writer_.setCompiler({"a saved log"});
     dump::Recorder recorder(writer_, options_);
     const sandbox::Descriptor file =
-        request_.file.empty() ? sandbox::Descriptor(dup(STDIN_FILENO), "cannot read the log")
-                              : sandbox::Descriptor::open(request_.file, O_RDONLY);
+        task_.file.empty() ? sandbox::Descriptor(dup(STDIN_FILENO), "cannot read the log")
+                           : sandbox::Descriptor::open(task_.file, O_RDONLY);
     readAll(file.get(), [&](std::string_view bytes) { recorder.feed(bytes); });
     recorder.flush();
     if (writer_.nextStep().value > 1 && !recorder.sawCode())
@@ -86,46 +96,51 @@ public:
 
   void run() {
     readAll(STDIN_FILENO, [this](std::string_view bytes) { input_ += bytes; });
-    const bool mlir = request_.drive == "mlir";
-    const bool llc = request_.drive == "llc" || request_.drive == "mir";
-    const Tool tool(request_, mlir  ? (request_.program.empty() ? "mlir-opt" : request_.program)
-                              : llc ? "llc"
-                                    : "opt");
-    writer_.setCompiler(tool.title());
-    options_.llvmMajor = tool.version().major;
+    const bool mlir = task_.source == Source::MlirOpt;
+    const bool llc = task_.source == Source::Llc || task_.source == Source::LlcOnMir;
+    const Tool tool(task_, mlir  ? (task_.program.empty() ? "mlir-opt" : task_.program)
+                           : llc ? "llc"
+                                 : "opt");
+    writer_.setCompiler({tool.title(), trace::Release::parse(tool.version().number)});
+    options_.compiler.major = static_cast<unsigned>(tool.version().major);
     if (mlir)
       return runMlirOpt(tool);
+    options_.rehearsal = llc ? nullptr : std::make_shared<dump::Rehearsal>();
     dump::Recorder recorder(writer_, options_);
     if (llc)
       return runLlc(tool, recorder);
     std::string result = runOpt(tool, recorder);
-    if (request_.lowering != Request::Lowering::None) {
-      request_.file.clear();
+    if (task_.lowering != plan::Lowering::None) {
+      task_.file.clear();
       input_ = result;
       recorder.enterBackEnd();
-      result = generate(Tool(request_, "llc"),
-                        only({"mtriple", "mcpu", "mattr", "fp-contract"}) +
-                            Flags{"-O" + std::to_string(request_.level)},
+      plan::Invocation target{.cpu = task_.cpu, .features = task_.features};
+      std::ranges::copy_if(task_.flags, std::back_inserter(target.flags), plan::steersBackEnd);
+      result = generate(Tool(task_, "llc"),
+                        only({"mtriple"}) + target.arguments() +
+                            Flags{"-O" + std::to_string(task_.level)},
                         result, recorder);
     }
     writer_.setResult(std::move(result));
   }
 
 private:
-  void warn(std::string text) {
+  void warn(const std::string& text) {
     if (warned_.insert(text).second)
-      writer_.add(trace::Diagnostic{trace::Severity::Warning, std::move(text)});
+      writer_.add(trace::Diagnostic{.severity = trace::Severity::Warning,
+                                    .text = text,
+                                    .topic = trace::topicOfLlvmMessage(text)});
   }
 
   Flags only(std::initializer_list<std::string_view> names) const {
     Flags flags;
-    std::ranges::copy_if(request_.flags, std::back_inserter(flags), [&](const std::string& flag) {
-      return std::ranges::count(names, nameOfFlag(flag)) > 0;
+    std::ranges::copy_if(task_.flags, std::back_inserter(flags), [&](const std::string& flag) {
+      return std::ranges::count(names, plan::flagName(flag)) > 0;
     });
     return flags;
   }
 
-  Flags source() const { return {request_.file.empty() ? "-" : request_.file}; }
+  Flags source() const { return {task_.file.empty() ? "-" : task_.file}; }
 
   /// Runs the tool for its output alone.
   std::string ask(const Tool& tool, const Flags& flags, std::string_view input) {
@@ -164,6 +179,29 @@ private:
            "metadata may show only at the next pass on the module");
   }
 
+  /// See dump::Rehearsal. Whatever goes wrong here is for the real run to report.
+  void rehearse(const Tool& tool, const Flags& flags, const std::string& module) {
+    constexpr std::size_t largest = 1 << 20;
+    if (module.size() > largest || !hasUnnamedValue(module))
+      return;
+    const Tool::Result named =
+        tool.run({"-S", "-passes=instnamer"}, module, [](std::string_view) {});
+    if (!named.exit.succeeded())
+      return;
+    trace::Writer unheard;
+    dump::Recorder recorder(unheard, options_);
+    try {
+      recorder.setState(Language::Llvm, named.output);
+      tool.run(flags + Flags{"-disable-output"}, named.output, [&](std::string_view bytes) {
+        recorder.feed(bytes);
+        unheard.take();
+      });
+      recorder.flush();
+    } catch (const dump::DumpError&) {
+      return;
+    }
+  }
+
   std::string runOpt(const Tool& tool, dump::Recorder& recorder) {
     const std::string module =
         ask(tool,
@@ -174,14 +212,17 @@ private:
     const Flags pipeline = only({"passes"});
     const std::string passes = pipeline.empty() ? "" : pipeline.back();
     Flags dumps{"-print-changed", "-print-before-changed"};
-    if (request_.drive == "legacy")
-      dumps = legacyDumpFlags(module, request_.flags);
+    if (task_.source == Source::LegacyOpt)
+      dumps = legacyDumpFlags(module, task_.flags);
     else if (affordsWholeModules(module,
                                  2 * (countOf(passes, ",") + 1 + 100 * countOf(passes, "<O"))))
       dumps.emplace_back("-print-module-scope");
     warnOfScope(dumps);
+    if (!passes.empty())
+      rehearse(tool, task_.flags + dumps, module);
+    options_.rehearsal->end();
     std::string result =
-        record(tool, request_.flags + dumps + Flags{"-S"} + source(), input_, recorder);
+        record(tool, task_.flags + dumps + Flags{"-S"} + source(), input_, recorder);
     if (const std::size_t start = result.find("; ModuleID"); start != nowhere)
       recorder.setState(Language::Llvm, result.substr(start));
     recorder.flush();
@@ -193,10 +234,10 @@ private:
     Flags dumps = legacyDumpFlags(module);
     // Under the new pass manager, the module that a machine pass would dump is the IR.
     if (std::ranges::any_of(flags, [](const std::string& flag) {
-          return nameOfFlag(flag) == "passes" || nameOfFlag(flag) == "enable-new-pm";
+          return plan::flagName(flag) == "passes" || plan::flagName(flag) == "enable-new-pm";
         }))
       std::erase(dumps, "-print-module-scope");
-    else if (request_.drive != "mir")
+    else if (task_.source != Source::LlcOnMir)
       warnOfScope(dumps);
     std::string output = record(llc, flags + dumps + Flags{"-o", "-"} + source(), input_, recorder);
     if (!output.empty() && !output.starts_with("---")) // Unless llc stopped early, and wrote MIR.
@@ -207,8 +248,8 @@ private:
   void runLlc(const Tool& llc, dump::Recorder& recorder) {
     Flags target = only({"mtriple", "mcpu", "mattr"});
     std::string module;
-    if (request_.drive == "mir") {
-      request_.flags.emplace_back("-x=mir");
+    if (task_.source == Source::LlcOnMir) {
+      task_.flags.emplace_back("-x=mir");
       // llc shows machine functions only around a pass, and this one changes nothing.
       const Tool::Result shown =
           llc.run(only({"mtriple", "mcpu", "mattr", "march", "x"}) +
@@ -219,11 +260,16 @@ private:
     } else {
       for (const std::string& flag : only({"mtriple"}).empty() ? only({"march"}) : Flags())
         target.push_back("-mtriple" + flag.substr(flag.find('=')));
-      module = ask(Tool(request_, "opt"), target + Flags{"-S"} + source(), input_);
-      recorder.setState(Language::Llvm, module);
+      try {
+        module = ask(Tool(task_, "opt"), target + Flags{"-S"} + source(), input_);
+        recorder.setState(Language::Llvm, module);
+      } catch (const ToolFailure&) {
+        // opt only prints the input for us. What is wrong with that is for llc to say.
+        module = input_;
+      }
     }
     recorder.enterBackEnd();
-    writer_.setResult(generate(llc, request_.flags, module, recorder));
+    writer_.setResult(generate(llc, task_.flags, module, recorder));
   }
 
   /// A binary takes the vendor's tools, which a confined run cannot start.
@@ -233,18 +279,18 @@ private:
     const auto namesVendor = [](const std::string& text) {
       return text.find("nvvm") != nowhere || text.find("rocdl") != nowhere;
     };
-    if (!namesVendor(input_) && std::ranges::none_of(request_.flags, namesVendor))
+    if (!namesVendor(input_) && std::ranges::none_of(task_.flags, namesVendor))
       return;
-    for (std::string& flag : request_.flags)
+    for (std::string& flag : task_.flags)
       if (std::smatch found;
-          request_.confined && flag.size() < 4096 && std::regex_search(flag, found, pass)) {
+          task_.confined && flag.size() < 4096 && std::regex_search(flag, found, pass)) {
         const std::string option =
             found[1].str().ends_with("binary") ? "format=isa" : "cubin-format=isa";
         const std::string options =
             std::regex_replace(found[4].str(), std::regex("(cubin-)?format=(fat)?bin(ary)?"), "");
         if (options.find("format=") != nowhere)
           continue;
-        const bool textual = nameOfFlag(flag) == "pass-pipeline";
+        const bool textual = plan::flagName(flag) == "pass-pipeline";
         flag = found.prefix().str() + found[1].str() + (textual ? "{" : "=" + found[3].str()) +
                option + ' ' + options + (textual && found[3].length() == 0 ? "}" : "") +
                found.suffix().str();
@@ -258,8 +304,9 @@ private:
     constexpr std::string_view marker = "// -----";
     if (only({"split-input-file"}).empty())
       return {input_};
-    std::erase_if(request_.flags,
-                  [](const std::string& flag) { return nameOfFlag(flag) == "split-input-file"; });
+    std::erase_if(task_.flags, [](const std::string& flag) {
+      return plan::flagName(flag) == "split-input-file";
+    });
     std::vector<std::string> all;
     for (std::size_t start = 0, end = 0; start <= input_.size(); start = end + marker.size()) {
       end = std::min(input_.find(marker, start), input_.size());
@@ -272,20 +319,20 @@ private:
           static_cast<int>(std::min(chunk.find_first_not_of('\n'), chunk.size())) + 1,
           chunk.empty() ? "" : chunk.substr(name, chunk.find_first_of("( {:\n", name) - name)});
     }
-    request_.file.clear();
+    task_.file.clear();
     return all;
   }
 
   void runMlirOpt(const Tool& tool) {
     stopAtAssembly();
-    const Flags whole = request_.flags + source();
+    const Flags whole = task_.flags + source();
     const std::vector<std::string> all = chunks();
     const Flags reading = only({"allow-unregistered-dialect", "load-dialect-plugin",
                                 "no-implicit-module", "irdl-file"}) +
                           source();
     std::string result;
     for (int number = 1; number <= std::ssize(all); ++number) {
-      if (request_.chunk > 0 && number != std::min<std::ptrdiff_t>(request_.chunk, std::ssize(all)))
+      if (task_.chunk > 0 && number != std::min<std::ptrdiff_t>(task_.chunk, std::ssize(all)))
         continue;
       const std::string& chunk = all[static_cast<std::size_t>(number) - 1];
       options_.module.chunk = all.size() > 1 ? number : 0;
@@ -302,13 +349,13 @@ private:
         if (only({"verify-diagnostics"}).empty()) // Otherwise the test may expect that.
           throw;
       }
-      const std::string output = record(tool, request_.flags + dumps + source(), chunk, recorder);
-      result += (number > 1 && request_.chunk == 0 ? "// -----\n" : "") + output;
-      if (request_.lowering != Request::Lowering::None && recorder.hasModule())
+      const std::string output = record(tool, task_.flags + dumps + source(), chunk, recorder);
+      result += (number > 1 && task_.chunk == 0 ? "// -----\n" : "") + output;
+      if (task_.lowering != plan::Lowering::None && recorder.hasModule())
         addEmbedded(output, recorder.module());
     }
     // The chunks came on standard input, so their locations lack the file's name.
-    if (all.size() > 1 && request_.chunk == 0)
+    if (all.size() > 1 && task_.chunk == 0)
       result = tool.run(whole, input_, [](std::string_view) {}).output;
     writer_.setResult(std::move(result));
   }
@@ -323,7 +370,7 @@ private:
     }
   }
 
-  Request& request_;
+  Task& task_;
   trace::Writer& writer_;
   dump::Recorder::Options options_;
   std::string input_;
@@ -332,31 +379,36 @@ private:
 
 } // namespace
 
-Flags legacyDumpFlags(std::string_view module, const Flags& passes) {
-  // A dump before the pass that follows a region or loop pass shows what that one did.
-  std::string before = "-print-before=verify,lcssa-verification,amdgpu-annotate-uniform,mergeicmps";
-  for (const std::string& flag : passes)
-    before += ',' + std::string(nameOfFlag(flag));
-  Flags flags{"-print-after-all", before};
-  if (affordsWholeModules(module, passes.empty() ? 200 : 4 * passes.size()))
-    flags.emplace_back("-print-module-scope");
+Flags withoutDumpFlags(Flags flags) {
+  std::erase_if(flags, [](const std::string& flag) {
+    const std::string_view name = plan::flagName(flag);
+    return name.starts_with("print-after") || name.starts_with("print-before") ||
+           name == "print-changed" || name == "print-module-scope" ||
+           name == "filter-print-funcs" || name.starts_with("mlir-print-ir-");
+  });
   return flags;
 }
 
-int recordDumps(Request& request, const decltype(dump::Recorder::Options::nameOf)& nameOf) {
+int recordDumps(Task& task, const dump::Compiler& compiler) {
   Channel channel(STDOUT_FILENO);
+  if (task.handover)
+    channel.writer().takePart(*task.handover);
   int status = 1;
   try {
-    Driver driver(
-        request, channel.writer(),
-        {.module = {.name = request.inputName, .triple = request.triple}, .nameOf = nameOf});
-    request.drive == "log" ? driver.readLog() : driver.run();
+    const dump::Recorder::Options options{{.name = task.inputName, .triple = task.triple},
+                                          compiler};
+    if (task.source == Source::Files)
+      recordSaved(task, channel.writer(), options);
+    else if (Driver driver(task, channel.writer(), options); task.source == Source::Log)
+      driver.readLog();
+    else
+      driver.run();
     status = 0;
   } catch (const ToolFailure& failure) {
     std::cerr << failure.what() << '\n';
-    status = failure.crashed ? toolCrashed : 1;
+    status = failure.crashed ? protocol::toolCrashed : 1;
   } catch (const dump::DumpError& error) {
-    std::cerr << (request.drive == "log"
+    std::cerr << (task.source == Source::Log
                       ? "<stdin>:" + std::to_string(error.line) + ":1: error: cannot read the log: "
                       : "error: cannot read line " + std::to_string(error.line) +
                             " of the tool's dumps: ")

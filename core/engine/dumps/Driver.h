@@ -3,16 +3,14 @@
 #pragma once
 
 #include "core/dump/Recorder.h"
-#include "core/engine/Request.h"
+#include "core/engine/Serve.h"
 
 namespace lanescope::engine {
 
-/// Returns an exit status.
-int recordDumps(Request& request, const decltype(dump::Recorder::Options::nameOf)& nameOf);
+/// Returns an exit status. A log is taken to be of the version in `compiler`.
+int recordDumps(Task& task, const dump::Compiler& compiler);
 
-/// The flags that make the legacy pass manager dump all that Recorder needs. `passes` are the
-/// flags that name passes, if any do.
-std::vector<std::string> legacyDumpFlags(std::string_view module,
-                                         const std::vector<std::string>& passes = {});
+/// A tool's own flags for dumps would get in the way of the recording.
+std::vector<std::string> withoutDumpFlags(std::vector<std::string> flags);
 
 } // namespace lanescope::engine

@@ -27,9 +27,9 @@ std::string placeOfCrash(const std::string& said) {
 
 } // namespace
 
-Tool::Tool(const Request& request, const std::string& name) : request_(request) {
-  constexpr int oldest = 19;
-  const toolchain::Toolchain tools{request.toolchain};
+Tool::Tool(const Task& task, const std::string& name) : task_(task) {
+
+  const toolchain::Toolchain tools{task.toolchain};
   path_ = tools.find(name);
   if (path_.empty())
     throw ToolFailure("error: there is no " + name + " in " + tools.bin().string() +
@@ -42,7 +42,7 @@ Tool::Tool(const Request& request, const std::string& name) : request_(request) 
     if (path_.filename() == "mlir-opt" || !path_.filename().string().ends_with("-opt"))
       throw ToolFailure(std::string("error: ") + error.what(), false);
   }
-  if (version_.major > 0 && version_.major < oldest)
+  if (version_.major > 0 && version_.major < toolchain::ToolVersion::oldestSupported)
     throw ToolFailure("error: " + path_.string() + " --version says LLVM " + version_.number +
                           ", which is too old. Lanescope reads the dumps of LLVM 19 and later",
                       false);
@@ -57,11 +57,11 @@ Tool::Result Tool::run(std::vector<std::string> flags, std::string_view input,
   flags.insert(flags.begin(), path_);
   sandbox::Command command{
       .words = std::move(flags),
-      .confined = request_.confined && toolchain::Toolchain{request_.toolchain}.canConfine(path_),
-      .plugins = request_.plugins ? sandbox::Plugins::Allowed : sandbox::Plugins::Refused};
+      .confined = task_.confined && toolchain::Toolchain{task_.toolchain}.canConfine(path_),
+      .plugins = task_.plugins ? sandbox::Plugins::Allowed : sandbox::Plugins::Refused};
   // What a script is made to write by a relative name then lands where it does no harm.
   std::optional<sandbox::Scratch> scratch;
-  if (request_.confined && !command.confined && !request_.plugins)
+  if (task_.confined && !command.confined && !task_.plugins)
     command.folder = scratch.emplace().path();
   std::array<int, 2> ends{-1, -1};
   std::ignore = pipe2(ends.data(), O_CLOEXEC);
@@ -76,11 +76,11 @@ Tool::Result Tool::run(std::vector<std::string> flags, std::string_view input,
   };
   std::string buffer(1 << 20, '\0');
   for (pollfd ready{errors.get(), POLLIN, 0};;) {
-    if (poll(&ready, 1, 1000 * request_.patience) == 0)
-      return finish({Exit::Kind::TimedOut, request_.patience});
+    if (poll(&ready, 1, 1000 * task_.patienceSeconds) == 0)
+      return finish({Exit::Kind::TimedOut, task_.patienceSeconds});
     const ssize_t got = read(errors.get(), buffer.data(), buffer.size());
     if (got <= 0)
-      return finish(child.wait(std::chrono::seconds(request_.patience)));
+      return finish(child.wait(std::chrono::seconds(task_.patienceSeconds)));
     hear(std::string_view(buffer).substr(0, static_cast<std::size_t>(got)));
     // LLVM writes its dumps a word at a time, and waking for each would take longer than they do.
     constexpr ssize_t little = 1 << 14;
@@ -98,8 +98,8 @@ void Tool::check(const Result& result, std::string said) const {
   };
   replace(path_.string() + ": error: " + path_.string() + ": ", "");
   replace(path_.string() + ": ", "");
-  if (!request_.file.empty())
-    replace(request_.file + ':', "<stdin>:");
+  if (!task_.file.empty())
+    replace(task_.file + ':', "<stdin>:");
   const bool refused = result.exit.kind == Exit::Kind::Refused;
   const bool ownWords = result.exit.kind == Exit::Kind::Exited && !text::trim(said).empty();
   const std::string ending = path_.filename().string() + ' ' + result.exit.describe() +

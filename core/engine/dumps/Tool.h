@@ -1,7 +1,7 @@
 // One of a toolchain's programs, run with its standard error read as it comes.
 #pragma once
 
-#include "core/engine/Request.h"
+#include "core/engine/Serve.h"
 #include "core/sandbox/Child.h"
 #include "core/sandbox/Scratch.h"
 #include "core/toolchain/Toolchain.h"
@@ -20,7 +20,7 @@ struct ToolFailure : std::runtime_error {
 class Tool {
 public:
   /// Throws ToolFailure if it is missing, too old or does not answer.
-  Tool(const Request& request, const std::string& name);
+  Tool(const Task& task, const std::string& name);
 
   const toolchain::ToolVersion& version() const { return version_; }
   /// Such as "LLVM 19.1.7, /usr/lib/llvm-19/bin/opt".
@@ -31,7 +31,7 @@ public:
     std::string output;
     std::string command;
   };
-  /// It is stopped if it writes nothing to standard error for the request's patience.
+  /// It is stopped if it writes nothing to standard error for the task's patience.
   Result run(std::vector<std::string> flags, std::string_view input,
              const std::function<void(std::string_view)>& hear) const;
 
@@ -39,7 +39,7 @@ public:
   void check(const Result& result, std::string said) const;
 
 private:
-  const Request& request_;
+  const Task& task_;
   std::filesystem::path path_;
   toolchain::ToolVersion version_;
 };

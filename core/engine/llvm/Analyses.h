@@ -31,7 +31,4 @@ private:
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 
-/// Runs `work` and lives through its crash or fatal error. Returns what went wrong, if anything.
-std::optional<std::string> attempt(llvm::function_ref<void()> work);
-
 } // namespace lanescope::engine

@@ -1,5 +1,10 @@
 #include "core/engine/llvm/Catalog.h"
 
+#include "core/engine/llvm/Expressions.h"
+#include "core/engine/llvm/Subtarget.h"
+#include "core/engine/llvm/internals/Members.h"
+
+#include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -14,23 +19,10 @@ namespace {
 
 using namespace llvm;
 
-// `opt -print-passes` leaves out a target's own passes. The only list that has them is a private
-// member of the instrumentation, which an explicit instantiation is allowed to name.
-using PassNameTable = DenseMap<StringRef, std::string>;
-const PassNameTable& passNameTable(const PassInstrumentationCallbacks& callbacks);
-template <PassNameTable PassInstrumentationCallbacks::* Member>
-struct PassNameAccess {
-  friend const PassNameTable& passNameTable(const PassInstrumentationCallbacks& callbacks) {
-    return callbacks.*Member;
-  }
-};
-template struct PassNameAccess<&PassInstrumentationCallbacks::ClassToPassName>;
-
 std::set<std::string> candidateNames(PassBuilder& builder,
                                      PassInstrumentationCallbacks& callbacks) {
   std::set<std::string> names;
-  callbacks.getPassNameForClassName(""); // Fills the table.
-  for (const auto& entry : passNameTable(callbacks))
+  for (const auto& entry : internals::passNamesOf(callbacks))
     names.insert(entry.second);
 
   // The table has one name for each class, so aliases come from the printed list.
@@ -53,8 +45,7 @@ bool takes(PassBuilder& builder, const std::string& name) {
   });
 }
 
-} // namespace
-
+/// The name that a pipeline gives a pass of that class, or else the class.
 std::string nameOfPass(const std::string& passClass, const std::string& tripleName) {
   static std::map<std::string, std::map<std::string, std::string>> byTriple;
   const auto [entry, fresh] = byTriple.try_emplace(tripleName);
@@ -68,17 +59,23 @@ std::string nameOfPass(const std::string& passClass, const std::string& tripleNa
         target ? target->createTargetMachine(triple, "", "", {}, {}) : nullptr);
     PassInstrumentationCallbacks callbacks;
     const PassBuilder builder(machine.get(), {}, std::nullopt, &callbacks);
-    callbacks.getPassNameForClassName(""); // Fills the table.
     entry->second = {
         {"StructurizeCFGPass", "structurizecfg"}}; // The table has another class for it.
-    for (const auto& [each, name] : passNameTable(callbacks))
+    for (const auto& [each, name] : internals::passNamesOf(callbacks))
       entry->second.emplace(each, name);
   }
   const auto found = entry->second.find(passClass);
   return found == entry->second.end() ? passClass : found->second;
 }
 
-int printCatalog(const std::string& tripleName) {
+} // namespace
+
+dump::Compiler ownCompiler() {
+  return {LLVM_VERSION_MAJOR, nameOfPass, describeCpu, evaluate};
+}
+
+protocol::Catalog catalogOf(const std::string& tripleName) {
+  protocol::Catalog catalog;
   InitializeAllTargets();
   InitializeAllTargetMCs();
   const Triple triple(Triple::normalize(tripleName));
@@ -91,12 +88,12 @@ int printCatalog(const std::string& tripleName) {
   PassBuilder builder(machine.get(), {}, std::nullopt, &callbacks);
   for (const std::string& name : candidateNames(builder, callbacks))
     if (takes(builder, name))
-      outs() << "pass " << name << '\n';
+      catalog.passes.push_back(name);
   if (machine)
     for (const SubtargetSubTypeKV& cpu :
          machine->getMCSubtargetInfo()->getAllProcessorDescriptions())
-      outs() << "cpu " << cpu.Key << '\n';
-  return 0;
+      catalog.cpus.emplace_back(cpu.Key);
+  return catalog;
 }
 
 } // namespace lanescope::engine

@@ -1,15 +1,14 @@
-// The names that a user can type for a target.
+// What our own LLVM knows by name.
 #pragma once
 
-#include <string>
+#include "core/dump/Compiler.h"
+#include "core/protocol/Protocol.h"
 
 namespace lanescope::engine {
 
-/// Prints a line `pass NAME` for each pass that a pipeline takes with this triple, and `cpu NAME`
-/// for each of its CPUs. Returns an exit status.
-int printCatalog(const std::string& triple);
+/// The passes that a pipeline takes with this triple, and its CPUs.
+protocol::Catalog catalogOf(const std::string& triple);
 
-/// The name that a pipeline gives a pass of that class, or else the class.
-std::string nameOfPass(const std::string& passClass, const std::string& triple);
+dump::Compiler ownCompiler();
 
 } // namespace lanescope::engine

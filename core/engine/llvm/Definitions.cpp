@@ -10,6 +10,10 @@ namespace lanescope::engine {
 using namespace llvm;
 
 Shape::Shape(std::string_view text) {
+  if (text.find('!') == std::string_view::npos) {
+    hash = xxh3_64bits(StringRef(text));
+    return;
+  }
   std::string blanked;
   blanked.reserve(text.size());
   text::respellReferences(text, blanked,

@@ -1,41 +1,27 @@
 #include "core/engine/llvm/Fingerprint.h"
 
+#include "core/engine/llvm/Mixer.h"
+#include "core/engine/llvm/internals/Members.h"
+
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/xxhash.h>
-
-#include <bit>
 
 namespace lanescope::engine {
 namespace {
 
 using namespace llvm;
 
-/// One word holds an instruction's alignment, predicate, ordering, volatility, tail-call kind and
-/// calling convention. Reading it whole also covers what a later LLVM adds there.
-struct SubclassData : Value {
-  static unsigned of(const Value& value) {
-    return (value.*&SubclassData::getSubclassDataFromValue)();
-  }
-};
-
-class Hasher {
+class Hasher : public Mixer {
 public:
   /// A metadata node is not among a global's users, so it must notice a rename by itself.
   explicit Hasher(bool withGlobalNames = false) : withGlobalNames_(withGlobalNames) {}
 
-  Fingerprint result() const { return state_; }
-
-  template <typename... T>
-  void add(const T&... values) {
-    (addOne(values), ...);
-  }
-
-  void outline(const GlobalValue& global) {
+  void declaration(const GlobalValue& global) {
     add(global.getName(), global.getValueType(), global.getType(), global.getLinkage(),
         global.getVisibility(), global.getUnnamedAddr(), global.getDLLStorageClass(),
         global.getThreadLocalMode(), global.isDSOLocal(), global.getPartition());
@@ -59,41 +45,63 @@ public:
       add(encode(function->getAlign()), function->getCallingConv(),
           function->getAttributes().getRawPointer(),
           function->hasGC() ? StringRef(function->getGC()) : StringRef());
-      if (!function->empty() && !function->front().empty())
-        add(&function->front().front(), function->front().front().getOpcode());
     }
   }
 
-  void body(const Function& function) {
+  void outline(const GlobalValue& global) {
+    declaration(global);
+    if (const auto* function = dyn_cast<Function>(&global);
+        function && !function->empty() && !function->front().empty())
+      add(&function->front().front(), function->front().front().getOpcode());
+  }
+
+  void arguments(const Function& function) {
     for (const Argument& argument : function.args())
       name(argument);
-    for (const BasicBlock& block : function) {
-      add(&block);
-      name(block);
-      for (const BasicBlock* predecessor : predecessors(&block))
-        add(predecessor); // Their order shows in the "preds" comment.
-      for (const Instruction& each : block)
-        instruction(each);
-    }
+  }
+
+  void body(const Function& function, std::vector<Fingerprint>& blocks) {
+    arguments(function);
+    for (const BasicBlock& each : function)
+      add(blocks.emplace_back(apart([&] { block(each); })));
+  }
+
+  void block(const BasicBlock& block) {
+    add(&block);
+    name(block);
+    for (const BasicBlock* predecessor : predecessors(&block))
+      add(predecessor); // Their order shows in the "preds" comment.
+    for (const Instruction& each : block)
+      instruction(each);
   }
 
   /// A constant with operands can be rewritten in place, or freed and its address used again.
   void value(const Value* value) {
     add(value);
-    if (!value || isa<Instruction>(value))
-      return;
+    if (value && isa<Constant, MetadataAsValue>(value) && !isa<ConstantInt>(value))
+      content(value);
+  }
+
+  void content(const Value* value) {
     if (const auto* wrapped = dyn_cast<MetadataAsValue>(value))
       return metadata(wrapped->getMetadata());
     if (isa<GlobalValue>(value))
       return withGlobalNames_ ? name(*value) : void();
     if (const auto* data = dyn_cast<ConstantDataSequential>(value))
       return add(data->getType(), data->getRawDataValues());
-    const auto* constant = dyn_cast<Constant>(value);
-    if (!constant || constant->getNumOperands() == 0 || !seen_.insert(constant).second)
+    const auto* constant = cast<Constant>(value);
+    if (constant->getNumOperands() == 0)
       return;
-    add(constant->getType(), SubclassData::of(*constant), constant->getRawSubclassOptionalData());
-    for (const Use& operand : constant->operands())
-      this->value(operand.get());
+    if (!constants_.contains(constant)) {
+      const Fingerprint print = apart([&] {
+        add(constant->getType(), internals::subclassData(*constant),
+            constant->getRawSubclassOptionalData());
+        for (const Use& operand : constant->operands())
+          this->value(operand.get());
+      });
+      constants_[constant] = print;
+    }
+    add(constants_.at(constant));
   }
 
   void metadata(const Metadata* data) {
@@ -106,19 +114,6 @@ public:
   }
 
 private:
-  template <typename T>
-  void addOne(const T& value) {
-    std::uint64_t word = 0;
-    if constexpr (std::is_same_v<T, StringRef>)
-      word = value.empty() ? 0 : xxh3_64bits(value);
-    else if constexpr (std::is_pointer_v<T>)
-      word = std::bit_cast<std::uintptr_t>(value);
-    else
-      word = static_cast<std::uint64_t>(value);
-    constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15;
-    state_ = (std::rotl(state_, 29) ^ word) * goldenRatio;
-  }
-
   void name(const Value& value) { add(value.hasName() ? value.getName() : StringRef()); }
 
   template <typename Owner>
@@ -134,7 +129,7 @@ private:
   void instruction(const Instruction& inst) {
     add(&inst, inst.getType(),
         std::uint64_t{inst.getOpcode()} << 32 | inst.getRawSubclassOptionalData() << 16 |
-            SubclassData::of(inst));
+            internals::subclassData(inst));
     name(inst);
     for (const Use& operand : inst.operands())
       value(operand.get());
@@ -183,26 +178,47 @@ private:
   }
 
   bool withGlobalNames_;
-  std::uint64_t state_ = 1;
-  SmallPtrSet<const Constant*, 16> seen_;
+
+  SmallDenseMap<const Constant*, Fingerprint> constants_;
   SmallVector<std::pair<unsigned, MDNode*>, 8> attached_;
 };
 
 } // namespace
 
-Fingerprint fingerprint(const GlobalValue& global) {
+Fingerprint fingerprint(const GlobalValue& global, std::vector<Fingerprint>& blocks) {
+  blocks.clear();
   Hasher hasher;
   hasher.outline(global);
   for (const Use& operand : global.operands())
     hasher.value(operand.get());
   if (const auto* function = dyn_cast<Function>(&global))
-    hasher.body(*function);
+    hasher.body(*function, blocks);
   return hasher.result();
 }
 
 Fingerprint outlineFingerprint(const GlobalValue& global) {
   Hasher hasher;
   hasher.outline(global);
+  return hasher.result();
+}
+
+Fingerprint fingerprint(const Loop& loop) {
+  Hasher hasher;
+  hasher.outline(*loop.getHeader()->getParent());
+  SmallVector<BasicBlock*> around(predecessors(loop.getHeader()));
+  erase_if(around, [&](const BasicBlock* block) { return loop.contains(block); });
+  loop.getUniqueExitBlocks(around);
+  for (const BasicBlock* block : concat<BasicBlock* const>(loop.blocks(), around))
+    hasher.block(*block);
+  return hasher.result();
+}
+
+Fingerprint signatureFingerprint(const Function& function) {
+  Hasher hasher;
+  hasher.declaration(function);
+  hasher.arguments(function);
+  for (const Use& operand : function.operands())
+    hasher.value(operand.get());
   return hasher.result();
 }
 

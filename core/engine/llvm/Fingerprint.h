@@ -6,9 +6,13 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 namespace llvm {
+
+class Function;
 class GlobalValue;
+class Loop;
 class MDNode;
 class NamedMDNode;
 } // namespace llvm
@@ -17,11 +21,19 @@ namespace lanescope::engine {
 
 using Fingerprint = std::uint64_t;
 
-/// Leaves out the names of the globals that it uses, and the content of its metadata nodes.
-Fingerprint fingerprint(const llvm::GlobalValue& global);
+/// Leaves out the names of the globals that it uses, and the content of its metadata nodes. That of
+/// each block, which leaves out the names and types of its operands, is put in `blocks`.
+Fingerprint fingerprint(const llvm::GlobalValue& global, std::vector<Fingerprint>& blocks);
 /// In constant time: what a pass may do to a global that its own function merely uses, which is to
 /// change its attributes or alignment, or to empty it.
 Fingerprint outlineFingerprint(const llvm::GlobalValue& global);
+/// What a loop pass may touch: the loop, the blocks that lead into and out of it, and the outline
+/// of its function.
+Fingerprint fingerprint(const llvm::Loop& loop);
+
+/// What shows in a function's first line.
+Fingerprint signatureFingerprint(const llvm::Function& function);
+
 /// Leaves out the content of the nodes among its operands.
 Fingerprint fingerprint(const llvm::MDNode& node);
 Fingerprint fingerprint(const llvm::NamedMDNode& list);

@@ -41,4 +41,12 @@ std::vector<trace::InstructionId> InstructionIds::of(const Function& function,
   return ids;
 }
 
+void InstructionIds::adopt(const Function& function, ArrayRef<trace::InstructionId> ids) {
+  for (const auto& [inst, id] : zip(instructions(function), ids)) {
+    ids_.insert({&inst, id});
+    inUse_.resize(std::max(inUse_.size(), std::size_t{id.value} + 1));
+    inUse_[id.value] = true;
+  }
+}
+
 } // namespace lanescope::engine

@@ -19,6 +19,11 @@ public:
   std::vector<trace::InstructionId> of(const llvm::Function& function,
                                        std::vector<trace::InstructionId>* inherited = nullptr);
 
+  /// Not valid for one that of() has not seen.
+  trace::InstructionId of(const llvm::Instruction& inst) const { return ids_.lookup(&inst); }
+  /// For a copy of the function that had them.
+  void adopt(const llvm::Function& function, llvm::ArrayRef<trace::InstructionId> ids);
+
 private:
   struct Watch : llvm::ValueMapConfig<const llvm::Value*> {
     static constexpr bool FollowRAUW = false; // NOLINT(readability-identifier-naming): LLVM's name

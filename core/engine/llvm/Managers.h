@@ -6,13 +6,16 @@
 namespace lanescope::engine {
 
 struct Managers {
-  explicit Managers(llvm::TargetMachine* machine, const llvm::PipelineTuningOptions& tuning = {})
+  explicit Managers(llvm::TargetMachine* machine, const llvm::PipelineTuningOptions& tuning = {},
+                    llvm::MachineFunctionAnalysisManager* onMachineCode = nullptr)
       : builder(machine, tuning, std::nullopt, &callbacks) {
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(sccs);
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, sccs, modules);
+    if (onMachineCode)
+      builder.registerMachineFunctionAnalyses(*onMachineCode);
+    builder.crossRegisterProxies(loops, functions, sccs, modules, onMachineCode);
   }
 
   llvm::PassInstrumentationCallbacks callbacks;

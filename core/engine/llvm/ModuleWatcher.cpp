@@ -26,10 +26,9 @@ using ElementOf = std::remove_cvref_t<decltype(*std::declval<List>().begin())>;
 
 } // namespace
 
-ModuleWatcher::Symbol::Symbol(ModuleWatcher& watcher, SymbolKind kind)
-    : watcher(watcher), kind(kind), state{.step = trace::StepIndex(0),
-                                          .module = watcher.id_,
-                                          .symbol = watcher.writer_.newSymbol()} {}
+ModuleWatcher::Symbol::Symbol(ModuleWatcher& watcher, SymbolKind kind, trace::SymbolId id)
+    : watcher(watcher), kind(kind),
+      state{.step = trace::StepIndex(0), .module = watcher.id_, .symbol = id} {}
 
 void ModuleWatcher::Symbol::follow(const GlobalValue* global) {
   if (getValPtr())
@@ -46,28 +45,25 @@ void ModuleWatcher::Symbol::deleted() {
 }
 
 ModuleWatcher::ModuleWatcher(Module& module, trace::ModuleId id, trace::Writer& writer,
-                             Transcript& transcript, std::unique_ptr<TargetMachine> machine)
+                             Transcript& transcript, std::unique_ptr<TargetMachine> machine,
+                             ArrayRef<Legacy> legacies)
     : module_(module), id_(id), writer_(writer),
-      snapshots_(module, writer, transcript, std::move(machine),
-                 [this](const GlobalValue& global) { return symbolOf(global); }),
-      header_(&addSymbol(SymbolKind::Header)) {}
+      versions_(module, writer, transcript, std::move(machine),
+                [this](const GlobalValue& global) { return symbolOf(global); }) {
+  if (legacies.empty())
+    header_ = &addSymbol(SymbolKind::Header);
+  else
+    inherit(legacies);
+}
 
-ModuleWatcher::Symbol& ModuleWatcher::addSymbol(SymbolKind kind) {
-  Symbol& symbol = symbols_.emplace_back(*this, kind);
+ModuleWatcher::Symbol& ModuleWatcher::addSymbol(SymbolKind kind, StringRef name) {
+  Symbol& symbol = symbols_.emplace_back(*this, kind, writer_.newSymbol(name));
   byId_[symbol.state.symbol.value] = &symbol;
   return symbol;
 }
 
 trace::SymbolId ModuleWatcher::symbolOf(const GlobalValue& global) {
   return watch(global).state.symbol;
-}
-
-std::vector<trace::Change> ModuleWatcher::states() const {
-  std::vector<trace::Change> present;
-  for (const Symbol& symbol : symbols_)
-    if (symbol.state.version.valid())
-      present.push_back(symbol.state);
-  return present;
 }
 
 ModuleWatcher::Symbol& ModuleWatcher::watch(const GlobalValue& global) {
@@ -78,7 +74,7 @@ ModuleWatcher::Symbol& ModuleWatcher::watch(const GlobalValue& global) {
   Symbol* symbol = global.hasName() ? byName_.lookup(global.getName()) : nullptr;
   const GlobalValue* husk = symbol ? symbol->global() : nullptr;
   if (!symbol || symbol->kind != kindOf(global) || (husk && husk->hasName())) {
-    symbol = &addSymbol(kindOf(global));
+    symbol = &addSymbol(kindOf(global), global.getName());
     husk = nullptr;
   }
   symbol->follow(&global);
@@ -134,16 +130,56 @@ void ModuleWatcher::touch(Symbol& symbol, bool visible) {
   symbol.state.visible = symbol.state.visible || visible;
 }
 
-void ModuleWatcher::update(Symbol& symbol, Snapshot snapshot) {
-  if (snapshot.version == symbol.state.version)
+void ModuleWatcher::update(Symbol& symbol, StoredVersion stored) {
+  symbol.draft = stored.draft;
+  if (stored.version == symbol.state.version)
     return;
-  const bool cameOrWent = !snapshot.version.valid() || !symbol.state.version.valid();
-  touch(symbol, cameOrWent || !snapshots_.definitions().readTheSame(symbol.shape, snapshot.shape));
-  symbol.state.version = snapshot.version;
-  symbol.shape = std::move(snapshot.shape);
+  const bool cameOrWent = !stored.version.valid() || !symbol.state.version.valid();
+  touch(symbol, cameOrWent || !versions_.definitions().readTheSame(symbol.shape, stored.shape));
+  symbol.state.version = stored.version;
+  symbol.shape = std::move(stored.shape);
+}
+
+void ModuleWatcher::beginLoop(trace::SymbolId function) {
+  if (Symbol* symbol = byId_.at(function.value); symbol != looping_) {
+    endLoops();
+    looping_ = symbol;
+  }
+}
+
+void ModuleWatcher::endLoops() {
+  loopWork_ = 0;
+  Symbol* symbol = std::exchange(looping_, nullptr);
+  GlobalValue* global = symbol && symbol->draft ? symbol->global() : nullptr;
+  if (global && fingerprint(*global, blockPrints_) == symbol->print)
+    symbol->draft = versions_.of(*global, usesOf(*global), blockPrints_, Detail::Whole).draft;
+}
+
+Detail ModuleWatcher::detailFor(const Symbol& symbol) {
+  constexpr std::size_t mostLoopWork = 50'000;
+  if (&symbol != looping_)
+    return Detail::Whole;
+  loopWork_ += symbol.instructions;
+  return loopWork_ > mostLoopWork ? Detail::Draft : Detail::Whole;
+}
+
+void ModuleWatcher::identify(Symbol& symbol, const Function& function) {
+  std::vector<trace::InstructionId> ids = instructionIds_.of(function, &symbol.state.replaced);
+  sources_.link(function, ids);
+  symbol.instructions = ids.size();
+  const std::uint64_t hash = xxh3_64bits(
+      StringRef(reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(ids.front())));
+  if (!symbol.state.replaced.empty())
+    touch(symbol, false);
+  if (std::exchange(symbol.identities, hash) != hash) {
+    symbol.state.identities = ids.empty() ? trace::BlobId() : writer_.attach(std::move(ids));
+    touch(symbol, false);
+  }
 }
 
 void ModuleWatcher::check(Symbol& symbol, bool everything) {
+  if (symbol.retired)
+    return;
   if (!symbol.name.empty() && (!symbol.global() || !symbol.global()->hasName()))
     if (const GlobalValue* successor = module_.getNamedValue(symbol.name))
       watch(*successor);
@@ -154,10 +190,12 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
     global = nullptr;
   }
   const bool stale = std::exchange(symbol.stale, false);
-  const Fingerprint print = global ? fingerprint(*global) : 0;
+  if (stale)
+    versions_.forgetText();
+  const Fingerprint print = global ? fingerprint(*global, blockPrints_) : 0;
   if (std::exchange(symbol.print, print) == print && !stale) {
     if (everything)
-      snapshots_.definitions().check(symbol.nodes);
+      versions_.definitions().check(symbol.nodes);
     return;
   }
 
@@ -178,26 +216,22 @@ void ModuleWatcher::check(Symbol& symbol, bool everything) {
   if ((std::exchange(symbol.replaced, false) || renamed) && size_ > 0)
     enqueueUsers(*global);
 
+  auto* function = dyn_cast<Function>(global);
+  const std::vector<trace::InstructionId> stamped =
+      stamps_ && function ? stamps_->lift(*function) : std::vector<trace::InstructionId>();
   const Uses uses = usesOf(*global);
   shareExpressions(symbol, uses);
   symbol.outline = outlineFingerprint(*global);
   symbol.nodes.assign(uses.nodes.begin(), uses.nodes.end());
   for (const GlobalValue* used : uses.globals)
     symbol.globals.push_back(&watch(*used));
-  update(symbol, snapshots_.of(*global, uses));
+  update(symbol, versions_.of(*global, uses, blockPrints_, detailFor(symbol)));
 
-  if (const auto* function = dyn_cast<Function>(global)) {
-    std::vector<trace::InstructionId> ids = instructionIds_.of(*function, &symbol.state.replaced);
-    sources_.link(*function, ids);
-    symbol.instructions = ids.size();
-    const std::uint64_t hash = xxh3_64bits(
-        StringRef(reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(ids.front())));
-    if (!symbol.state.replaced.empty())
-      touch(symbol, false);
-    if (std::exchange(symbol.identities, hash) != hash) {
-      symbol.state.identities = ids.empty() ? trace::BlobId() : writer_.attach(std::move(ids));
-      touch(symbol, false);
-    }
+  if (function)
+    identify(symbol, *function);
+  if (stamps_ && function) {
+    stamps_->put(*function, idsOf(*function), stamped);
+    symbol.print = fingerprint(*function, blockPrints_);
   }
   if (symbol.state.rank == 0)
     touch(symbol, false);
@@ -220,9 +254,9 @@ void ModuleWatcher::checkNamedMetadata(bool stale) {
       symbol = &addSymbol(SymbolKind::NamedMetadata);
     const Fingerprint print = fingerprint(list);
     if (std::exchange(symbol->print, print) != print || stale || !symbol->state.version.valid())
-      update(*symbol, snapshots_.of(list));
+      update(*symbol, versions_.of(list));
     else
-      snapshots_.definitions().check(usesOf(list).nodes.getArrayRef());
+      versions_.definitions().check(usesOf(list).nodes.getArrayRef());
     if (std::exchange(symbol->state.rank, rank) != rank) {
       touch(*symbol, false);
       reordered_ = true;
@@ -277,22 +311,25 @@ bool ModuleWatcher::publish(trace::StepIndex step) {
       forEachList(module_, [&](auto&& globals) { rankNewcomer(globals, *global); });
     drain(false);
   }
-  bool changed = std::exchange(reordered_, false) || snapshots_.definitions().changed();
+  bool changed = std::exchange(reordered_, false) || versions_.definitions().changed();
   for (Symbol* symbol : std::exchange(touched_, {})) {
     symbol->touched = false;
+    if (symbol->retired)
+      continue;
     symbol->state.step = std::max(symbol->state.step, step);
+    symbol->state.visible = symbol->state.visible && !quiet_;
     changed = changed || symbol->state.visible;
     symbol->state.cleanUp = step < writer_.nextStep();
     writer_.add(symbol->state);
     symbol->state.replaced.clear();
   }
-  return changed;
+  return !std::exchange(quiet_, false) && changed;
 }
 
 bool ModuleWatcher::checkAll(trace::StepIndex step) {
-  snapshots_.definitions().begin(step, Definitions::Depth::All);
-  const bool stale = snapshots_.definitions().checkTypes();
-  update(*header_, snapshots_.ofHeader());
+  versions_.definitions().begin(step, Definitions::Depth::All);
+  const bool stale = versions_.definitions().checkTypes();
+  update(*header_, versions_.ofHeader());
   forEachList(module_, [&](auto&& globals) {
     for (const GlobalValue& global : globals) {
       Symbol& symbol = watch(global);
@@ -303,7 +340,7 @@ bool ModuleWatcher::checkAll(trace::StepIndex step) {
   });
   checkNamedMetadata(stale);
   drain(true);
-  size_ = byValue_.size() + snapshots_.definitions().nodeCount();
+  size_ = byValue_.size() + versions_.definitions().nodeCount();
   for (const Symbol& symbol : symbols_)
     size_ += symbol.global() ? symbol.instructions : 0;
   return publish(step);
@@ -315,7 +352,7 @@ bool ModuleWatcher::moduleIsSmall() const {
 }
 
 bool ModuleWatcher::checkAround(ArrayRef<trace::SymbolId> functions, trace::StepIndex step) {
-  snapshots_.definitions().begin(step, Definitions::Depth::Changed);
+  versions_.definitions().begin(step, Definitions::Depth::Changed);
   forEachList(module_, [&](auto&& globals) {
     for (const GlobalValue& global : reverse(globals)) {
       if (byValue_.contains(&global))

@@ -2,48 +2,77 @@
 //
 // What a pass says it preserved is not believed. A fingerprint says which symbols may have changed,
 // and their text decides. After a pass on part of the module only that part and what it touches is
-// looked at, which keeps recording linear in the work done. That finds every way in which LLVM's
-// own passes are known to reach outside their unit. A small module is looked at whole, for the
-// others.
+// looked at, which keeps recording linear in the number of functions. That finds every way in which
+// LLVM's own passes are known to reach outside their unit. A small module is looked at whole, for
+// the others.
 #pragma once
 
 #include "core/engine/llvm/InstructionIds.h"
-#include "core/engine/llvm/Snapshots.h"
 #include "core/engine/llvm/Sources.h"
+#include "core/engine/llvm/Stamps.h"
+#include "core/engine/llvm/Versions.h"
 
 #include <deque>
 #include <map>
 
 namespace lanescope::engine {
 
+/// A symbol as the trace last had it, for whoever goes on with it.
+struct Legacy {
+  trace::SymbolKind kind = trace::SymbolKind::Function;
+  std::string name;
+  trace::Change state;
+  std::vector<trace::InstructionId> ids;
+};
+
 class ModuleWatcher {
 public:
+  /// With `legacies`, the module is a copy of one that the trace has. It keeps that one's ids, and
+  /// the first check shows no change.
   ModuleWatcher(llvm::Module& module, trace::ModuleId id, trace::Writer& writer,
-                Transcript& transcript, std::unique_ptr<llvm::TargetMachine> machine);
+                Transcript& transcript, std::unique_ptr<llvm::TargetMachine> machine,
+                llvm::ArrayRef<Legacy> legacies = {});
 
   /// Both return whether the module reads differently than at the last check.
   bool checkAll(trace::StepIndex step);
   /// Checks the functions, the globals that they use or used, and globals that came or went.
   bool checkAround(llvm::ArrayRef<trace::SymbolId> functions, trace::StepIndex step);
 
+  /// Until endLoops(), a loop pass may leave a draft of the function (core/trace/Draft.h), once its
+  /// changes have been enough work.
+  void beginLoop(trace::SymbolId function);
+  /// The loop passes are done, and their last draft is made whole.
+  void endLoops();
+
   /// Whether checkAll() takes no longer than a typical pass.
   bool moduleIsSmall() const;
 
   std::size_t size() const { return size_; }
-  Analyses& analyses() { return snapshots_.analyses(); }
+  Analyses& analyses() { return versions_.analyses(); }
   std::vector<trace::InstructionId> idsOf(const llvm::Function& function) {
     return instructionIds_.of(function);
   }
+  trace::InstructionId idOf(const llvm::Instruction& inst) const {
+    return instructionIds_.of(inst);
+  }
   trace::SymbolId symbolOf(const llvm::GlobalValue& global);
-  /// The last change of each symbol that exists.
-  std::vector<trace::Change> states() const;
+  /// Of each symbol that exists: the header, and then the rest in the module's order.
+  std::vector<Legacy> legacies();
+  const trace::Version& described(trace::VersionId function) const {
+    return versions_.described(function);
+  }
   /// What tells where new instructions came from.
   Sources& sources() { return sources_; }
+
+  /// From now on, every instruction bears a stamp.
+  Stamps& startStamping();
+  /// The function has become machine code, and its IR is no longer looked at. Returns its state.
+  trace::Change retire(const llvm::Function& function);
 
 private:
   /// A symbol as the trace last had it.
   struct Symbol final : llvm::CallbackVH {
-    Symbol(ModuleWatcher& watcher, trace::SymbolKind kind);
+    Symbol(ModuleWatcher& watcher, trace::SymbolKind kind, trace::SymbolId id);
     llvm::GlobalValue* global() const {
       return llvm::cast_if_present<llvm::GlobalValue>(getValPtr());
     }
@@ -68,17 +97,22 @@ private:
     /// Stands for another object than at the last check.
     bool replaced = false;
     bool touched = false;
+    bool draft = false;
+    bool retired = false;
   };
 
   Symbol& watch(const llvm::GlobalValue& global);
-  Symbol& addSymbol(trace::SymbolKind kind);
+  Symbol& addSymbol(trace::SymbolKind kind, llvm::StringRef name = {});
+  void inherit(llvm::ArrayRef<Legacy> legacies);
   void enqueue(Symbol& symbol);
   void enqueueUsers(const llvm::Value& value);
   void shareExpressions(Symbol& symbol, const Uses& uses);
   void drain(bool everything);
   void check(Symbol& symbol, bool everything);
+  void identify(Symbol& symbol, const llvm::Function& function);
+  Detail detailFor(const Symbol& symbol);
   void checkNamedMetadata(bool stale);
-  void update(Symbol& symbol, Snapshot snapshot);
+  void update(Symbol& symbol, StoredVersion stored);
   void touch(Symbol& symbol, bool visible);
   template <typename List>
   void keepOrder(List&& globals);
@@ -89,9 +123,10 @@ private:
   llvm::Module& module_;
   trace::ModuleId id_;
   trace::Writer& writer_;
-  Snapshots snapshots_;
+  Versions versions_;
   InstructionIds instructionIds_{writer_};
   Sources sources_{writer_};
+  std::optional<Stamps> stamps_;
   std::deque<Symbol> symbols_;
   llvm::DenseMap<std::uint32_t, Symbol*> byId_;
   llvm::DenseMap<const llvm::Value*, Symbol*> byValue_;
@@ -99,10 +134,18 @@ private:
   /// Keys may have been freed; they are only compared.
   llvm::DenseMap<const llvm::Constant*, llvm::SmallSetVector<Symbol*, 2>> byExpression_;
   std::map<std::string, Symbol*> namedMetadata_;
-  Symbol* header_;
+  Symbol* header_ = nullptr;
   std::deque<Symbol*> queue_;
   std::vector<Symbol*> touched_;
   bool reordered_ = false;
+  /// The module is only being told anew.
+  bool quiet_ = false;
+  /// Of the global that is being checked.
+  std::vector<Fingerprint> blockPrints_;
+  /// The function that loop passes are at, and the instructions of all its versions since they
+  /// began.
+  Symbol* looping_ = nullptr;
+  std::size_t loopWork_ = 0;
   /// Instructions, symbols and metadata nodes at the last checkAll().
   std::size_t size_ = 0;
 };

@@ -1,8 +1,8 @@
 #include "core/engine/llvm/Printer.h"
 
+#include "core/engine/llvm/internals/Members.h"
 #include "core/text/References.h"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 namespace lanescope::engine {
@@ -11,11 +11,6 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral unnamedPrefix = "lanescope.unnamed.";
-
-/// Sets only the back pointer: the module's lists and symbol table are not touched.
-struct Parent : GlobalValue {
-  static void set(GlobalValue& global, Module* module) { (global.*&Parent::setParent)(module); }
-};
 
 std::string spellingOf(const Type& type, bool withBody) {
   std::string text;
@@ -38,17 +33,21 @@ trace::Attribute describe(Attribute attribute) {
 }
 
 /// The sets that print as `#N`, in printing order.
+void addGroups(const BasicBlock& block, SmallVector<AttributeSet>& sets) {
+  for (const Instruction& inst : block)
+    if (const auto* call = dyn_cast<CallBase>(&inst))
+      sets.push_back(call->getAttributes().getFnAttrs());
+}
+
 SmallVector<AttributeSet> groupsOf(const GlobalValue& global) {
   SmallVector<AttributeSet> sets;
   if (const auto* variable = dyn_cast<GlobalVariable>(&global))
     sets.push_back(variable->getAttributes());
   if (const auto* function = dyn_cast<Function>(&global)) {
     sets.push_back(function->getAttributes().getFnAttrs());
-    for (const Instruction& inst : instructions(*function))
-      if (const auto* call = dyn_cast<CallBase>(&inst))
-        sets.push_back(call->getAttributes().getFnAttrs());
+    for (const BasicBlock& block : *function)
+      addGroups(block, sets);
   }
-  erase_if(sets, [](AttributeSet set) { return !set.hasAttributes(); });
   return sets;
 }
 
@@ -56,13 +55,11 @@ SmallVector<AttributeSet> groupsOf(const GlobalValue& global) {
 
 Printer::Printer(const Module& module, trace::Writer& writer, SymbolOf symbolOf)
     : module_(module), writer_(writer), symbolOf_(std::move(symbolOf)),
-      empty_(new Module("", module.getContext())), slots_(empty_, false) {
-  // The hook is the one way to reach the tracker's table, and the first lookup calls it.
-  slots_.setProcessHook([this](AbstractSlotTrackerStorage* storage, const Module*, bool) {
-    metadataSlots_ = storage;
-  });
-  MDTuple::get(module.getContext(), {})->printAsOperand(nulls(), slots_);
-}
+      empty_(new Module("", module.getContext())), slots_(empty_, false),
+      metadataSlots_(&internals::metadataSlotsOf(slots_)),
+      blank_(Function::Create(FunctionType::get(Type::getVoidTy(module.getContext()), false),
+                              GlobalValue::ExternalLinkage, "",
+                              new Module("", module.getContext()))) {}
 
 std::string Printer::header() {
   empty_->setModuleIdentifier(module_.getModuleIdentifier());
@@ -119,15 +116,19 @@ void Printer::respellUnnamedTypes(std::string& text) const {
   }
 }
 
-std::string Printer::print(GlobalValue& global, const Uses& uses) {
-  const std::string printed = printWith(uses, &global, [&](raw_ostream& stream) {
+std::string Printer::printAlone(GlobalValue& global, const Uses& uses,
+                                SmallVector<AttributeSet> sets,
+                                function_ref<void(raw_ostream&)> print) {
+  std::string printed = printWith(uses, &global, [&](raw_ostream& stream) {
     Module* const home = global.getParent();
-    Parent::set(global, empty_);
-    static_cast<const Value&>(global).print(stream, slots_);
-    Parent::set(global, home);
+    internals::setParent(global, empty_);
+    print(stream);
+    internals::setParent(global, home);
   });
+  erase_if(sets, [](AttributeSet set) { return !set.hasAttributes(); });
+  if (sets.empty())
+    return printed;
 
-  const SmallVector<AttributeSet> sets = groupsOf(global);
   const auto* nextSet = sets.begin();
   std::string text;
   text.reserve(printed.size() + sets.size() * 4 + 1);
@@ -137,8 +138,39 @@ std::string Printer::print(GlobalValue& global, const Uses& uses) {
     else
       out += reference.spelling;
   });
+  return text;
+}
+
+std::string Printer::printBlocks(Function& function, const Uses& uses,
+                                 ArrayRef<const BasicBlock*> blocks) {
+  SmallVector<AttributeSet> sets;
+  for (const BasicBlock* block : blocks)
+    addGroups(*block, sets);
+  return printAlone(function, uses, std::move(sets), [&](raw_ostream& stream) {
+    for (const Value* block : blocks) {
+      block->print(stream, slots_);
+      stream << BlockTexts::separator;
+    }
+    // The tracker keeps a function's numbers until it is shown another.
+    slots_.incorporateFunction(*blank_);
+  });
+}
+
+std::string Printer::print(GlobalValue& global, const Uses& uses, ArrayRef<Fingerprint> blocks) {
+  auto* function = dyn_cast<Function>(&global);
+  if (function)
+    if (auto text = blocks_.reprint(*function, blocks, [&](ArrayRef<const BasicBlock*> changed) {
+          return printBlocks(*function, uses, changed);
+        }))
+      return std::move(*text);
+
+  std::string text = printAlone(global, uses, groupsOf(global), [&](raw_ostream& stream) {
+    static_cast<const Value&>(global).print(stream, slots_);
+  });
   if (!text.ends_with('\n'))
     text += '\n';
+  if (function)
+    blocks_.keep(*function, text);
   return text;
 }
 

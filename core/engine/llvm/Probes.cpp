@@ -1,6 +1,7 @@
 #include "core/engine/llvm/Probes.h"
 
 #include "core/engine/llvm/Managers.h"
+#include "core/engine/llvm/internals/Options.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -127,8 +128,7 @@ void Probes::recordStates(StringRef pass, StringRef scc, trace::StepIndex step) 
                               (pass.starts_with("openmp-opt") && module_.getModuleFlag("openmp"));
   if (!usesAttributor || watcher_.size() > largestWithStates)
     return;
-  cl::opt<bool>& printStates =
-      *static_cast<cl::opt<bool>*>(cl::getRegisteredOptions()["attributor-print-dep"]);
+  cl::opt<bool>& printStates = internals::attributorPrintsStates();
   const bool wanted = printStates;
   printStates = true;
   watcher_.analyses().guard("the Attributor's states", [&] {

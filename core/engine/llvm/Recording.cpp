@@ -7,8 +7,10 @@
 
 namespace lanescope::engine {
 
-Recording& Recording::start(Request& request) {
-  static auto* const recording = new Recording{request};
+Recording& Recording::start(Task& task) {
+  static auto* const recording = new Recording{task};
+  if (task.handover)
+    recording->writer.takePart(*task.handover);
   std::atexit([] {
     if (recording->writer.nextStep().value == 0)
       recording->transcript.redirectOutputToErrors();
@@ -22,10 +24,16 @@ Recording& Recording::start(Request& request) {
         recording->channel.closeAfterCrash();
       },
       nullptr);
-  if (request.confined)
-    sandbox::confine(request.plugins ? sandbox::Plugins::Allowed : sandbox::Plugins::Refused);
-  recording->writer.setCompiler("LLVM " LLVM_VERSION_STRING ", built in");
+  if (task.confined)
+    sandbox::confine(task.plugins ? sandbox::Plugins::Allowed : sandbox::Plugins::Refused);
+  recording->writer.setCompiler({"LLVM " LLVM_VERSION_STRING ", built in",
+                                 {LLVM_VERSION_MAJOR, LLVM_VERSION_MINOR, LLVM_VERSION_PATCH}});
   return *recording;
+}
+
+void Recording::warnOfSkips() {
+  for (const std::string& sentence : skips.unmatched())
+    transcript.warn(sentence);
 }
 
 } // namespace lanescope::engine

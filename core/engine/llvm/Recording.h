@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/engine/Channel.h"
-#include "core/engine/Request.h"
+#include "core/engine/Serve.h"
 #include "core/engine/llvm/Transcript.h"
 
 #include <unistd.h>
@@ -11,12 +11,16 @@
 namespace lanescope::engine {
 
 struct Recording {
-  /// Takes over standard output and error, and confines the process if the request says so. The
+  /// Takes over standard output and error, and confines the process if the task says so. The
   /// recording is never destroyed: LLVM leaves by exit() or by a signal from inside any pass, and
   /// the handlers for both still need it.
-  static Recording& start(Request& request);
+  static Recording& start(Task& task);
 
-  Request& request;
+  /// For each skip that no pass has taken.
+  void warnOfSkips();
+
+  Task& task;
+  Skips skips{task};
   Channel channel{STDOUT_FILENO};
   trace::Writer& writer = channel.writer();
   Transcript transcript{writer};

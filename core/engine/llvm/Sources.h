@@ -24,6 +24,7 @@ class Sources {
 public:
   explicit Sources(trace::Writer& writer) : writer_(writer) {}
 
+  bool empty() const { return byStructure_.empty(); }
   void learn(const llvm::Function& shadow);
   /// Records a derivation for each id that is new.
   void link(const llvm::Function& function, llvm::ArrayRef<trace::InstructionId> ids);

@@ -1,9 +1,10 @@
 #include "core/engine/llvm/Structure.h"
 
 #include "core/engine/llvm/Traits.h"
-#include "core/text/ModuleText.h"
+#include "core/flow/Sums.h"
+#include "core/target/Function.h"
+#include "core/trace/Draft.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -42,19 +43,6 @@ const char* linkageName(const GlobalValue& global) {
   return "";
 }
 
-trace::Role roleOf(const Function& function) {
-  if (function.isIntrinsic())
-    return trace::Role::Intrinsic;
-  switch (function.getCallingConv()) {
-  case CallingConv::AMDGPU_KERNEL:
-  case CallingConv::PTX_Kernel:
-  case CallingConv::SPIR_KERNEL:
-    return trace::Role::Kernel;
-  default:
-    return isCallableCC(function.getCallingConv()) ? trace::Role::Plain : trace::Role::Shader;
-  }
-}
-
 const char* conventionOf(const Function& function) {
   using namespace CallingConv;
   constexpr std::array<std::pair<ID, const char*>, 14> names{
@@ -77,31 +65,23 @@ const char* conventionOf(const Function& function) {
   return found == names.end() ? "" : found->second;
 }
 
-/// As the Attributor has it: a kernel, or a body that will be inlined, is as good as exact.
-bool isExact(const Function& function) {
-  return function.hasExactDefinition() ||
-         (!function.isDeclaration() && (function.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
-                                        function.hasFnAttribute(Attribute::AlwaysInline)));
-}
-
 const Function* calleeOf(const CallBase& call) {
   return dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
 }
 
-/// An instruction starts two spaces in. A switch, an invoke and a few others go on over more
-/// lines, which are indented further or close a bracket; debug records stand between them.
-void findLines(trace::Body& body) {
-  auto next = body.instructions.begin();
-  for (std::uint32_t number = 0; const std::string_view line : text::splitLines(body.text)) {
-    const bool goesOn = line.starts_with("   ") || line.starts_with("  ]");
-    if (line.starts_with("  ") && !goesOn && next != body.instructions.end()) {
-      next->line = number;
-      (next++)->lineCount = 1;
-    } else if (goesOn && !line.starts_with("    #dbg_") && next != body.instructions.begin()) {
-      ++std::prev(next)->lineCount;
-    }
-    ++number;
+/// Returns how many of them have a number for a name.
+unsigned describeArguments(const Function& function, trace::Body& body) {
+  unsigned unnamed = 0;
+  for (const Argument& argument : function.args()) {
+    std::string name;
+    raw_string_ostream stream(name);
+    if (argument.hasName() && !function.isDeclaration()) // A declaration prints no names.
+      argument.printAsOperand(stream, false);
+    else
+      stream << '%' << unnamed++;
+    body.arguments.push_back({.name = std::move(name)});
   }
+  return unnamed;
 }
 
 } // namespace
@@ -129,9 +109,10 @@ trace::Version summarise(const GlobalValue& global, const Uses& uses, Printer& p
     version.attributes = printer.idOf(variable->getAttributes());
   if (const auto* function = dyn_cast<Function>(&global)) {
     version.attributes = printer.idOf(function->getAttributes().getFnAttrs());
-    version.role = roleOf(*function);
     version.convention = conventionOf(*function);
-    version.exactDefinition = isExact(*function);
+    version.role = target::roleOf(version);
+    version.exactDefinition =
+        target::isExact(version, function->hasFnAttribute(Attribute::AlwaysInline));
     version.traits = findTraits(*function, symbolOf);
   }
   return version;
@@ -140,17 +121,10 @@ trace::Version summarise(const GlobalValue& global, const Uses& uses, Printer& p
 void describeBody(const Function& function, trace::Body& body, Printer& printer,
                   const SymbolOf& symbolOf) {
   DenseMap<const Value*, std::uint32_t> indices(body.text.size() / 32);
-  unsigned unnamed = 0; // LLVM numbers unnamed arguments, blocks and results in one sequence.
-  for (const Argument& argument : function.args()) {
+  // LLVM numbers unnamed arguments, blocks and results in one sequence.
+  unsigned unnamed = describeArguments(function, body);
+  for (const Argument& argument : function.args())
     indices[&argument] = argument.getArgNo();
-    std::string name;
-    raw_string_ostream stream(name);
-    if (argument.hasName() && !function.isDeclaration()) // A declaration prints no names.
-      argument.printAsOperand(stream, false);
-    else
-      stream << '%' << unnamed++;
-    body.arguments.push_back({.name = std::move(name)});
-  }
   std::uint32_t count = 0;
   for (const BasicBlock& block : function) {
     indices[&block] = body.blocks.size();
@@ -168,6 +142,8 @@ void describeBody(const Function& function, trace::Body& body, Printer& printer,
   for (auto [block, described] : zip(function, body.blocks)) {
     for (const Instruction& inst : block) {
       trace::Instruction& facts = body.instructions.emplace_back();
+      if (const DebugLoc& location = inst.getDebugLoc())
+        facts.sourceLine = location.getLine();
       for (const Value* operand : inst.operand_values())
         if (const auto found = indices.find(operand); found != indices.end())
           (isa<BasicBlock>(operand) ? described.successors : facts.operands)
@@ -184,38 +160,37 @@ void describeBody(const Function& function, trace::Body& body, Printer& printer,
     if (isa_and_present<BranchInst>(block.getTerminator()))
       std::ranges::reverse(described.successors);
   }
-  findLines(body);
+  trace::findLines(body);
+}
+
+void describeDraft(const Function& function, trace::Body& body, trace::Version& version,
+                   const SymbolOf& symbolOf) {
+  describeArguments(function, body);
+  DenseMap<const Function*, std::size_t> places;
+  std::uint32_t index = 0;
+  for (const Instruction& inst : instructions(function)) {
+    if (const auto* site = dyn_cast<CallBase>(&inst); site && !site->isInlineAsm()) {
+      const Function* callee = calleeOf(*site);
+      const auto [place, fresh] = places.try_emplace(callee, version.calls.size());
+      if (fresh)
+        version.calls.push_back({callee ? symbolOf(*callee) : trace::SymbolId(), 0, index});
+      ++version.calls[place->second].sites;
+    }
+    ++index;
+  }
+  version.totals.instructions = index;
+  version.draft = true;
 }
 
 void sumUp(const Function& function, const trace::Body& body, trace::Version& version) {
-  constexpr auto divergent = trace::Uniformity::Divergent;
-  trace::Totals& totals = version.totals;
-  totals.instructions = std::ssize(body.instructions);
-  totals.divergentArguments =
-      std::ranges::count(body.arguments, divergent, &trace::Argument::uniformity);
-
-  MapVector<std::uint64_t, trace::Call> calls;
-  const auto* facts = body.instructions.data();
-  for (const auto& [block, described] : zip(function, body.blocks)) {
-    for (const Instruction& inst : block) {
-      for (const trace::CostKind kind : trace::costKinds)
-        totals.costs[kind] += facts->costs[kind].value;
-      if (facts->uniformity == divergent && !inst.isTerminator())
-        ++totals.divergentValues;
-      else if (facts->uniformity == divergent && inst.getNumSuccessors() > 1)
-        ++totals.divergentBranches;
-      if (const auto* site = dyn_cast<CallBase>(&inst); site && !site->isInlineAsm()) {
-        trace::Call& call = calls[facts->callee.value];
-        call.callee = facts->callee;
-        if (call.sites++ == 0)
-          call.firstSite = static_cast<std::uint32_t>(facts - body.instructions.data());
-        call.underDivergentControl = call.underDivergentControl || described.underDivergentControl;
-      }
-      ++facts;
-    }
+  std::vector<std::uint32_t> sites;
+  for (std::uint32_t index = 0; const Instruction& inst : instructions(function)) {
+    if (const auto* site = dyn_cast<CallBase>(&inst); site && !site->isInlineAsm())
+      sites.push_back(index);
+    ++index;
   }
-  for (const auto& entry : calls)
-    version.calls.push_back(entry.second);
+  version.calls = flow::callsOf(body, sites);
+  version.totals = flow::totalsOf(body);
 }
 
 } // namespace lanescope::engine

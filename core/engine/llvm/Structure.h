@@ -13,6 +13,10 @@ trace::Version summarise(const llvm::GlobalValue& global, const Uses& uses, Prin
 void describeBody(const llvm::Function& function, trace::Body& body, Printer& printer,
                   const SymbolOf& symbolOf);
 
+/// In place of describeBody() and sumUp(): only the arguments, the size and the calls.
+void describeDraft(const llvm::Function& function, trace::Body& body, trace::Version& version,
+                   const SymbolOf& symbolOf);
+
 /// Fills in the totals and calls of a version from its finished body.
 void sumUp(const llvm::Function& function, const trace::Body& body, trace::Version& version);
 

@@ -15,11 +15,6 @@ const T* as(const Any& unit) {
   return pointer ? *pointer : nullptr;
 }
 
-bool isManager(StringRef passClass) {
-  return isSpecialPass(passClass,
-                       {"PassManager", "PassAdaptor", "RepeatedPass", "ModuleInlinerWrapperPass"});
-}
-
 /// LLVM's registry has the wrong class for a few passes, structurizecfg among them. Those are found
 /// among the words of the pipeline. A pass that no pipeline can name goes by its class.
 StringRef passName(PassBuilder& builder, StringRef pipeline, StringRef passClass) {
@@ -48,6 +43,33 @@ StringRef passName(PassBuilder& builder, StringRef pipeline, StringRef passClass
   return passClass;
 }
 
+/// Whether looking at a loop twice is much quicker than looking at its function once.
+bool isSmallPart(const Loop& loop) {
+  constexpr unsigned fewBlocks = 64;
+  const unsigned blocks = loop.getHeader()->getParent()->getMaxBlockNumber();
+  return blocks > fewBlocks && blocks > 8 * loop.getNumBlocks();
+}
+
+std::vector<std::string> backEndFlagsOf(const Task& task) {
+  if (task.lowering == plan::Lowering::None)
+    return {};
+  std::vector<std::string> flags =
+      plan::Invocation{.cpu = task.cpu, .features = task.features}.arguments();
+  std::ranges::copy_if(task.flags, std::back_inserter(flags), plan::steersBackEnd);
+  flags.push_back("-O" + std::to_string(task.level));
+  return flags;
+}
+
+std::vector<Function*> functionsIn(const Any& unit) {
+  std::vector<Function*> functions;
+  if (const auto* scc = as<LazyCallGraph::SCC>(unit))
+    for (const LazyCallGraph::Node& node : *scc)
+      functions.push_back(&node.getFunction());
+  else if (const auto* module = as<Module>(unit))
+    append_range(functions, make_pointer_range(const_cast<Module&>(*module)));
+  return functions;
+}
+
 unsigned codeObjectVersion(const Module& module) {
   constexpr unsigned llvmDefault = 6;
   const auto* flag =
@@ -57,12 +79,17 @@ unsigned codeObjectVersion(const Module& module) {
 
 } // namespace
 
+bool isManager(StringRef passClass) {
+  return isSpecialPass(passClass,
+                       {"PassManager", "PassAdaptor", "RepeatedPass", "ModuleInlinerWrapperPass"});
+}
+
 void Timeline::attach(PassBuilder& builder, std::string pipeline, std::size_t closingSteps) {
   builder_ = &builder;
   pipeline_ = std::move(pipeline);
   closingSteps_ = closingSteps;
   PassInstrumentationCallbacks& callbacks = *builder.getPassInstrumentationCallbacks();
-  if (!request_.skips.empty())
+  if (!skips_.empty())
     callbacks.registerShouldRunOptionalPassCallback(
         [this](StringRef passClass, const Any& unit) { return shouldRun(passClass, unit); });
   callbacks.registerBeforeNonSkippedPassCallback(
@@ -79,14 +106,23 @@ void Timeline::attach(PassBuilder& builder, std::string pipeline, std::size_t cl
 
 void Timeline::watch(Module& module, trace::Module described, trace::GroupId group) {
   transcript_.listenTo(module.getContext());
-  described.triple = module.getTargetTriple().str();
+  if (described.triple.empty())
+    described.triple = module.getTargetTriple().str();
+  const bool hasTarget = Triple(described.triple).getArch() != Triple::UnknownArch;
   described.codeObjectVersion = codeObjectVersion(module);
   module_ = writer_.add(std::move(described));
   group_ = group;
-  watcher_ = std::make_unique<ModuleWatcher>(
-      module, module_, writer_, transcript_,
-      module.getTargetTriple().getArch() == Triple::UnknownArch ? nullptr : makeMachine_(module));
+  watcher_ = std::make_unique<ModuleWatcher>(module, module_, writer_, transcript_,
+                                             hasTarget ? makeMachine_(module) : nullptr);
   probes_ = std::make_unique<Probes>(module, *watcher_, writer_, transcript_, pipeline_);
+}
+
+void Timeline::moveTo(Module& copy, ArrayRef<Legacy> legacies, const MakeMachine& makeMachine) {
+  // They hold handles on a module whose context is gone.
+  std::ignore = std::pair(watcher_.release(), probes_.release());
+  transcript_.listenTo(copy.getContext());
+  watcher_ = std::make_unique<ModuleWatcher>(copy, module_, writer_, transcript_, makeMachine(copy),
+                                             legacies);
 }
 
 trace::Step Timeline::stepFor(StringRef pass, StringRef passClass, float seconds) {
@@ -110,10 +146,10 @@ void Timeline::record(trace::Step step) {
 }
 
 void Timeline::recordInput(Module& module) {
-  if (module.getSourceFileName() == module.getModuleIdentifier() || !request_.written.empty())
-    module.setSourceFileName(request_.inputName);
-  module.setModuleIdentifier(request_.inputName);
-  watch(module, {.name = request_.inputName});
+  if (module.getSourceFileName() == module.getModuleIdentifier() || !task_.written.empty())
+    module.setSourceFileName(task_.inputName);
+  module.setModuleIdentifier(task_.inputName);
+  watch(module, {.name = task_.inputName, .backEndFlags = backEndFlagsOf(task_)});
   record(stepFor("input", "", 0));
   if (afterInput)
     afterInput(module);
@@ -142,7 +178,7 @@ Timeline::PassNames Timeline::namesOf(StringRef passClass) {
 void Timeline::describe(const Any& unit, Frame& frame) {
   const auto describeAs = [&](UnitKind kind, StringRef name) {
     frame.unit = {.kind = kind, .name = writer_.intern(name)};
-    if (!request_.skips.empty() || kind == UnitKind::Scc)
+    if (!skips_.empty() || kind == UnitKind::Scc)
       frame.unitName = name;
     if (frame.functions.size() == 1)
       frame.unit.function = frame.functions.front();
@@ -177,7 +213,7 @@ Timeline::Frame Timeline::frameFor(StringRef passClass, const Any& unit) {
 
 bool Timeline::shouldRun(StringRef passClass, const Any& unit) {
   const Frame frame = frameFor(passClass, unit);
-  const bool skipped = request_.skips.takes(frame.names.name, frame.unitName);
+  const bool skipped = skips_.takes(frame.names.name, frame.unitName);
   if (skipped)
     writer_.add(trace::Step{.pass = frame.names.pass,
                             .passClass = frame.names.passClass,
@@ -200,6 +236,13 @@ void Timeline::begin(StringRef passClass, const Any& unit) {
     probes_->recordStates(frame.names.name, frame.unitName, frame.firstStep);
   if (!frame.names.manager)
     writer_.setRunning({frame.names.pass, frame.unit.name});
+  if (const auto* loop = as<Loop>(unit); loop && !frame.names.manager && isSmallPart(*loop))
+    frame.loop = fingerprint(*loop);
+  // A draft is analysed later without the run's flags.
+  if (frame.unit.kind == UnitKind::Loop && none_of(task_.flags, plan::affectsFacts))
+    watcher_->beginLoop(frame.unit.function);
+  if (Inlining::isInliner(passClass) && watcher_->sources().empty())
+    frame.inlining = std::make_unique<Inlining>(functionsIn(unit), *watcher_);
   frame.clock = {};
   frames_.push_back(std::move(frame));
 }
@@ -208,6 +251,11 @@ void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
   const float seconds = frames_.back().clock.seconds();
   Frame frame = std::move(frames_.back());
   frames_.pop_back();
+  if (frame.inlining)
+    frame.inlining->takeTags();
+  const trace::InstructionId firstNew = writer_.nextInstruction();
+  if (frame.unit.kind != UnitKind::Loop)
+    watcher_->endLoops();
   if (frame.names.manager)
     return endManager(frame);
 
@@ -219,7 +267,9 @@ void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
                    .parent = currentGroup(),
                    .module = module_,
                    .seconds = seconds};
-  if (frame.names.inert) {
+  const auto* loop = unit && frame.loop ? as<Loop>(*unit) : nullptr;
+  if (frame.names.inert ||
+      (loop && preserved.areAllPreserved() && frame.loop == fingerprint(*loop))) {
     step.changed = false;
   } else if (frame.unit.kind == UnitKind::Module ||
              (!preserved.areAllPreserved() && watcher_->moduleIsSmall())) {
@@ -232,6 +282,8 @@ void Timeline::end(const Any* unit, const PreservedAnalyses& preserved) {
   }
   if (step.changed)
     lastChanged_ = index;
+  if (frame.inlining)
+    frame.inlining->link(*watcher_, writer_, firstNew);
   if (hold) {
     transcript_.collectErrors(index);
     held_.push_back(step);
@@ -289,8 +341,7 @@ std::string Timeline::finish() {
   std::string result = transcript_.takeOutput();
   writer_.setResult(result);
   transcript_.collectErrors(trace::StepIndex(writer_.nextStep().value - 1), true);
-  for (std::string& sentence : request_.skips.unmatched())
-    transcript_.warn(std::move(sentence));
+
   return result;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/engine/Stopwatch.h"
+#include "core/engine/llvm/Inlining.h"
 #include "core/engine/llvm/Probes.h"
 #include "core/engine/llvm/Recording.h"
 
@@ -12,11 +13,14 @@
 
 namespace lanescope::engine {
 
+/// Whether a class of the new pass manager only runs other passes.
+bool isManager(llvm::StringRef passClass);
+
 class Timeline {
 public:
   Timeline(Recording& recording, MakeMachine makeMachine)
-      : writer_(recording.writer), transcript_(recording.transcript), request_(recording.request),
-        makeMachine_(std::move(makeMachine)) {}
+      : writer_(recording.writer), transcript_(recording.transcript), task_(recording.task),
+        skips_(recording.skips), makeMachine_(std::move(makeMachine)) {}
 
   /// `closingSteps` counts the passes that the driver appends to `pipeline`. Unless watch() has
   /// been called, the module that the first pass gets is recorded as the input.
@@ -30,6 +34,8 @@ public:
 
   /// Starts on a module whose steps go in `group`.
   void watch(llvm::Module& module, trace::Module described, trace::GroupId group = {});
+  /// Goes on in a copy of the module, of which `legacies` tell. The first may be gone.
+  void moveTo(llvm::Module& copy, llvm::ArrayRef<Legacy> legacies, const MakeMachine& makeMachine);
   ModuleWatcher& watcher() { return *watcher_; }
   /// A step of the whole module that no pass manager ran.
   trace::Step stepFor(llvm::StringRef pass, llvm::StringRef passClass, float seconds);
@@ -58,6 +64,10 @@ private:
     trace::GroupId group;
     trace::StepIndex firstStep;
     Stopwatch clock;
+    /// Before a pass on one loop of many. If the pass says that it changed nothing and this agrees,
+    /// the rest of the function is not looked at.
+    std::optional<Fingerprint> loop;
+    std::unique_ptr<Inlining> inlining;
   };
 
   void recordInput(llvm::Module& module);
@@ -75,7 +85,8 @@ private:
 
   trace::Writer& writer_;
   Transcript& transcript_;
-  Request& request_;
+  const Task& task_;
+  Skips& skips_;
   MakeMachine makeMachine_;
   std::string pipeline_;
   llvm::PassBuilder* builder_ = nullptr;

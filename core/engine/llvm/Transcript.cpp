@@ -1,5 +1,7 @@
 #include "core/engine/llvm/Transcript.h"
 
+#include "core/engine/llvm/Stamps.h"
+
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -12,14 +14,19 @@ namespace {
 
 using namespace llvm;
 
+/// These have something to say of every function or block, and take long over it.
+bool isHeard(StringRef pass) {
+  return pass != "size-info" && pass != "asm-printer" && pass != "stack-frame-layout";
+}
+
 class Listener : public DiagnosticHandler {
 public:
   explicit Listener(Transcript& transcript) : transcript_(transcript) {}
 
   bool handleDiagnostics(const DiagnosticInfo& info) override { return transcript_.handle(info); }
-  bool isAnalysisRemarkEnabled(StringRef) const override { return true; }
-  bool isMissedOptRemarkEnabled(StringRef) const override { return true; }
-  bool isPassedOptRemarkEnabled(StringRef) const override { return true; }
+  bool isAnalysisRemarkEnabled(StringRef pass) const override { return isHeard(pass); }
+  bool isMissedOptRemarkEnabled(StringRef pass) const override { return isHeard(pass); }
+  bool isPassedOptRemarkEnabled(StringRef pass) const override { return isHeard(pass); }
   bool isAnyRemarkEnabled() const override { return true; }
 
 private:
@@ -81,33 +88,43 @@ std::string Transcript::takeErrors() {
   return errors_.take();
 }
 
-void Transcript::warn(std::string text) {
+void Transcript::warn(const std::string& text) {
   if (warnings_.insert(text).second)
-    writer_.add(trace::Diagnostic{
-        .severity = trace::Severity::Warning, .text = std::move(text), .step = writer_.nextStep()});
+    writer_.add(trace::Diagnostic{.severity = trace::Severity::Warning,
+                                  .text = text,
+                                  .step = writer_.nextStep(),
+                                  .topic = trace::topicOfLlvmMessage(text)});
 }
 
 bool Transcript::handle(const DiagnosticInfo& info) {
+  if (overhear && !observing_ && overhear(info))
+    return true;
   const auto* remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
   if (remark && info.getSeverity() == DS_Remark) {
-    if (!observing_ && (!remark->isVerbose() || remark->getHotness()))
-      writer_.add(
-          trace::Note{.step = writer_.nextStep(),
-                      .kind = kindOf(*remark),
-                      .name = remark->getRemarkName().str(),
-                      .function = remark->getFunction().getName().str(),
-                      .location = remark->isLocationAvailable() ? remark->getLocationStr() : "",
-                      .text = remark->getMsg()});
+    const std::string location = remark->isLocationAvailable() ? remark->getLocationStr() : "";
+    if (!observing_ && isHeard(remark->getPassName()) &&
+        (!remark->isVerbose() || remark->getHotness()))
+      writer_.add(trace::Note{.step = writer_.nextStep(),
+                              .kind = kindOf(*remark),
+                              .name = remark->getRemarkName().str(),
+                              .function = remark->getFunction().getName().str(),
+                              .location = withoutStamps(location),
+                              .text = withoutStamps(remark->getMsg()),
+                              .instruction = stampIn(location)});
     return true;
   }
   if (info.getSeverity() == DS_Error && !observing_)
     return false;
+  warn(withoutStamps(messageOf(info)));
+  return true;
+}
+
+std::string messageOf(const DiagnosticInfo& info) {
   std::string text;
   raw_string_ostream stream(text);
   DiagnosticPrinterRawOStream printer(stream);
   info.print(printer);
-  warn(StringRef(text).rtrim().str());
-  return true;
+  return StringRef(text).rtrim().str();
 }
 
 } // namespace lanescope::engine

@@ -12,6 +12,8 @@
 
 namespace lanescope::engine {
 
+std::string messageOf(const llvm::DiagnosticInfo& info);
+
 class Transcript {
 public:
   explicit Transcript(trace::Writer& writer);
@@ -30,10 +32,13 @@ public:
   void redirectOutputToErrors() { llvm::errs() << takeOutput(); }
 
   /// A warning that has been given before is dropped.
-  void warn(std::string text);
+  void warn(const std::string& text);
   /// While set, LLVM is working for the recorder and not for a pass, so that an error must not end
   /// a run that opt would finish.
   void setObserving(bool observing) { observing_ = observing; }
+  /// While set, it hears each of a pass's diagnostics first, and says if it has dealt with it.
+  std::function<bool(const llvm::DiagnosticInfo&)> overhear;
+
   /// Whether the diagnostic is dealt with.
   bool handle(const llvm::DiagnosticInfo& info);
 

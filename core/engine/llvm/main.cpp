@@ -1,28 +1,23 @@
 // lanescope-engine: opt's own driver, with a recorder hooked into its pass instrumentation.
 #include "core/engine/dumps/Driver.h"
-#include "core/engine/llvm/BackEnd.h"
 #include "core/engine/llvm/Catalog.h"
+#include "core/engine/llvm/Optimiser.h"
 #include "core/engine/llvm/Timeline.h"
+#include "core/engine/llvm/internals/OptDriver.h"
+#include "core/engine/llvm/internals/Options.h"
+#include "core/engine/machine/BackEnd.h"
+#include "core/engine/machine/Llc.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SourceMgr.h>
-
-// LLVMOptDriver installs no header for its entry point.
-extern "C" int optMain(int argc, char** argv,
-                       llvm::ArrayRef<std::function<void(llvm::PassBuilder&)>> callbacks);
 
 namespace {
 
 using namespace llvm;
+using namespace lanescope;
 using namespace lanescope::engine;
-
-template <typename T>
-T optionOfOpt(StringRef name) {
-  return static_cast<cl::opt<T>*>(cl::getRegisteredOptions()[name])->getValue();
-}
 
 std::unique_ptr<TargetMachine> makeMachine(const Module& module) {
   // Where this fails, opt has warned of the same.
@@ -31,93 +26,75 @@ std::unique_ptr<TargetMachine> makeMachine(const Module& module) {
       .value_or(nullptr);
 }
 
-/// As llc makes it.
-std::unique_ptr<TargetMachine> makeBackEnd(const Module& module, unsigned level) {
-  auto machine =
-      expectedToOptional(codegen::createTargetMachineForTriple(module.getTargetTriple().str(),
-                                                               static_cast<CodeGenOptLevel>(level)))
-          .value_or(nullptr);
-  if (machine)
-    machine->Options.MCOptions.AsmVerbose = true;
-  return machine;
-}
-
 /// Compiles a module's text or bitcode, as llc would.
-int lower(Recording& recording, BackEnd& backEnd, const std::string& text) {
-  static LLVMContext context; // The back end may leave it in no state to be destroyed.
+int lower(Recording& recording, Timeline& timeline, ArrayRef<Legacy> legacies,
+          const std::string& text) {
+  // None is destroyed: that takes time, and a back end that failed may have left them unfit for it.
+  auto& context = *new LLVMContext;
   SMDiagnostic unused;
   Module* module = parseIR({text, ""}, unused, context).release();
-  std::string failure = "the module names no target. Give one with --mtriple";
-  if (module && module->getTargetTriple().getArch() != Triple::UnknownArch) {
-    const unsigned level = recording.request.level;
-    Expected<std::string> assembly =
-        backEnd.generate(*module, [level](const Module& each) { return makeBackEnd(each, level); });
-    if (assembly) {
-      recording.writer.setResult(std::move(*assembly));
-      return 0;
-    }
-    failure = toString(assembly.takeError());
+  const MakeMachine makeBackEnd = [&task = recording.task](const Module& each) {
+    return expectedToOptional(makeAsLlc(each.getTargetTriple().str(), task, task.level))
+        .value_or(nullptr);
+  };
+  TargetMachine* machine = module ? makeBackEnd(*module).release() : nullptr;
+  if (!machine) {
+    errs() << "error: cannot go on to assembly: the module names no target. Give one with "
+              "--mtriple\n";
+    return 1;
   }
-  errs() << "error: cannot go on to assembly: " << failure << '\n';
-  return 1;
+  module->setModuleIdentifier(recording.task.inputName);
+  timeline.moveTo(*module, legacies, makeBackEnd);
+  return conclude(generate(*module, *machine, {}, timeline, recording), recording);
 }
 
-/// What to do once opt has written its result, and before it shuts LLVM down.
-std::function<void()> beforeShutdown;
-
-int recordOpt(Request& request) {
-  if (!request.drive.empty())
-    return recordDumps(request, nameOfPass);
-  Recording& recording = Recording::start(request);
+int recordOpt(Task& task) {
+  using enum protocol::Source;
+  if (const bool llc = task.source == Llc || task.source == LlcOnMir; llc && task.toolchain.empty())
+    if (const auto status = recordLlc(task))
+      return *status;
+  if (task.source != Engine)
+    return recordDumps(task, ownCompiler());
+  Recording& recording = Recording::start(task);
   // Never destroyed, since it holds handles on a module that opt destroys first.
   static auto* const timeline = new Timeline(recording, makeMachine);
-  std::optional<BackEnd> backEnd;
+  std::vector<Legacy> legacies;
+  std::string bitcode;
   int lowered = 0;
-  if (!request.written.empty())
+  if (!task.written.empty())
     timeline->afterInput = [&](const Module& module) {
-      learnSources(module, makeMachine, optionOfOpt<std::string>("passes"), request.written,
-                   *timeline);
+      learnSources(module, makeMachine, internals::pipelineOfOpt(),
+                   {task.written.begin(), task.written.end()}, *timeline);
     };
-  if (request.lowering != Request::Lowering::None)
+  if (task.lowering != plan::Lowering::None)
     timeline->beforeClosing = [&](const Module& module) {
-      backEnd.emplace(module, *timeline, recording);
+      legacies = timeline->watcher().legacies();
       // opt hands llc text, but clang hands its back end the module itself, with its order of uses.
-      std::string bitcode;
-      if (raw_string_ostream stream(bitcode); !request.written.empty())
+      if (raw_string_ostream stream(bitcode); !task.written.empty())
         WriteBitcodeToFile(module, stream, true);
-      beforeShutdown = [&, bitcode] {
-        const std::string text = timeline->finish();
-        lowered = lower(recording, *backEnd, bitcode.empty() ? text : bitcode);
-      };
     };
-  const std::function<void(PassBuilder&)> hook = [](PassBuilder& builder) {
-    timeline->attach(builder, optionOfOpt<std::string>("passes"),
-                     optionOfOpt<bool>("disable-verify") ? 1 : 2);
+  const auto beforeShutdown = [&] {
+    if (legacies.empty())
+      return;
+    const std::string text = timeline->finish();
+    lowered = lower(recording, *timeline, legacies, bitcode.empty() ? text : bitcode);
   };
-  request.flags.insert(request.flags.begin(), "-S");
-  std::vector<char*> arguments = makeArguments("opt", request.flags);
-  if (const int status = optMain(static_cast<int>(arguments.size()) - 1, arguments.data(), hook);
-      status != 0)
+  const std::function<void(PassBuilder&)> hook = [](PassBuilder& builder) {
+    timeline->attach(builder, internals::pipelineOfOpt(), internals::optVerifies() ? 2 : 1);
+  };
+  task.flags.insert(task.flags.begin(), "-S");
+  std::vector<char*> arguments = makeArguments("opt", task.flags);
+  if (const int status = internals::runOpt(arguments, hook, beforeShutdown); status != 0)
     return status;
-  if (!backEnd)
+  if (legacies.empty()) {
     timeline->finish();
+    recording.warnOfSkips();
+  }
   return lowered;
 }
 
 } // namespace
 
-// The linker sends optMain's call of ~InitLLVM here.
-// NOLINTBEGIN(misc-use-internal-linkage): the linker must see them
-void shutDown(void* initialised) asm("__real_" LANESCOPE_SHUTDOWN);
-void leaveDriver(void* initialised) asm("__wrap_" LANESCOPE_SHUTDOWN);
-// NOLINTEND(misc-use-internal-linkage)
-
-void leaveDriver(void* initialised) {
-  if (beforeShutdown)
-    beforeShutdown();
-  shutDown(initialised);
-}
-
 int main(int argc, char** argv) {
-  return serve(argc, argv, printCatalog, recordOpt);
+  return serve(argc, argv, catalogOf, recordOpt);
 }

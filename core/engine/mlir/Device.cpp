@@ -1,5 +1,7 @@
 #include "core/engine/mlir/Device.h"
 
+#include "core/target/Target.h"
+
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
@@ -188,29 +190,27 @@ std::unique_ptr<Device> Device::make(Operation* module, Attribute target,
 
 Attribute guessTarget(Operation* module, StringRef triple, StringRef cpu, StringRef features) {
   constexpr int level = 3;
-  const auto tell = [&](StringRef name) {
-    if (triple.empty() && (name.starts_with("nvvm.") || name.starts_with("sm_")))
-      triple = "nvptx64-nvidia-cuda";
-    if (triple.empty() && (name.starts_with("rocdl.") || name.starts_with("gfx")))
-      triple = "amdgcn-amd-amdhsa";
+  const auto tell = [&](target::Family family) {
+    if (triple.empty())
+      triple = target::defaultsOf(family).triple;
   };
   if (const auto own = module->getAttrOfType<StringAttr>("llvm.target_triple");
       own && triple.empty())
     triple = own;
   module->walk([&](Operation* op) {
-    tell(op->getName().getStringRef());
+    tell(target::familyOfOp(op->getName().getStringRef()));
     for (const NamedAttribute attribute : op->getDiscardableAttrs())
-      tell(attribute.getName());
+      tell(target::familyOfOp(attribute.getName().getValue()));
   });
-  tell(cpu);
+  tell(target::familyOfCpu(cpu));
+  if (cpu.empty())
+    cpu = target::defaultsOf(target::familyOf(triple)).mlirCpu;
 
   MLIRContext* context = module->getContext();
-  if (triple.starts_with("nvptx") && context->getOrLoadDialect<NVVM::NVVMDialect>())
-    return NVVM::NVVMTargetAttr::get(context, level, triple, cpu.empty() ? "sm_90a" : cpu,
-                                     features);
-  if (triple.starts_with("amdgcn") && context->getOrLoadDialect<ROCDL::ROCDLDialect>())
-    return ROCDL::ROCDLTargetAttr::get(context, level, triple, cpu.empty() ? "gfx1250" : cpu,
-                                       features);
+  if (target::isNvptx(triple) && context->getOrLoadDialect<NVVM::NVVMDialect>())
+    return NVVM::NVVMTargetAttr::get(context, level, triple, cpu, features);
+  if (target::isAmdgcn(triple) && context->getOrLoadDialect<ROCDL::ROCDLDialect>())
+    return ROCDL::ROCDLTargetAttr::get(context, level, triple, cpu, features);
   return {};
 }
 

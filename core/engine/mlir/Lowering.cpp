@@ -1,6 +1,7 @@
 #include "core/engine/mlir/Lowering.h"
 
-#include "core/engine/llvm/BackEnd.h"
+#include "core/engine/llvm/Optimiser.h"
+#include "core/engine/machine/BackEnd.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
@@ -93,7 +94,7 @@ void Lowering::serialiseWithoutSdk(Operation* op, const BinaryOptions& options) 
     if (!device)
       continue;
     const std::string tool = device->missingTool(wanted);
-    if (wanted > CompilationTarget::Assembly && (!tool.empty() || recording_.request.confined)) {
+    if (wanted > CompilationTarget::Assembly && (!tool.empty() || recording_.task.confined)) {
       passCanDoIt = false;
       warnings.push_back((tool.empty()
                               ? "Making a binary starts the vendor's tools, which needs --trust"
@@ -116,8 +117,7 @@ void Lowering::serialiseWithoutSdk(Operation* op, const BinaryOptions& options) 
   SmallVector<Attribute> objects;
   for (const auto& [attribute, device] : llvm::zip(module.getTargetsAttr(), devices)) {
     const auto target = cast<gpu::TargetAttrInterface>(attribute);
-    const bool stops =
-        device && (recording_.request.confined || !device->missingTool(wanted).empty());
+    const bool stops = device && (recording_.task.confined || !device->missingTool(wanted).empty());
     const CompilationTarget format = stops ? std::min(wanted, CompilationTarget::Assembly) : wanted;
     const auto object =
         device ? device->serialise(format) : target.serializeToObject(op, options.as(format));
@@ -129,8 +129,8 @@ void Lowering::serialiseWithoutSdk(Operation* op, const BinaryOptions& options) 
   gpu::BinaryOp::create(builder, op->getLoc(), module.getName(), module.getOffloadingHandlerAttr(),
                         objects);
   op->erase();
-  for (std::string& warning : warnings)
-    recording_.transcript.warn(std::move(warning));
+  for (const std::string& warning : warnings)
+    recording_.transcript.warn(warning);
 }
 
 void Lowering::beforeBinaries(Operation* anchor, StringRef pass, const OpWatcher& watcher) {
@@ -138,7 +138,7 @@ void Lowering::beforeBinaries(Operation* anchor, StringRef pass, const OpWatcher
   for (gpu::GPUModuleOp module : gpuModulesIn(anchor)) {
     if (!module.getTargetsAttr() || !options.format)
       return; // The pass will refuse.
-    if (recording_.request.lowering != Request::Lowering::None) {
+    if (recording_.task.lowering != plan::Lowering::None) {
       add(module, module.getTargetsAttr().getValue(), watcher);
       jobs_.back().options = options;
       jobs_.back().waiting = true;
@@ -159,7 +159,7 @@ void Lowering::afterBinaries(Operation* anchor) {
 }
 
 void Lowering::addWhatIsLeft(Operation* root, const OpWatcher& watcher) {
-  const Request& request = recording_.request;
+  const Task& task = recording_.task;
   // Beside device code, any other module is the host's.
   const bool hasDeviceCode =
       !jobs_.empty() ||
@@ -171,7 +171,7 @@ void Lowering::addWhatIsLeft(Operation* root, const OpWatcher& watcher) {
     if (device && device.getTargetsAttr())
       add(op, device.getTargetsAttr().getValue(), watcher);
     else
-      add(op, guessTarget(op, request.triple, request.cpu, request.features), watcher);
+      add(op, guessTarget(op, task.triple, task.cpu, task.features), watcher);
   });
 }
 
@@ -218,18 +218,20 @@ std::string Lowering::lower(const Job& job, std::size_t target, trace::ModuleId 
   clock = {};
   if (!device->link(*module))
     return errors.first;
-  if (std::string missing = device->missingLibraries(*module); !missing.empty())
-    recording_.transcript.warn(std::move(missing));
+  if (const std::string missing = device->missingLibraries(*module); !missing.empty())
+    recording_.transcript.warn(missing);
   timeline->record(timeline->stepFor("link-device-libraries", "Linker", clock.seconds()));
   optimise(*module, makeMachine, device->level(), *timeline);
-  llvm::Expected<std::string> assembly =
-      BackEnd(*module, *timeline, recording_).generate(*module, makeMachine);
-  if (!assembly) {
-    std::ignore = std::tuple(timeline.release(), module.release(), context.release());
-    return "the back end gave up: " + StringRef(toString(assembly.takeError())).rtrim().str();
+  std::unique_ptr<llvm::TargetMachine> machine = device->makeMachine();
+  const auto [assembly, failures] =
+      generate(*module, *machine, {.verifies = false, .survives = true}, *timeline, recording_);
+  if (!failures.empty()) {
+    std::ignore =
+        std::tuple(timeline.release(), module.release(), machine.release(), context.release());
+    return "the back end gave up: " + failures.front().text;
   }
-  if (target < job.embedded.size() && job.embedded[target].value_or(*assembly) != *assembly &&
-      recording_.request.skips.empty())
+  if (target < job.embedded.size() && job.embedded[target].value_or(assembly) != assembly &&
+      recording_.skips.empty())
     recording_.transcript.warn("The assembly of " + title +
                                " differs from what gpu-module-to-binary embedded. Trust that one; "
                                "this is a bug in Lanescope");
@@ -237,15 +239,16 @@ std::string Lowering::lower(const Job& job, std::size_t target, trace::ModuleId 
 }
 
 bool Lowering::run(Operation* root, trace::ModuleId module, const OpWatcher& watcher) {
-  const Request::Lowering wish = recording_.request.lowering;
-  if (wish == Request::Lowering::None)
+  const plan::Lowering wish = recording_.task.lowering;
+  if (wish == plan::Lowering::None)
     return true;
+  recording_.writer.endRehearsal();
   addWhatIsLeft(root, watcher);
   bool failed = false;
   for (const Job& job : std::exchange(jobs_, {}))
     for (std::size_t target = 0; target < job.targets.size(); ++target)
       if (const std::string reason = lower(job, target, module); !reason.empty()) {
-        failed = wish == Request::Lowering::Require;
+        failed = wish == plan::Lowering::Require;
         recording_.writer.add(trace::Diagnostic{
             .severity = failed ? trace::Severity::Error : trace::Severity::Warning,
             .text = "cannot lower " + (job.scope.empty() ? "the module" : '@' + job.scope) + ": " +

@@ -27,7 +27,7 @@ std::string textOf(const Diagnostic& diagnostic) {
 
 void Messages::listenTo(MLIRContext& context) {
   context.getDiagEngine().registerHandler([this](Diagnostic& diagnostic) {
-    const trace::Place place = placeOf(diagnostic.getLocation(), recording_.request.inputName);
+    const trace::Place place = placeOf(diagnostic.getLocation(), recording_.task.inputName);
     const trace::StepIndex step = recording_.writer.nextStep();
     if (const DiagnosticSeverity severity = diagnostic.getSeverity();
         severity == DiagnosticSeverity::Remark || severity == DiagnosticSeverity::Note)
@@ -36,7 +36,7 @@ void Messages::listenTo(MLIRContext& context) {
                                         .name = "Remark",
                                         .location = place.line == 0
                                                         ? ""
-                                                        : recording_.request.inputName + ':' +
+                                                        : recording_.task.inputName + ':' +
                                                               std::to_string(place.line) + ':' +
                                                               std::to_string(place.column),
                                         .text = textOf(diagnostic)});
@@ -74,7 +74,7 @@ void Messages::readPrinted(bool expected) {
   for (const StringRef line : llvm::split(StringRef(printed).rtrim(), '\n')) {
     SmallVector<StringRef> parts;
     if (StringRef rest = line;
-        rest.consume_front(recording_.request.inputName) && opening.match(rest, &parts))
+        rest.consume_front(recording_.task.inputName) && opening.match(rest, &parts))
       read.push_back({parts[3] == "error" ? trace::Severity::Error : trace::Severity::Warning,
                       parts[4].str(),
                       {std::stoi(parts[1].str()), std::stoi(parts[2].str())}});

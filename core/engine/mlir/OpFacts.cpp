@@ -1,8 +1,8 @@
 #include "core/engine/mlir/OpFacts.h"
 
 #include "core/engine/mlir/Blocks.h"
+#include "core/flow/Cycles.h"
 #include "core/text/Lines.h"
-#include "core/trace/Cycles.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Demangle/Demangle.h>
@@ -233,7 +233,7 @@ trace::Body OpFacts::describe(Operation* function, const PrintedOp& printed, boo
     version.calls.push_back(entry.second);
   version.totals.instructions = std::ssize(body.instructions);
   body.blocks = flattenBlocks(function, positions, verified);
-  body.cycles = trace::findLoops(body.blocks);
+  body.cycles = flow::findLoops(body.blocks);
   return body;
 }
 

@@ -26,8 +26,9 @@ OpWatcher::OpWatcher(Operation* root, trace::ModuleId module, trace::Writer& wri
 }
 
 OpWatcher::Symbol& OpWatcher::add(Symbol* parent, StringRef key) {
-  return symbols_.emplace_back(
-      Symbol{{.module = module_, .symbol = writer_.newSymbol()}, parent, key.str()});
+  Symbol& symbol = symbols_.emplace_back(Symbol{{.module = module_}, parent, key.str()});
+  symbol.state.symbol = writer_.newSymbol(pathOf(symbol));
+  return symbol;
 }
 
 OpWatcher::Symbol& OpWatcher::member(Symbol& scope, StringRef key) {

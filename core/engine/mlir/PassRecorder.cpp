@@ -37,7 +37,7 @@ class PassRecorder : public PassInstrumentation {
 public:
   PassRecorder(PassManager& passes, MlirRun& run)
       : passes_(passes), run_(run), writer_(run.recording.writer), lowering_(run.recording) {
-    if (!run.recording.request.skips.empty())
+    if (!run.recording.skips.empty())
       passes.getContext()->registerActionHandler(
           [this](function_ref<void()> work, const tracing::Action& action) {
             if (action.getTag() != PassExecutionAction::tag || !frames_.back().step.skipped)
@@ -72,7 +72,7 @@ public:
                   .parent = groups_.empty() ? trace::GroupId() : groups_.back(),
                   .module = module_,
                   .language = trace::Language::Mlir,
-                  .skipped = run_.recording.request.skips.takes(frame.name, unitName(op))};
+                  .skipped = run_.recording.skips.takes(frame.name, unitName(op))};
     writer_.setRunning({frame.step.pass, frame.step.unit.name});
     frames_.push_back(std::move(frame));
     if (frames_.back().name == "gpu-module-to-binary" && !frames_.back().step.skipped) {
@@ -127,8 +127,8 @@ private:
   }
 
   int chunkOf(Operation* root) const {
-    if (run_.recording.request.chunk > 0)
-      return run_.recording.request.chunk;
+    if (run_.recording.task.chunk > 0)
+      return run_.recording.task.chunk;
     // A module that the parser supplied lies where its chunk starts.
     auto place = root->getLoc()->findInstanceOf<FileLineColLoc>();
     const int line = place ? std::max(static_cast<int>(place.getLine()), 1) : 1;
@@ -138,8 +138,8 @@ private:
 
   void recordInput(Operation* root) {
     root_ = root;
-    module_ = writer_.add(
-        trace::Module{.name = run_.recording.request.inputName, .chunk = chunkOf(root)});
+    module_ =
+        writer_.add(trace::Module{.name = run_.recording.task.inputName, .chunk = chunkOf(root)});
     watcher_ = std::make_unique<OpWatcher>(root, module_, writer_);
     watcher_->check(root, run_.verifies || verifiesQuietly(root));
     keepText(false);

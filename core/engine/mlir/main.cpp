@@ -1,9 +1,7 @@
 // lanescope-engine-mlir: mlir-opt's own driver, with a recorder hooked into its pass manager.
-//
-// main() is mlir-opt's, from its archive, so that the dialects, extensions and passes are exactly
-// mlir-opt's. The linker sends its one call of MlirOptMain to enterEngine().
 #include "core/engine/mlir/Device.h"
 #include "core/engine/mlir/PassRecorder.h"
+#include "core/engine/mlir/internals/Entry.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -21,12 +19,13 @@ namespace {
 using namespace mlir;
 using llvm::MemoryBuffer;
 
-int printCatalog(DialectRegistry& registry) {
+protocol::Catalog catalogOf(DialectRegistry& registry) {
+  protocol::Catalog catalog;
   registerCLIOptions("", registry);
   for (const auto& entry : llvm::cl::getRegisteredOptions())
     if (PassInfo::lookup(entry.first) || PassPipelineInfo::lookup(entry.first))
-      llvm::outs() << "pass " << entry.first << '\n';
-  return 0;
+      catalog.passes.emplace_back(entry.first);
+  return catalog;
 }
 
 std::string titleOf(StringRef chunk) {
@@ -65,7 +64,7 @@ std::string chooseChunk(const MemoryBuffer& input, MlirOptMainConfig& config, Ml
     for (const trace::Chunk& chunk : listed)
       run.recording.writer.add(chunk);
   }
-  int& wanted = run.recording.request.chunk;
+  int& wanted = run.recording.task.chunk;
   wanted = chunks.size() == 1 ? 0 : std::min(wanted, static_cast<int>(chunks.size()));
   if (wanted == 0)
     return input.getBuffer().str();
@@ -73,8 +72,8 @@ std::string chooseChunk(const MemoryBuffer& input, MlirOptMainConfig& config, Ml
   return std::string(listed[wanted - 1].line - 1, '\n') + chunks[wanted - 1].str();
 }
 
-int recordMlirOpt(Request& request, DialectRegistry& registry) {
-  MlirRun run{Recording::start(request)};
+int recordMlirOpt(Task& task, DialectRegistry& registry) {
+  MlirRun run{Recording::start(task)};
   llvm::sys::PrintStackTraceOnErrorSignal("mlir-opt");
   llvm::install_out_of_memory_new_handler();
   llvm::InitializeAllTargets();
@@ -82,10 +81,10 @@ int recordMlirOpt(Request& request, DialectRegistry& registry) {
   llvm::InitializeAllAsmPrinters();
   llvm::InitializeAllAsmParsers();
   forgetAbsentToolkit();
-  if (llvm::none_of(request.flags,
+  if (llvm::none_of(task.flags,
                     [](StringRef flag) { return flag.contains("-mlir-disable-threading"); }))
-    request.flags.emplace_back("--mlir-disable-threading");
-  std::vector<char*> arguments = makeArguments("mlir-opt", request.flags);
+    task.flags.emplace_back("--mlir-disable-threading");
+  std::vector<char*> arguments = makeArguments("mlir-opt", task.flags);
   registerAndParseCLIOptions(static_cast<int>(arguments.size()) - 1, arguments.data(), "mlir-opt",
                              registry);
 
@@ -109,7 +108,7 @@ int recordMlirOpt(Request& request, DialectRegistry& registry) {
   const std::string text = chooseChunk(**input, config, run);
   const auto drive = [&](raw_ostream& output) {
     return succeeded(
-        MlirOptMain(output, MemoryBuffer::getMemBuffer(text, request.inputName), registry, config));
+        MlirOptMain(output, MemoryBuffer::getMemBuffer(text, task.inputName), registry, config));
   };
   std::string result;
   llvm::raw_string_ostream output(result);
@@ -126,23 +125,18 @@ int recordMlirOpt(Request& request, DialectRegistry& registry) {
     run.recording.writer.setResult(std::move(result));
   if (finished && run.recording.writer.nextStep().value > 0)
     run.recording.transcript.collect(trace::StepIndex(run.recording.writer.nextStep().value - 1));
-  for (std::string& sentence : request.skips.unmatched())
-    run.recording.transcript.warn(std::move(sentence));
+  run.recording.warnOfSkips();
   return finished && !run.loweringFailed ? 0 : 1;
 }
 
 } // namespace
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): the linker must see it
-mlir::LogicalResult enterEngine(int argc, char** argv, llvm::StringRef,
-                                mlir::DialectRegistry& registry) asm("__wrap_" LANESCOPE_DRIVER);
-
-mlir::LogicalResult enterEngine(int argc, char** argv, llvm::StringRef,
-                                mlir::DialectRegistry& registry) {
-  return mlir::success(serve(
-                           argc, argv, [&](const std::string&) { return printCatalog(registry); },
-                           [&](Request& request) { return recordMlirOpt(request, registry); }) ==
-                       0);
+mlir::LogicalResult internals::enterEngine(int argc, char** argv, llvm::StringRef,
+                                           mlir::DialectRegistry& registry) {
+  const int status = serve(
+      argc, argv, [&](const std::string&) { return catalogOf(registry); },
+      [&](Task& task) { return recordMlirOpt(task, registry); });
+  return mlir::success(status == 0);
 }
 
 } // namespace lanescope::engine

@@ -1,0 +1,58 @@
+#include "app/Dock.h"
+
+#include "core/job/Slots.h"
+
+#include <QMouseEvent>
+
+namespace lanescope::app {
+namespace {
+
+/// Leaves the mouse to the dock, which can then be dragged by it.
+class OwnTab : public QTabBar {
+protected:
+  void mousePressEvent(QMouseEvent* event) override { event->ignore(); }
+  void mouseMoveEvent(QMouseEvent* event) override { event->ignore(); }
+  void mouseReleaseEvent(QMouseEvent* event) override { event->ignore(); }
+};
+
+QWidget* holding(QWidget* inner) {
+  auto* holder = new QWidget;
+  auto* column = new QVBoxLayout(holder);
+  column->setContentsMargins({});
+  column->addWidget(inner);
+  return holder;
+}
+
+} // namespace
+
+Dock::Dock(views::Pane& pane) : pane_(pane), ownTab_(new OwnTab) {
+  setObjectName(pane.name() + " dock");
+  setFeatures(DockWidgetMovable);
+  setAllowedAreas(Qt::LeftDockWidgetArea);
+  ownTab_->addTab({});
+  ownTab_->setFocusPolicy(Qt::NoFocus);
+  setTitleBarWidget(holding(ownTab_));
+  setWidget(holding(&pane));
+  // The controls of a pane behind another would otherwise hold its whole group wide.
+  widget()->setMinimumSize(fontMetrics().averageCharWidth() * 24, fontMetrics().height() * 3);
+  pane.hide();
+  const auto retitle = [this] {
+    setWindowTitle(pane_.windowTitle());
+    ownTab_->setTabText(0, pane_.windowTitle());
+  };
+  job::listen(&pane, &QWidget::windowTitleChanged, this, retitle);
+  retitle();
+}
+
+// Qt does not hide a dock that is behind another, but moves it off the window. A pane rests only
+// while it is hidden.
+bool Dock::event(QEvent* event) {
+  const bool handled = QDockWidget::event(event);
+  if (event->type() == QEvent::Move || event->type() == QEvent::Show) {
+    pane_.setVisible(isFloating() || (geometry().right() >= 0 && geometry().bottom() >= 0));
+    widget()->layout()->activate();
+  }
+  return handled;
+}
+
+} // namespace lanescope::app

@@ -1,0 +1,29 @@
+// What holds a pane in the window.
+#pragma once
+
+#include "views/common/Pane.h"
+
+#include <QDockWidget>
+#include <QTabBar>
+
+namespace lanescope::app {
+
+class Dock : public QDockWidget {
+  Q_OBJECT
+public:
+  explicit Dock(views::Pane& pane);
+
+  views::Pane& pane() const { return pane_; }
+  /// Qt draws tabs only for a group, so a dock that stands alone has a tab of its own.
+  QTabBar& ownTab() const { return *ownTab_; }
+  void setAlone(bool alone) { ownTab_->setVisible(alone); }
+
+protected:
+  bool event(QEvent* event) override;
+
+private:
+  views::Pane& pane_;
+  QTabBar* ownTab_;
+};
+
+} // namespace lanescope::app

@@ -1,0 +1,65 @@
+// Panes in docks, which the user can move, group, close and maximise. It knows no pane in
+// particular: Workspace says which there are and where they start.
+#pragma once
+
+#include "app/Dock.h"
+
+#include <QMainWindow>
+
+namespace lanescope::app {
+
+class DockArea : public QMainWindow {
+  Q_OBJECT
+public:
+  /// Where the docks are.
+  struct State {
+    QByteArray places;
+    /// The names of the panes that the user closed.
+    QStringList closed;
+  };
+
+  DockArea();
+
+  /// The pane that lessons and the command line call so. Null if there is none.
+  views::Pane* named(const QString& name) const;
+  /// Brings a pane to the front, also one that was closed or is behind a maximised one.
+  void reveal(views::Pane& pane);
+  /// Both act on the pane that has the focus.
+  void toggleMaximised();
+  void closeFocused();
+
+protected:
+  /// Its dock is on show while the pane applies.
+  void add(views::Pane& pane);
+  Dock* dockOf(const views::Pane& pane) const;
+  void updateDocks();
+  /// Takes a pane away for a while. Unlike a closed one, that is not saved.
+  void putAside(const views::Pane& pane, bool aside);
+  bool isClosed(const views::Pane& pane) const { return closed_.contains(pane.name()); }
+  /// Calls `place` with every dock taken out, and then shows those that should be.
+  void rearrange(const std::function<void()>& place);
+  void reopenAll();
+  State state() const;
+  /// False, and nothing changes, if the places cannot be read.
+  bool setState(const State& state);
+
+  bool event(QEvent* event) override;
+
+private:
+  Dock* focused() const;
+  /// The dock in front of a group.
+  Dock* frontOf(const QTabBar& tabs) const;
+  void equip(QTabBar& tabs, const std::function<Dock*()>& front);
+  void bringToFront(Dock& dock);
+  void setMaximised(Dock* dock);
+  void closeDock(Dock& dock);
+  void updateTabs();
+
+  std::vector<Dock*> docks_;
+  QStringList closed_;
+  QSet<const views::Pane*> aside_;
+  Dock* maximised_ = nullptr;
+  QByteArray beforeMaximising_;
+};
+
+} // namespace lanescope::app

@@ -1,0 +1,20 @@
+// Shows an explanation as rich text, and follows its links with the cursor.
+#pragma once
+
+#include "views/common/Cursor.h"
+
+#include <QTextBrowser>
+
+namespace lanescope::views {
+
+class ProseView : public QTextBrowser {
+public:
+  explicit ProseView(Cursor& cursor);
+
+  void setProse(const explain::Prose& prose);
+
+private:
+  std::vector<explain::Link> links_;
+};
+
+} // namespace lanescope::views
