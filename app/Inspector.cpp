@@ -25,6 +25,7 @@ Inspector::Inspector(Session& session, views::Cursor& cursor, QWidget& window)
   });
   job::listen(&inspection_, &Inspection::placeRequested, this, &Inspector::visit);
   job::listen(&inspection_, &Inspection::trustRequested, this, &Inspector::trust);
+  job::listen(&inspection_, &Inspection::simulationRequested, this, [this] { runTest(true); });
   job::listen(&inspection_, &Inspection::settingsRequested, this, [this] {
     plan::Request request = session_.request();
     if (!editTestSettings(window_) || session_.input().name.isEmpty())
@@ -46,12 +47,17 @@ void Inspector::judge() {
     job_.cancel();
     return inspection_.setReport(nullptr);
   }
+  runTest(false);
+}
+
+void Inspector::runTest(bool simulates) {
   inspection_.trusted = session_.request().trusted;
   job_.run(
-      [test = session_.file().current(),
+      [test = session_.file().current(), simulates,
        request = session_.request()](const std::stop_token& stop) {
         lit::Context context = runner::contextFor(request, stop);
         context.detailed = true;
+        context.simulates = simulates;
         try {
           context.settings = lit::settingsFor(test, context);
         } catch (const lit::ScriptError& error) {

@@ -16,6 +16,8 @@ public:
 
 private:
   void judge();
+  /// The simulator runs the test's own code, so only a click does that, and only once.
+  void runTest(bool simulates);
   void visit(std::size_t run, const views::Inspection::Locate& locate,
              const std::string& attribute);
   void trust();

@@ -175,7 +175,9 @@ void Notices::tellVerdict(const Inspection& inspection) {
     return verdict_->hide();
   const bool untrusted = report->result.verdict == lit::TestVerdict::Untrusted;
   verdict_->say(untrusted ? Banner::Tone::Warning : Banner::Tone::Error,
-                (untrusted ? "The test was not run whole: " : "The test fails: ") +
+                (untrusted                  ? "The test was not run whole: "
+                 : report->result.simulated ? "The test fails in the simulator: "
+                                            : "The test fails: ") +
                     report->summary(),
                 "Show", untrusted ? "Trust…" : "");
 }

@@ -27,7 +27,28 @@ core(plan PUBLIC toolchain trace PRIVATE text)
 core(protocol PUBLIC plan)
 core(dump PUBLIC target text PRIVATE flow)
 
+core(launch PRIVATE trace)
+core(simulator PUBLIC launch Threads::Threads)
+# A lane's product is fused only where its program says so, and loops over lanes must vectorise.
+target_compile_options(lanescope-simulator PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -fno-strict-aliasing)
+core(builtins PUBLIC simulator)
+
 add_subdirectory(engine)
+
+core(runtime EXCEPT Launcher.cpp PUBLIC decoder PRIVATE sandbox target)
+add_executable(lanescope-launcher runtime/Launcher.cpp)
+target_link_libraries(lanescope-launcher PRIVATE lanescope-runtime)
+# What a user's program, or mlir-runner, is linked with.
+file(GLOB faces CONFIGURE_DEPENDS runtime/faces/*.cpp)
+add_library(lanescope-faces SHARED ${faces})
+target_include_directories(lanescope-faces SYSTEM PRIVATE ../resources/include)
+target_link_libraries(lanescope-faces PRIVATE lanescope-runtime)
+target_link_options(lanescope-faces PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(lanescope-faces PROPERTIES PREFIX "" OUTPUT_NAME lanescope-runtime
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden
+  NO_SONAME ON) # A program then names it by its whole path.
+add_dependencies(engines lanescope-launcher lanescope-faces)
 
 core(explain PUBLIC flow target text)
 core(diff PUBLIC explain)
@@ -44,11 +65,11 @@ if(LANESCOPE_SANITIZE_THREADS)
 endif()
 core(input PUBLIC plan Qt6::Core PRIVATE target text)
 core(checks PUBLIC diff PRIVATE Qt6::Core)
-core(lit PUBLIC checks input PRIVATE files)
+core(lit PUBLIC checks input PRIVATE files launch)
 qt_add_resources(lanescope-lit lit PREFIX / BASE ../resources FILES ../resources/lit/ask_lit.py)
 add_dependencies(lanescope-lit lanescope-guard)
 
-core(source PUBLIC input PRIVATE target text)
+core(source PUBLIC input PRIVATE files target text)
 # clang reads the prelude from beside the programs.
 file(GLOB_RECURSE prelude CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/resources ../resources/include/*)
 foreach(header ${prelude})
@@ -56,4 +77,4 @@ foreach(header ${prelude})
 endforeach()
 
 core(lesson PUBLIC diff input)
-core(runner MOC PUBLIC dump job lit PRIVATE protocol source)
+core(runner MOC PUBLIC dump job launch lit PRIVATE files protocol source)

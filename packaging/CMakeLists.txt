@@ -1,6 +1,7 @@
 # The programs find each other and the prelude by their own folder, so the tree can be moved.
 set(home libexec/lanescope)
-set(programs lanescope lanescope-engine lanescope-layout-program lanescope-guard)
+set(programs lanescope lanescope-engine lanescope-layout-program lanescope-guard
+  lanescope-launcher lanescope-faces)
 if(LANESCOPE_MLIR)
   list(APPEND programs lanescope-engine-mlir)
   # Debian keeps libMLIR out of the loader's path.

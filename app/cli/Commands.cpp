@@ -58,7 +58,8 @@ ExitStatus runCommand(const Options& options, char** argv) {
   static const std::map<Command, ExitStatus (*)(const Options&)> commands{
       {Command::Steps, runSteps},   {Command::Ir, runIr},         {Command::Show, runShow},
       {Command::Why, runWhy},       {Command::Launch, runLaunch}, {Command::Lit, runLit},
-      {Command::Record, runRecord}, {Command::Lesson, runLesson}, {Command::Compare, runCompare}};
+      {Command::Record, runRecord}, {Command::Lesson, runLesson}, {Command::Compare, runCompare},
+      {Command::Run, runRun}};
   return checkedOutput(commands.at(options.command)(options));
 }
 

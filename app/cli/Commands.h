@@ -17,6 +17,7 @@ ExitStatus runRecord(const Options& options);
 ExitStatus runCompare(const Options& options);
 ExitStatus runLesson(const Options& options);
 ExitStatus runLit(const Options& options);
+ExitStatus runRun(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);
 

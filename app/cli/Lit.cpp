@@ -70,6 +70,8 @@ std::string explain(const lit::TestResult& result, bool verbose) {
   }
   if (text.empty() && !result.reason.empty())
     add("  " + result.reason, Ink::Dim);
+  if (result.verdict == TestVerdict::Unsupported && result.needsGpu && !result.simulated)
+    add("  --simulate runs it without a GPU", Ink::Dim);
   return text;
 }
 
@@ -105,6 +107,7 @@ void printSummary(const std::map<TestVerdict, std::vector<std::string>>& byVerdi
 ExitStatus runLit(const Options& options) {
   const Interruptible interruptible;
   lit::Context context = runner::contextFor(options.request, interruption());
+  context.simulates = options.simulates;
   context.goesOn =
       options.verbose || std::ranges::none_of(options.paths, [](const std::string& path) {
         return std::filesystem::is_directory(path);
@@ -146,6 +149,7 @@ ExitStatus runLit(const Options& options) {
               Json{{"path", path},
                    {"part", test.innerName.isEmpty() ? Json() : Json(test.innerName.toStdString())},
                    {"verdict", nameOf(result.verdict)},
+                   {"simulated", result.simulated},
                    {"reason", result.reason.empty() ? Json() : Json(result.reason)},
                    {"runs", std::move(runs)}});
           return;
@@ -155,7 +159,7 @@ ExitStatus runLit(const Options& options) {
                                                                      : Ink::Green;
         print(inked(ink, nameOf(result.verdict)) + ": " + text::printable(title) + " (" +
               std::to_string(total) + " of " + std::to_string(std::max(total, tests.size())) +
-              ")\n" +
+              (result.simulated ? ", simulated)\n" : ")\n") +
               (result.verdict > TestVerdict::ExpectedFail ? explain(result, options.verbose) : ""));
         std::fflush(stdout);
       });

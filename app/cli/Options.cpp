@@ -2,6 +2,7 @@
 
 #include "app/cli/Terminal.h"
 #include "core/input/Paths.h"
+#include "core/sandbox/Shell.h"
 #include "core/source/Choices.h"
 
 #include <CLI/CLI.hpp>
@@ -110,6 +111,8 @@ void addLitCommand(CLI::App& app, Options& options) {
                  "How many tests run at once. Default: one for each core")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
+  sub.add_flag("--simulate", options.simulates,
+               "Run MLIR's GPU tests in the simulator. This runs their host code, confined");
   sub.add_flag("-v,--verbose", options.verbose, "Print all that a failing line said");
   sub.add_flag("--json", options.json, "Print JSON, for programs");
 }
@@ -227,9 +230,90 @@ void addRenderOptions(CLI::App& app, Options& options) {
       ->check(CLI::Range(400, 8000).description(""));
 }
 
+launch::Dims dimsIn(const std::string& option, const std::string& text) {
+  launch::Dims dims{1, 1, 1};
+  const std::vector<std::string> sizes = CLI::detail::split(text, ',');
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+    const auto size = launch::readNumber(CLI::detail::trim_copy(sizes[axis]), launch::i32);
+    if (axis >= dims.size() || size.value_or(0) == 0 || sizes[axis].starts_with('-'))
+      throw CLI::ValidationError(option + " takes X, X,Y or X,Y,Z, each from 1, not '" + text +
+                                 "'");
+    dims[axis] = size.value_or(0);
+  }
+  return dims;
+}
+
+void addLaunchOptions(CLI::App& app, Options& options) {
+  RunOptions& run = options.run;
+  const auto asked = [&run]() -> launch::Request& {
+    return run.launch ? *run.launch : run.launch.emplace();
+  };
+  const auto addEach = [&](const char* name, const char* type, const char* help, auto take) {
+    app.add_option_function<std::vector<std::string>>(
+           name, [take](const auto& all) { std::ranges::for_each(all, take); }, help)
+        ->type_name(type)
+        ->allow_extra_args(false);
+  };
+  addText(app, "--kernel", "NAME", "Run this kernel, with no host code",
+          [asked](const std::string& text) { asked().kernel = text; });
+  addText(app, "--grid", "X[,Y,Z]", "In blocks",
+          [asked](const std::string& text) { asked().shape.grid = dimsIn("--grid", text); });
+  addText(app, "--block", "X[,Y,Z]", "In threads",
+          [asked](const std::string& text) { asked().shape.block = dimsIn("--block", text); });
+  addText(app, "--cluster", "X[,Y,Z]", "In blocks",
+          [asked](const std::string& text) { asked().shape.cluster = dimsIn("--cluster", text); });
+  app.add_option_function<std::uint32_t>(
+         "--shared-bytes", [asked](std::uint32_t bytes) { asked().shape.sharedBytes = bytes; },
+         "Of dynamic shared memory")
+      ->type_name("N");
+  addEach("--arg", "A",
+          "One for each parameter: a number; f32[1024]=0, =3,1,4, =iota, =random or with no = "
+          "unwritten; a .npy file; or shared[BYTES]",
+          [asked, &run](const std::string& text) {
+            asked();
+            run.arguments.push_back(text);
+          });
+  addEach("--dump", "N[=OUT.npy]", "Print or save that argument's buffer afterwards, from 0",
+          [asked, &run](const std::string& text) {
+            const std::size_t equals = text.find('=');
+            const auto place = launch::readNumber(text.substr(0, equals), launch::i32);
+            if (!place || (equals != std::string::npos && !text.ends_with(".npy")))
+              throw CLI::ValidationError("--dump takes N or N=OUT.npy, not '" + text + "'");
+            asked().dumps.push_back(*place);
+            if (equals != std::string::npos)
+              run.dumpFiles[*place] = text.substr(equals + 1);
+          });
+  addText(app, "--program-args", "\"A B\"", "The program's arguments, quoted as for a shell",
+          [&run](const std::string& text) {
+            const auto stages = sandbox::splitStages(text);
+            if (!stages || stages->size() > 1 ||
+                (!stages->empty() && !stages->front().redirections.empty()))
+              throw CLI::ValidationError(
+                  "--program-args takes words alone, with each quote closed");
+            if (!stages->empty())
+              run.programArguments = stages->front().words;
+          });
+  app.add_flag_callback(
+      "--no-checks", [&run] { run.checks = false; }, "Count no memory traffic, and use all cores");
+  app.add_option("-j,--jobs", options.jobs,
+                 "How many cores run blocks. Default: 1, or all with --no-checks")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
+/// So that a value which starts with a dash is not taken for a compiler's flag.
+void attachValues(std::vector<std::string>& words) {
+  for (std::size_t i = 0; i + 1 < words.size(); ++i)
+    if ((words[i] == "--program-args" || words[i] == "--arg") && words[i + 1].starts_with('-')) {
+      words[i] += '=' + words[i + 1];
+      words.erase(words.begin() + static_cast<std::ptrdiff_t>(i) + 1);
+    }
+}
+
 } // namespace
 
 std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
+  attachValues(words);
   std::vector<std::string> forOpt;
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     forOpt.assign(dashes + 1, words.end());
@@ -302,6 +386,8 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
       .add_option("-o,--output", options.output, "The trace")
       ->type_name("OUT.lanescope")
       ->required();
+  addLaunchOptions(
+      add(Command::Run, "run", "Run a program or a kernel in the simulator, with no GPU"), options);
   CLI::App& compare =
       *app.add_subcommand("compare", "Compare the last steps of two runs, or two functions");
   compare.preparse_callback([&options](std::size_t) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/Session.h"
+#include "core/launch/Job.h"
 #include "core/target/Resources.h"
 
 #include <variant>
@@ -19,6 +20,17 @@ public:
   ExitStatus status;
 };
 
+/// Those of `run` alone.
+struct RunOptions {
+  /// Set by any of the options of a launch. Its arguments are still to be read.
+  std::optional<launch::Request> launch;
+  std::vector<std::string> arguments;
+  /// For the dumps that are saved and not printed.
+  std::map<std::uint32_t, std::string> dumpFiles;
+  std::vector<std::string> programArguments;
+  bool checks = true;
+};
+
 struct Options {
   enum class Command : std::uint8_t {
     Window,
@@ -31,7 +43,8 @@ struct Options {
     Lit,
     Record,
     Compare,
-    Lesson
+    Lesson,
+    Run
   };
   enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window, Costs, Report };
 
@@ -43,6 +56,8 @@ struct Options {
   std::vector<std::string> paths;
   unsigned jobs = 0;
   bool verbose = false;
+  bool simulates = false;
+  RunOptions run;
   plan::Request request;
   Position position{.step = trace::StepIndex(0)};
   bool json = false;

@@ -153,6 +153,7 @@ Recording record(const input::Input& file, const Options& options) {
       run.trace(), options.position,
       (options.command == Options::Command::Why && options.value.empty()) ||
           options.command == Options::Command::Launch || options.view == Options::View::Launch);
+  recording.plan = plan;
   printMlirNotes(trace, options);
   if (runner::canReproduce(trace))
     saveReproducer(trace, options.reproducer);

@@ -17,6 +17,7 @@ struct Recording {
   trace::StepIndex step;
   /// Not valid unless one was asked for.
   trace::SymbolId function;
+  plan::Plan plan;
 };
 
 /// Shows progress on a terminal, takes Ctrl+C as Cancel, and prints the run's diagnostics.

@@ -109,6 +109,10 @@ void printError(const std::string& message) {
   printMessage("lanescope", Ink::Red, "error", message);
 }
 
+void printErrorAt(const std::string& where, const std::string& message) {
+  printMessage(where, Ink::Red, "error", message);
+}
+
 void printNote(const std::string& message) {
   printMessage("lanescope", Ink::Cyan, "note", message);
 }

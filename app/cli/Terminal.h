@@ -32,6 +32,8 @@ std::string printableLines(std::string text);
 void print(std::string_view text);
 void printError(const std::string& message);
 void printNote(const std::string& message);
+/// As a compiler would: "k.cu:7: error: …".
+void printErrorAt(const std::string& where, const std::string& message);
 /// Each with its place in the input, to standard error. The first `told` are left out.
 void printDiagnostics(const trace::Trace& trace, std::size_t told = 0);
 

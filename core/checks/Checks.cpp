@@ -11,7 +11,7 @@
 namespace lanescope::checks {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 
 bool isWordPart(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '-';

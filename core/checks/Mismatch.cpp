@@ -9,7 +9,7 @@
 namespace lanescope::checks {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 
 struct Word {
   diff::Span span;

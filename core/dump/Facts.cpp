@@ -17,7 +17,7 @@ namespace {
 
 using namespace trace;
 using Lines = std::vector<std::string_view>;
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 constexpr std::string_view divergent = "  DIVERGENT: ";
 
 /// The lines under each heading, for the function that it names. Several may have no name.

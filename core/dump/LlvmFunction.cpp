@@ -16,8 +16,8 @@ namespace lanescope::dump {
 namespace {
 
 using namespace trace;
+using text::nowhere;
 using text::Token;
-constexpr auto nowhere = std::string_view::npos;
 
 bool has(std::string_view text, std::string_view part) {
   return text.find(part) != nowhere;

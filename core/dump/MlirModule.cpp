@@ -16,8 +16,8 @@ namespace {
 
 using namespace trace;
 using text::Token;
-using Lines = std::span<const std::string_view>;
-constexpr auto nowhere = std::string_view::npos;
+using LineRange = std::span<const std::string_view>;
+using text::nowhere;
 constexpr auto rootKey = "header";
 
 struct Op {
@@ -63,7 +63,7 @@ struct Op {
 };
 
 /// How many lines the op at the front takes.
-std::size_t lengthOf(Lines lines) {
+std::size_t lengthOf(LineRange lines) {
   const std::size_t depth = text::indentationOf(lines.front());
   std::size_t count = 1;
   for (bool open = lines.front().ends_with('{'); open && count < lines.size(); ++count)
@@ -99,7 +99,7 @@ public:
   explicit Reading(Symbols& symbols) : symbols_(symbols) {}
 
   /// `path` is such as `outer::inner`. `lines` may have aliases around the op.
-  void readScope(Lines lines, const std::string& path, int depth) {
+  void readScope(LineRange lines, const std::string& path, int depth) {
     constexpr int deepest = 100;
     Symbols::Entry& entry = symbols_[keyOf(path)];
     entry.seen = true;
@@ -112,7 +112,7 @@ public:
       const bool member = (inside && (op.isFunction() || op.isScope()) && depth < deepest) ||
                           (!inside && op.isFunction());
       inside = inside || op.isScope();
-      const Lines own = lines.first(member ? lengthOf(lines) : 1);
+      const LineRange own = lines.first(member ? lengthOf(lines) : 1);
       lines = lines.subspan(own.size());
       if (!member) {
         body.text.append(op.line.substr(std::min(margin, text::indentationOf(op.line))))
@@ -139,7 +139,7 @@ public:
                       std::move(body), true);
   }
 
-  void readFunction(Lines lines, const std::string& scope, const std::string& name) {
+  void readFunction(LineRange lines, const std::string& scope, const std::string& name) {
     Symbols::Entry& entry = symbols_[keyOf(scope.empty() ? name : scope + "::" + name)];
     entry.seen = true;
     Body body{.language = Language::Mlir};
@@ -226,7 +226,7 @@ private:
   }
 
   // The ops of a region stay in the block of the op that holds it.
-  void readOps(Lines lines, const std::string& scope, Body& body, Version& version) {
+  void readOps(LineRange lines, const std::string& scope, Body& body, Version& version) {
     const std::size_t margin = text::indentationOf(lines.front());
     std::map<std::string, std::uint32_t> dialects;
     std::vector<std::uint32_t> sites;
@@ -289,7 +289,8 @@ std::string readMlir(std::string_view text, Symbols& symbols) {
   if (first == lines.end())
     return "";
   const Op op(*first);
-  const Lines own = Lines(first, lines.end()).first(lengthOf(Lines(first, lines.end())));
+  const LineRange own =
+      LineRange(first, lines.end()).first(lengthOf(LineRange(first, lines.end())));
   std::string name = op.symbolName();
   Symbols::Entry& root = symbols[rootKey];
 
@@ -318,7 +319,7 @@ std::string readMlir(std::string_view text, Symbols& symbols) {
     reading.readFunction(own, path.substr(0, path.size() - std::min(path.size(), name.size() + 2)),
                          name);
   else
-    reading.readScope(whole ? Lines(lines) : own, whole ? "" : path, 0);
+    reading.readScope(whole ? LineRange(lines) : own, whole ? "" : path, 0);
   for (auto& entry : symbols.all())
     if (!entry.second.seen)
       symbols.remove(entry.second);

@@ -11,7 +11,7 @@ namespace {
 
 using trace::Language;
 using Extent = Dump::Extent;
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 constexpr std::size_t largestDump = std::size_t{1} << 30;
 
 bool takePrefix(std::string_view& text, std::string_view prefix) {

@@ -11,7 +11,6 @@ namespace lanescope::dump {
 namespace {
 
 using namespace trace;
-using Kind = Header::Kind;
 using Extent = Dump::Extent;
 
 /// Managers, and what the drivers put between passes, are not steps.
@@ -19,7 +18,7 @@ bool isStep(const Header& header) {
   constexpr std::array<std::string_view, 8> parts{
       "PassManager",    "PassAdaptor",     "RepeatedPass",   "ModuleInlinerWrapperPass",
       "DummyCGSCCPass", "Module Verifier", "LCSSA Verifier", "VerifierPass"};
-  return header.kind != Kind::Ignored && !header.passClass.empty() &&
+  return header.kind != Header::Kind::Ignored && !header.passClass.empty() &&
          std::ranges::none_of(parts, [&](std::string_view part) {
            return header.passClass.find(part) != std::string::npos;
          });
@@ -56,7 +55,7 @@ void Recorder::open(const Dump& dump) {
   llvm_ = std::make_unique<LlvmModule>(*symbols_, options_.compiler, options_.module.triple);
   symbols_->lacksInput = options_.isLog;
   symbols_->rehearsal = options_.rehearsal;
-  if (options_.isLog && dump.header.kind == Kind::After)
+  if (options_.isLog && dump.header.kind == Header::Kind::After)
     writer_.add(Diagnostic{Severity::Warning,
                            "The log has no dump of the input. Step 0 shows each function as it is "
                            "first dumped, so what the first pass did to it is not known"});
@@ -165,7 +164,8 @@ void Recorder::addStep(const Header& header, const std::string& subject, Languag
                                            .failed = header.failed,
                                            .inferred = true,
                                            .backEnd = backEnd_});
-  suspect_ = changed || header.kind == Kind::Invalidated || !suspect_.valid() ? index : suspect_;
+  suspect_ =
+      changed || header.kind == Header::Kind::Invalidated || !suspect_.valid() ? index : suspect_;
 }
 
 void Recorder::addHeld(const std::string& subject) {
@@ -196,7 +196,7 @@ bool Recorder::showsNews(const Dump& dump) {
 
 void Recorder::takeBlocks(const Dump& dump) {
   const Header& header = dump.header;
-  if (header.kind == Kind::Before) {
+  if (header.kind == Header::Kind::Before) {
     if (options_.isLog && !sawAfter_) { // Each dump then shows what the pass before it did.
       heldChanged_ = showsNews(dump) && held_;
       addHeld("");
@@ -233,12 +233,12 @@ void Recorder::take(Dump dump) {
   const Header& header = dump.header;
   if (!symbols_)
     open(dump);
-  sawAfter_ = sawAfter_ || header.kind == Kind::After;
-  if (held_ && held_->kind == Kind::Before && sawAfter_)
+  sawAfter_ = sawAfter_ || header.kind == Header::Kind::After;
+  if (held_ && held_->kind == Header::Kind::Before && sawAfter_)
     held_.reset();
   if (dump.extent == Extent::Blocks)
     return takeBlocks(dump);
-  const bool between = header.kind == Kind::Before || !isStep(header);
+  const bool between = header.kind == Header::Kind::Before || !isStep(header);
   const std::size_t at = dump.text.find('@');
   addHeld(!header.unit.empty() || dump.extent != Extent::Functions || at == std::string::npos
               ? header.unit
@@ -251,7 +251,7 @@ void Recorder::take(Dump dump) {
     step = settleDebt(dump);
   if (shows)
     shapes_ = {};
-  const bool deletedLoop = options_.isLog && !shows && header.kind == Kind::Invalidated &&
+  const bool deletedLoop = options_.isLog && !shows && header.kind == Header::Kind::Invalidated &&
                            header.unit.starts_with("loop ") && !between;
   owed_ = owed_ || deletedLoop;
   const std::string subject = read(dump, step);

@@ -10,8 +10,7 @@
 namespace lanescope::dump {
 namespace {
 
-using Kind = trace::Trait::Kind;
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 
 /// What follows the first `mark`; empty if there is none.
 std::string_view after(std::string_view text, std::string_view mark) {
@@ -88,7 +87,7 @@ void findAddressSpaces(std::string_view text, std::uint32_t index, const Surroun
       if (const std::string_view before = part.substr(0, token.start);
           before.ends_with(") ") && before.rfind(space) != nowhere &&
           target::isLocalMemory(leadingNumber(before.substr(before.rfind(space) + space.size()))))
-        traits.add({Kind::LocalGlobal, index});
+        traits.add({trace::Trait::Kind::LocalGlobal, index});
       if (seen.insert(token.in(part)).second)
         pending.push_back(module.textOf(token.in(part)));
     }
@@ -101,10 +100,10 @@ void findTraits(std::string_view text, std::uint32_t index, const trace::Attribu
                 const Surroundings& module, target::Traits& traits) {
   const auto has = [&](std::string_view part) { return text.find(part) != nowhere; };
   if (has("@llvm.amdgcn.implicitarg.ptr("))
-    traits.add({Kind::ImplicitArgumentPointer, index});
+    traits.add({trace::Trait::Kind::ImplicitArgumentPointer, index});
   if ((has("@llvm.trap(") || has("@llvm.debugtrap(") || has("@llvm.ubsantrap(")) &&
       callSite.find("trap-func-name") && !callSite.find("nocallback"))
-    traits.add({Kind::TrapHandler, index});
+    traits.add({trace::Trait::Kind::TrapHandler, index});
   unsigned agprs = has(" asm ") ? agprsOfAssembly(text) : 0;
   if (has("@llvm.read_register.") || has("@llvm.read_volatile_register.") ||
       has("@llvm.write_register.")) {
@@ -114,7 +113,7 @@ void findTraits(std::string_view text, std::uint32_t index, const trace::Attribu
     agprs = target::agprsUpTo(name.substr(0, name.find('"')));
   }
   if (agprs > 0)
-    traits.add({Kind::Agprs, index, {}, agprs});
+    traits.add({trace::Trait::Kind::Agprs, index, {}, agprs});
   if (module.amdgcn)
     findAddressSpaces(text, index, module, traits);
 }

@@ -22,6 +22,9 @@ target_link_options(lanescope-opt-driver INTERFACE LINKER:--wrap=${shutdown})
 add_executable(lanescope-engine llvm/main.cpp)
 target_link_libraries(lanescope-engine PRIVATE lanescope-opt-driver)
 
+lanescope_library(lanescope-decoder core/engine/decoder PUBLIC builtins PRIVATE recorder)
+target_precompile_headers(lanescope-decoder REUSE_FROM lanescope-recorder)
+
 add_custom_target(engines DEPENDS lanescope-engine)
 if(NOT LANESCOPE_MLIR)
   return()

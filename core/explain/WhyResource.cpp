@@ -15,9 +15,9 @@ using target::Resource;
 using target::withCommas;
 using Style = Paragraph::Style;
 
-class Teller {
+class ResourceTeller {
 public:
-  Teller(const Trace& trace, const Usage& usage, ResourceAnswer& answer)
+  ResourceTeller(const Trace& trace, const Usage& usage, ResourceAnswer& answer)
       : trace_(trace), usage_(usage), at_(usage.assembly()),
         version_(*trace.versionAt(at_.function, at_.step)), answer_(answer), prose_(answer.prose) {}
 
@@ -196,7 +196,7 @@ private:
 ResourceAnswer whyResource(const Trace& trace, SymbolId function, Resource resource) {
   ResourceAnswer answer;
   if (const Usage usage(trace, function); usage.assembly().valid())
-    Teller(trace, usage, answer).tell(resource);
+    ResourceTeller(trace, usage, answer).tell(resource);
   else
     answer.prose.add(Style::Aside)
         << "Resources are those of a function's assembly, and this run makes none for it.";

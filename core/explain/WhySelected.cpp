@@ -55,10 +55,10 @@ bool writesVgpr(std::string_view line, Language language) {
          !has(tokens[0].in(line), "_store") && !has(tokens[0].in(line), "_write");
 }
 
-class Teller {
+class SelectionTeller {
 public:
-  Teller(const Trace& trace, const Code& machine, Snapshot selected, std::uint32_t source,
-         Prose& prose)
+  SelectionTeller(const Trace& trace, const Code& machine, Snapshot selected, std::uint32_t source,
+                  Prose& prose)
       : trace_(trace), machine_(machine), ir_(trace, selected), source_(source),
         operation_(ir_.line(source)), naming_(trace, machine.at.step, selected.step),
         prose_(prose) {}
@@ -310,7 +310,7 @@ void tellOf(const Trace& trace, const Code& code, std::uint32_t position, Prose&
   if (const auto source =
           positionOf(trace, selected, ancestorAt(trace, code.ids.at(position), selected.step));
       source && trace.versionAt(selected.function, selected.step)->target.capacity.known())
-    Teller(trace, code, selected, *source, prose).tell(position);
+    SelectionTeller(trace, code, selected, *source, prose).tell(position);
 }
 
 } // namespace

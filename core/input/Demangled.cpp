@@ -12,7 +12,7 @@
 namespace lanescope::input {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 constexpr std::string_view anonymous = "(anonymous namespace)";
 
 bool isLetter(char c) {

@@ -1,6 +1,8 @@
 #include "core/lit/Interpreter.h"
 
 #include "core/files/Save.h"
+#include "core/launch/Job.h"
+#include "core/lit/Simulating.h"
 #include "core/plan/Invocation.h"
 #include "core/sandbox/Relay.h"
 
@@ -78,6 +80,17 @@ Interpreter::Interpreter(const input::Input& test, const Context& context)
   if (!context.settings.fromLit || !context.toolchain.isOwn())
     environment_["PATH"] = context.toolchain.bin().string() + ':' + environment_["PATH"];
   environment_["TMPDIR"] = folder_;
+  if (context.simulates)
+    environment_["ROCM_PATH"] = makeEmptyRocm(folder_);
+}
+
+sandbox::Command Interpreter::commandOf(const Stage& stage) const try {
+  checkAvailable(Call(stage));
+  if (!context_.trusted)
+    checkHarmless(stage);
+  return commandFor(stage, Call(stage));
+} catch (const Stop& why) {
+  throw ScriptError(why.what());
 }
 
 sandbox::Command Interpreter::commandFor(const Stage& stage, const Call& call) const {
@@ -94,6 +107,10 @@ sandbox::Command Interpreter::commandFor(const Stage& stage, const Call& call) c
     if (matches.empty())
       command.words.push_back(paths_.expand(word));
   }
+  if (context_.simulates && call.name == "mlir-opt")
+    std::ranges::transform(command.words, command.words.begin(), askingForBitcode);
+  if (context_.simulates && call.name == "mlir-runner")
+    command.plugins = sandbox::Plugins::Allowed;
   for (const auto& [name, value] : call.variables) {
     command.environment.erase(name);
     if (value)
@@ -207,6 +224,10 @@ bool Interpreter::runStage(const Stage& stage, Streams streams, LineResult& resu
                    (denied ? "tried to write outside its scratch folder" : exit.describe()));
   if (exit.kind == Exit::Kind::TimedOut || exit.kind == Exit::Kind::Cancelled)
     throw Stop(TestVerdict::Unresolved, call.name + ' ' + exit.describe());
+
+  if (context_.simulates && call.name == "mlir-runner" && exit.kind == Exit::Kind::Exited &&
+      exit.code == launch::notModelled)
+    throw Stop(TestVerdict::Unsupported, lastWordOfSimulator(said));
 
   // To `not`, a crash is no failure of the kind that it expects.
   const bool crashed = exit.kind != Exit::Kind::Exited;

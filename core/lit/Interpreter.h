@@ -30,6 +30,8 @@ struct Context {
   bool detailed = false;
   /// Whether later lines run after a failed FileCheck. In lit they do not.
   bool goesOn = true;
+  /// Whether a test that needs a GPU's runtime gets the simulator's; see Simulating.h.
+  bool simulates = false;
   std::chrono::seconds patience{300};
   plan::Limits limits;
   std::stop_token stop;
@@ -58,6 +60,8 @@ public:
   /// Runs the stages before one, and returns the file `word` or else that stage's standard input.
   /// Throws ScriptError if it cannot be had.
   std::string inputOf(const ScriptLine& line, std::size_t stage, const std::string& word);
+  /// How one of the line's stages would be started, with no streams.
+  sandbox::Command commandOf(const Stage& stage) const;
   std::string spell(const ScriptLine& line) const { return paths_.expand(line.command, true); }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "core/input/Directives.h"
 #include "core/input/Paths.h"
+#include "core/lit/Simulating.h"
 
 #include <algorithm>
 #include <atomic>
@@ -51,14 +52,17 @@ const LineResult* TestResult::decisive() const {
   return found == runs.end() ? nullptr : &*found;
 }
 
-TestResult runTest(const input::Input& test, const Context& context) try {
+TestResult runTest(const input::Input& test, const Context& given) try {
+  const Context context = withSimulator(given, test.text());
   const Script script = readScript(test.text(), context.settings);
   const std::string unsupported =
       context.settings.unsupported ? "its suite marks it so" : script.unsupported;
   if (!context.settings.unsupported && (!script.error.empty() || script.lines.empty()))
     return {.reason = script.error.empty() ? "it has no RUN line" : script.error};
 
-  TestResult result{TestVerdict::Pass};
+  TestResult result{.verdict = TestVerdict::Pass,
+                    .needsGpu = needsGpu(test.text()),
+                    .simulated = context.simulates};
   Interpreter interpreter(test, context);
   int broken = 0;
   for (const ScriptLine& line : script.lines) {
@@ -112,6 +116,21 @@ std::string inputOfStage(const input::Input& test, const Context& context, std::
   }
 } catch (const std::system_error& error) {
   throw ScriptError(error.what());
+}
+
+std::optional<HostRun> hostRunOf(const input::Input& test, const Context& given, std::size_t line) {
+  Context context = given;
+  context.simulates = true;
+  context = withSimulator(context, test.text());
+  const Script script = readScript(test.text(), context.settings);
+  const auto stages = context.simulates && line < script.lines.size()
+                          ? sandbox::splitStages(script.lines[line].command)
+                          : std::nullopt;
+  for (std::size_t stage = 0; stages && stage < stages->size(); ++stage)
+    if (Call((*stages)[stage]).name == "mlir-runner")
+      return HostRun{Interpreter(test, context).commandOf((*stages)[stage]),
+                     inputOfStage(test, context, line, stage, "")};
+  return std::nullopt;
 }
 
 TestSettings settingsFor(const input::Input& test, const Context& context) {

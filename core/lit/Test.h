@@ -21,6 +21,9 @@ struct TestResult {
   TestVerdict verdict = TestVerdict::Unresolved;
   std::string reason;
   std::vector<LineResult> runs;
+  /// Whether it needs a GPU's runtime, and whether the simulator's stood in for that.
+  bool needsGpu = false;
+  bool simulated = false;
 };
 
 /// The first line that does not pass decides, as in lit.
@@ -30,6 +33,16 @@ TestResult runTest(const input::Input& test, const Context& context);
 /// Throws ScriptError.
 std::string inputOfStage(const input::Input& test, const Context& context, std::size_t line,
                          std::size_t stage, const std::string& word);
+
+/// The mlir-runner of a test's line, which is counted from 0, with the simulator for its GPU.
+struct HostRun {
+  sandbox::Command command;
+  /// What the stages before it make.
+  std::string input;
+};
+/// Nothing if the line runs none. Throws ScriptError.
+std::optional<HostRun> hostRunOf(const input::Input& test, const Context& context,
+                                 std::size_t line);
 
 /// `context.settings` holds the user's own. With trust, a suite's come from lit. Throws
 /// ScriptError.

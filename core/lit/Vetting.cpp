@@ -80,7 +80,8 @@ void Interpreter::checkHarmless(const Stage& stage) const {
       checkWritable(redirection.target);
   for (const auto& variable :
        call.program == "export" ? Call({.words = call.arguments}).variables : call.variables)
-    if (!isHarmlessVariable(variable.first))
+    if (!isHarmlessVariable(variable.first) &&
+        !(context_.simulates && variable.first.starts_with("CUDA_")))
       throw Stop(TestVerdict::Untrusted, "it sets " + variable.first);
   if (call.isBuiltIn())
     return;
@@ -92,7 +93,7 @@ void Interpreter::checkHarmless(const Stage& stage) const {
   const bool named = !context_.toolchain.isOwn() && call.name.ends_with("-opt") &&
                      folder == context_.toolchain.bin();
   const bool tool =
-      named || (isLlvmTool(call.name) &&
+      named || ((isLlvmTool(call.name) || (context_.simulates && call.name == "mlir-runner")) &&
                 (system || program == context_.toolchain.find(call.name) ||
                  folder == context_.toolchain.bin() || program == Toolchain().find(call.name)));
   if (const bool filter = isTextFilter(call.name) && system; !tool && !filter)

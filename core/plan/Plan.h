@@ -25,10 +25,21 @@ struct Skip {
   int earlierRuns = 0;
 };
 
+/// How clang was given a file whose kernels then compiled, so that its host code can be too.
+struct HostSource {
+  /// Best first. Empty for OpenCL.
+  std::vector<std::vector<std::string>> flags;
+  /// As the file is, unless something had to be respelt for clang or a missing header left out.
+  std::string text;
+  /// Keeps the files that the flags name.
+  std::shared_ptr<const void> copies;
+};
+
 /// What clang said of GPU source, before the run.
 struct FrontEnd {
   trace::Origin origin;
   std::vector<trace::Diagnostic> diagnostics;
+  HostSource host;
 };
 
 /// Whether a run goes on to assembly. With Try, a failure to do so is only a warning.

@@ -74,6 +74,14 @@ struct Launch {
         environment["LD_PRELOAD"] = "/proc/self/fd/" + std::to_string(guardDescriptor);
       }
     }
+    if (!command.more.empty())
+      inherited.resize(Command::firstOfMore, inherited.front());
+    inherited.insert(inherited.end(), command.more.begin(), command.more.end());
+    // None may be overwritten before its turn comes.
+    for (Descriptor& each : inherited)
+      if (each.get() < std::ssize(inherited))
+        each = {fcntl(each.get(), F_DUPFD_CLOEXEC, static_cast<int>(inherited.size())),
+                "cannot pass a file on"};
     for (const auto& [name, value] : environment)
       variables.push_back(name + '=' + value);
   }
@@ -180,7 +188,8 @@ int Child::bury() {
   return status;
 }
 
-Exit Child::wait(std::chrono::seconds patience, const std::stop_token& stop) {
+Exit Child::wait(std::chrono::seconds patience, const std::stop_token& stop,
+                 const std::function<void()>& meanwhile) {
   constexpr int millisecondsBetweenLooks = 20;
   const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, id_, 0)), "cannot wait");
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -189,6 +198,8 @@ Exit Child::wait(std::chrono::seconds patience, const std::stop_token& stop) {
       bury();
       return {stop.stop_requested() ? Exit::Kind::Cancelled : Exit::Kind::TimedOut,
               static_cast<int>(patience.count())};
+    } else if (meanwhile) {
+      meanwhile();
     }
   const int status = bury();
   if (WIFEXITED(status))

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <chrono>
+#include <functional>
 #include <map>
 #include <stop_token>
 #include <vector>
@@ -30,6 +31,9 @@ struct Command {
   std::filesystem::path folder;
   /// Standard input, output and error. One that is not given is /dev/null.
   std::array<Descriptor, 3> streams;
+  /// They get the numbers from `firstOfMore` on.
+  std::vector<Descriptor> more;
+  static constexpr int firstOfMore = 4;
   /// A confined tool cannot start a program, load code, use the network, or write outside
   /// `writable`, which may be empty.
   bool confined = false;
@@ -57,7 +61,9 @@ public:
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  Exit wait(std::chrono::seconds patience, const std::stop_token& stop = {});
+  /// Calls `meanwhile` many times a second.
+  Exit wait(std::chrono::seconds patience, const std::stop_token& stop = {},
+            const std::function<void()>& meanwhile = {});
 
 private:
   int bury();

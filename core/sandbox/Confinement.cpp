@@ -30,6 +30,7 @@ constexpr std::array harmless{
     "brk", "munmap", "mremap", "madvise", "futex", "rseq", "set_robust_list", "sched_yield",
     "sched_getaffinity", "rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack",
     "restart_syscall", "clock_gettime", "clock_nanosleep", "gettimeofday", "exit", "exit_group",
+    "clock_getres", "times",
     // Facts about the process and the machine.
     "getpid", "gettid", "getuid", "geteuid", "getrusage", "getrandom", "sysinfo", "uname"};
 

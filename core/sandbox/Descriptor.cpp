@@ -35,13 +35,13 @@ Descriptor Descriptor::inMemory(std::string_view contents) {
   return file;
 }
 
-std::string Descriptor::contents() const {
+std::string Descriptor::contents(std::size_t from) const {
   struct stat status{};
   fstat(get(), &status);
-  std::string text(static_cast<std::size_t>(status.st_size), '\0');
+  std::string text(std::max(static_cast<std::size_t>(status.st_size), from) - from, '\0');
   std::size_t done = 0;
   for (ssize_t got = 1; got > 0 && done < text.size(); done += std::max<ssize_t>(got, 0))
-    got = pread(get(), text.data() + done, text.size() - done, static_cast<off_t>(done));
+    got = pread(get(), text.data() + done, text.size() - done, static_cast<off_t>(from + done));
   text.resize(done);
   return text;
 }

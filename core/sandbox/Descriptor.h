@@ -20,8 +20,8 @@ public:
 
   /// -1 if there is none.
   int get() const { return number_ ? *number_ : -1; }
-  /// All of it, wherever its position is.
-  std::string contents() const;
+  /// From that offset to its end, wherever its position is.
+  std::string contents(std::size_t from = 0) const;
 
 private:
   std::shared_ptr<const int> number_;

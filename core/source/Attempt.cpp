@@ -63,7 +63,8 @@ Attempt attempt(const Driver& clang, Setup setup, std::string_view text,
   Flags& chosen = result.setup.flags;
   result.compilerWords = clang.explain(chosen);
   const SystemFolders system(result.compilerWords);
-  HostCode host(text, system);
+  const auto copies = std::make_shared<HostCode>(text, system);
+  HostCode& host = *copies;
   std::vector<Diagnostic> warnings;
   for (bool first = true;; first = false) {
     const Flags flags =
@@ -117,6 +118,10 @@ Attempt attempt(const Driver& clang, Setup setup, std::string_view text,
   }
   result.missingHeaders = host.missingHeaders();
   result.mended = result.succeeded() && host.changedAny();
+  // Where host code was left out, clang is to say what is wrong with the file itself.
+  if (language != input::GpuLanguage::OpenCl)
+    result.host = host.lostCode() ? plan::HostSource{{chosen}, std::string(text)}
+                                  : plan::HostSource{{chosen + host.flags()}, host.text(), copies};
   for (const auto& more : {host.obstacles(), host.notes(result.succeeded()), warnings})
     result.diagnostics.insert(result.diagnostics.end(), more.begin(), more.end());
   return result;

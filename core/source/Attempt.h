@@ -1,6 +1,7 @@
 // One set of headers, tried on a file until its kernels compile or clang objects to them.
 #pragma once
 
+#include "core/plan/Plan.h"
 #include "core/source/Driver.h"
 #include "core/source/Reports.h"
 
@@ -21,6 +22,7 @@ struct Attempt {
   bool mended = false;
   /// clang did not run to its end, so other headers are of no use.
   bool interrupted = false;
+  plan::HostSource host;
 };
 
 Attempt attempt(const Driver& clang, Setup setup, std::string_view text,

@@ -33,6 +33,9 @@ Choices choose(const input::Input& file, const plan::Invocation& asked,
   Choices choices{.language = file.gpuLanguage(), .passes = "default<O3>"};
   if (!file.path.isEmpty())
     choices.flags = {"-iquote", QFileInfo(file.path).path().toStdString()};
+  // So that __FILE__, and a failed assertion, name the file.
+  choices.flags.push_back("-fmacro-prefix-map=" + std::string(mainFile) + '=' +
+                          QFileInfo(file.name).fileName().toStdString());
   choices.overrideWith(listed);
   choices.overrideWith(readChoices(asked.flags));
   choices.overrideWith({.gpus = gpusIn(asked.cpu.value_or("")), .passes = asked.passes});
@@ -98,7 +101,8 @@ Attempt bestAttempt(const Driver& clang, const Choices& choices, std::string_vie
   static const QRegularExpression unknown("^(use of undeclared|unknown type|no matching "
                                           "function|no member named|reference to __host__)");
   std::vector<Attempt> made;
-  for (const Setup& setup : clang.setupsFor(choices, text)) {
+  const std::vector<Setup> setups = clang.setupsFor(choices, text);
+  for (const Setup& setup : setups) {
     if (!made.empty() && (made.back().succeeded() || made.back().interrupted ||
                           (setup.headers == Setup::Headers::None && !says(made.back(), clash))))
       break;
@@ -107,6 +111,9 @@ Attempt bestAttempt(const Driver& clang, const Choices& choices, std::string_vie
   Attempt best = *std::ranges::min_element(made, {}, distanceOf);
   const Attempt& first = made.front();
   const bool hasSdk = first.setup.headers == Setup::Headers::Sdk;
+  // Our headers still have what CUDA has dropped from the host's API.
+  if (best.setup.headers == Setup::Headers::Sdk)
+    best.host.flags.push_back(setups.at(1).flags);
   if (best.succeeded() && hasSdk && !first.succeeded() && !first.diagnostics.empty())
     best.diagnostics.push_back(
         note("The kernels do not compile with the SDK's headers, so Lanescope's own stand in\n" +
@@ -193,6 +200,7 @@ Compilation compile(const input::Input& file, const plan::Request& request,
   if (made.succeeded()) {
     result.module.bytes = QByteArray::fromStdString(made.bitcode);
     frontEnd->origin.sourceLines = std::move(made.authorship.lines);
+    frontEnd->host = std::move(made.host);
     frontEnd->origin.helpers = std::move(made.authorship.helpers);
     if (made.authorship.ownFunctions == 0)
       notes.push_back({Severity::Warning, "The file has no device code. A template kernel has none "

@@ -23,13 +23,6 @@ std::pair<unsigned, unsigned> pairIn(const trace::Attribute* attribute) {
   return numbers;
 }
 
-struct Multiprocessor {
-  unsigned capability;
-  unsigned warps;
-  unsigned blocks;
-  unsigned sharedKiB;
-};
-
 constexpr std::array<Multiprocessor, 19> multiprocessors{{
     {50, 64, 32, 64},   {52, 64, 32, 96},   {53, 64, 32, 64},   {60, 64, 32, 64},
     {61, 64, 32, 96},   {62, 64, 32, 64},   {70, 64, 32, 96},   {72, 64, 32, 96},
@@ -129,13 +122,30 @@ std::vector<VgprLimit> vgprLimitsOf(const trace::Target& target) {
   return limits;
 }
 
-std::optional<WarpLimits> warpLimitsOf(std::string_view cpu, std::int64_t registers,
-                                       std::int64_t sharedBytes, unsigned lanes) {
+unsigned ldsOfOneGroup(const trace::Target& target) {
+  // Where two compute units share their barriers and memory, a group still has only one's.
+  constexpr unsigned barriersOfOneUnit = 16;
+  return target.capacity.ldsBytes * barriersOfOneUnit /
+         std::max<unsigned>(target.capacity.barriers, barriersOfOneUnit);
+}
+
+unsigned capabilityOf(std::string_view cpu) {
   unsigned capability = 0;
   if (cpu.starts_with("sm_"))
     std::from_chars(cpu.data() + 3, cpu.data() + cpu.size(), capability);
-  const auto* unit = std::ranges::find(multiprocessors, capability, &Multiprocessor::capability);
-  if (unit == multiprocessors.end())
+  return capability;
+}
+
+std::optional<Multiprocessor> multiprocessorOf(std::string_view cpu) {
+  const auto* unit =
+      std::ranges::find(multiprocessors, capabilityOf(cpu), &Multiprocessor::capability);
+  return unit == multiprocessors.end() ? std::nullopt : std::optional(*unit);
+}
+
+std::optional<WarpLimits> warpLimitsOf(std::string_view cpu, std::int64_t registers,
+                                       std::int64_t sharedBytes, unsigned lanes) {
+  const auto unit = multiprocessorOf(cpu);
+  if (!unit)
     return std::nullopt;
   WarpLimits best = limitsAt(*unit, registers, sharedBytes, lanes > 0 ? lanes : warpSize);
   for (unsigned size = 2 * warpSize; lanes == 0 && size <= largestGroup; size += warpSize)

@@ -46,6 +46,21 @@ struct VgprLimit {
 /// capacity.
 std::vector<VgprLimit> vgprLimitsOf(const trace::Target& target);
 
+/// The most that a work-group can have, in bytes.
+unsigned ldsOfOneGroup(const trace::Target& target);
+
+/// 90 for sm_90 and sm_90a; 0 for a CPU that is not NVIDIA's.
+unsigned capabilityOf(std::string_view cpu);
+
+/// What fits on one.
+struct Multiprocessor {
+  unsigned capability = 0;
+  unsigned warps = 0;
+  unsigned blocks = 0;
+  unsigned sharedKiB = 0;
+};
+std::optional<Multiprocessor> multiprocessorOf(std::string_view cpu);
+
 /// Warps on one multiprocessor of an NVIDIA GPU, by what limits them.
 struct WarpLimits {
   unsigned warps() const { return std::min({byRegisters, byShared, byBlocks, hardware}); }

@@ -6,6 +6,8 @@
 
 namespace lanescope::text {
 
+inline constexpr auto nowhere = std::string_view::npos;
+
 /// The lines of `text`, without their line ends.
 inline std::vector<std::string_view> splitLines(std::string_view text) {
   std::vector<std::string_view> lines;

@@ -11,7 +11,6 @@ namespace lanescope::text {
 namespace {
 
 using namespace trace;
-constexpr auto nowhere = std::string_view::npos;
 
 bool has(std::string_view text, std::string_view part) {
   return text.find(part) != nowhere;

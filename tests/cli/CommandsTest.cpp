@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <QImage>
+#include <QStringEncoder>
 #include <QXmlStreamReader>
 
 namespace lanescope::tests {

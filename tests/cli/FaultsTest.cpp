@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <QProcess>
+#include <QThread>
 #include <csignal>
 
 namespace lanescope::tests {

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <QDir>
+#include <QRegularExpression>
 #include <filesystem>
 #include <fstream>
 
@@ -12,14 +13,13 @@ namespace {
 
 using namespace testing;
 
-constexpr QLatin1StringView older("/usr/lib/llvm-19/bin");
-
 constexpr auto ptxKernel = "define ptx_kernel void @k(ptr %out) {\n"
                            "  %lane = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n"
                            "  store i32 %lane, ptr %out\n  ret void\n}\n";
-constexpr auto clusters = "define internal void @helper() {\n  ret void\n}\n"
-                          "define amdgpu_kernel void @k() \"amdgpu-cluster-dims\"=\"4,1,1\" {\n"
-                          "  call void @helper()\n  ret void\n}\n";
+constexpr auto clusterModule =
+    "define internal void @helper() {\n  ret void\n}\n"
+    "define amdgpu_kernel void @k() \"amdgpu-cluster-dims\"=\"4,1,1\" {\n"
+    "  call void @helper()\n  ret void\n}\n";
 constexpr auto callsAndSpills = "define i32 @leaf(i32 %x) noinline {\n  ret i32 %x\n}\n"
                                 "define CONVENTION void @k(ptr addrspace(1) %out, i32 %n) {\n"
                                 "  %y = call i32 @leaf(i32 %n)\n"
@@ -88,13 +88,13 @@ TEST(Opening, TheBackEndTakesItsCpuFromTheFunctions) {
 TEST(Opening, ATripleThatHoldsItsCpuIsRespelt) {
   const QByteArray run =
       "; RUN: opt -mtriple=amdgpu12.50-amd-amdhsa -passes=amdgpu-attributor %s\n";
-  const Result shown = lanescope({"show", "-", "--json"}, run + clusters);
+  const Result shown = lanescope({"show", "-", "--json"}, run + clusterModule);
   EXPECT_THAT(shown.err, HasSubstr("gfx1250"));
   EXPECT_EQ(functionIn(shown.json(), "helper")["attributes"]["amdgpu-cluster-dims"], "4,1,1");
   for (const auto& [spelling, cpu] :
        {std::pair("9.0a", "gfx90a"), {"11.00", "gfx1100"}, {"10.3", "gfx10-3-generic"}})
     EXPECT_THAT(lanescope({"ir", "-", "--lower"}, QByteArray("target triple = \"amdgpu") +
-                                                      spelling + "-amd-amdhsa\"\n" + clusters)
+                                                      spelling + "-amd-amdhsa\"\n" + clusterModule)
                     .out,
                 HasSubstr(std::string("amdgcn-amd-amdhsa--") + cpu));
 }
@@ -315,7 +315,7 @@ TEST(Opening, ClangsSavedStagesOpenForEachTarget) {
 
 TEST(Opening, TheLinkersSavedStagesComeInItsOrder) {
   const Scratch scratch;
-  llvmTool("opt", {"-mtriple=amdgcn-amd-amdhsa", "-o", scratch.path("in.bc")}, clusters);
+  llvmTool("opt", {"-mtriple=amdgcn-amd-amdhsa", "-o", scratch.path("in.bc")}, clusterModule);
   const Result linked =
       runProgram(llvmToolsFolder() + "/llvm-lto2",
                  {"run", "in.bc", "-save-temps", "-mcpu=gfx1250", "-o", "out", "-r=in.bc,k,plx"},

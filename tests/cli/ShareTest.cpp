@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <QUrl>
+
 namespace lanescope::tests {
 namespace {
 

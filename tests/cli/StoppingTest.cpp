@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <QProcess>
+#include <QThread>
 #include <csignal>
 
 namespace lanescope::tests {

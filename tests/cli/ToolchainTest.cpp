@@ -10,8 +10,6 @@ namespace {
 
 using namespace testing;
 
-constexpr QLatin1StringView older("/usr/lib/llvm-19/bin");
-
 std::vector<std::string> changedPasses(const Json& listed) {
   std::vector<std::string> passes;
   for (const Json& step : listed["steps"])

@@ -16,12 +16,12 @@ namespace {
 
 using namespace trace;
 
-struct Tally {
+struct ChainTally {
   std::map<flow::Spread, std::size_t> byFirstLink;
   std::size_t widened = 0;
 };
 
-void expectChains(const Trace& trace, Tally& tally) {
+void expectChains(const Trace& trace, ChainTally& tally) {
   for (const SymbolId function : trace.symbolsAt(StepIndex(0), SymbolKind::Function)) {
     const Version& version = *trace.versionAt(function, StepIndex(0));
     const Body body = trace.body(version);
@@ -42,7 +42,7 @@ void expectChains(const Trace& trace, Tally& tally) {
   }
 }
 
-void report(const Tally& tally) {
+void report(const ChainTally& tally) {
   std::cout << "explained, by first link (source, operand, join, temporal, cycle):";
   for (const auto& entry : tally.byFirstLink)
     std::cout << ' ' << entry.second;
@@ -53,7 +53,7 @@ void report(const Tally& tally) {
 TEST(Chains, ReachASourceOnTheCorpus) {
   if (sharedPath("corpus").isEmpty())
     GTEST_SKIP() << "there is no corpus under LANESCOPE_SHARED_DIR";
-  Tally tally;
+  ChainTally tally;
   for (QDirIterator each(sharedPath("corpus/llvm/test/Analysis/UniformityAnalysis"), {"*.ll"},
                          QDir::Files, QDirIterator::Subdirectories);
        each.hasNext();) {
@@ -105,7 +105,7 @@ TEST(Chains, ReachASourceInRandomControlFlow) {
   const Result promoted = llvmTool("opt", {"-S", "-passes=mem2reg"}, module.toUtf8());
   ASSERT_EQ(promoted.status, 0) << promoted.err;
   const Scratch scratch;
-  Tally tally;
+  ChainTally tally;
   expectChains(*record(scratch.write("a.ll", QByteArray::fromStdString(promoted.out)), {}), tally);
   report(tally);
 }

@@ -16,7 +16,7 @@ namespace {
 
 using namespace trace;
 
-struct Tally {
+struct ReplayTally {
   std::size_t compared = 0;
   /// Of those, kernels whose own value was, or was not, written out in full against our guess.
   std::size_t respelt = 0;
@@ -24,7 +24,7 @@ struct Tally {
   std::map<std::string, std::size_t> changed;
 };
 
-void expectReplaysAgree(const Trace& trace, Tally& tally) {
+void expectReplaysAgree(const Trace& trace, ReplayTally& tally) {
   for (const explain::Rule& rule : explain::rules())
     for (const StepIndex step : trace.stepsOfPass(rule.pass)) {
       const explain::Replay replay(trace, stepBefore(step), rule);
@@ -161,7 +161,7 @@ private:
 
 TEST(Replay, EqualsThePassOnRandomCallGraphs) {
   const Scratch scratch;
-  Tally tally;
+  ReplayTally tally;
   const unsigned seeds = qEnvironmentVariableIsSet("LANESCOPE_THOROUGH") ? 2000 : 200;
   for (unsigned seed = 0; seed < seeds && !HasFailure(); ++seed) {
     RandomProgram program(seed);
@@ -184,7 +184,7 @@ TEST(Replay, EqualsThePassOnRandomCallGraphs) {
 TEST(Replay, EqualsThePassOnTheCorpus) {
   if (sharedPath("corpus").isEmpty())
     GTEST_SKIP() << "there is no corpus under LANESCOPE_SHARED_DIR";
-  Tally tally;
+  ReplayTally tally;
   int runs = 0;
   for (QDirIterator each(sharedPath(""), {"*.ll"}, QDir::Files, QDirIterator::Subdirectories);
        each.hasNext();) {

@@ -29,6 +29,8 @@ Result lanescope(const QStringList& arguments, const QByteArray& input = {},
 Result llvmTool(const QString& name, const QStringList& arguments, const QByteArray& input = {});
 QString lanescopePath();
 QString llvmToolsFolder();
+/// The tools of an earlier LLVM.
+inline constexpr QLatin1StringView older("/usr/lib/llvm-19/bin");
 
 /// From now on, neither this process nor its children find CUDA or ROCm.
 void hideVendorSdks();

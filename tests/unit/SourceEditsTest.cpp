@@ -9,7 +9,7 @@ namespace lanescope::tests {
 namespace {
 
 constexpr auto dims = "amdgpu-cluster-dims";
-constexpr auto module = R"(; define void @grouped() in a comment
+constexpr auto kernelModule = R"(; define void @grouped() in a comment
 define hidden void @grouped(ptr byval({ i8 }) %p,
     i32 %n) local_unnamed_addr #0 section "text" { ret void }
 define void @sharer() #0 { ret void }
@@ -27,12 +27,12 @@ Json read(const std::optional<std::string>& text) {
 }
 
 TEST(SourceEdits, ChangeOneFunctionsAttributeAndNothingElse) {
-  const Json original = read(module);
+  const Json original = read(kernelModule);
   for (const Json& edited : original["functions"])
     for (const std::optional<std::string>& value :
          {std::optional<std::string>("4,2,1"), std::optional<std::string>()}) {
       const Json after =
-          read(text::withAttribute(module, edited["name"].get<std::string>(), dims, value));
+          read(text::withAttribute(kernelModule, edited["name"].get<std::string>(), dims, value));
       for (const Json& function : original["functions"]) {
         Json expected = function["attributes"];
         if (function == edited && value)
@@ -42,14 +42,15 @@ TEST(SourceEdits, ChangeOneFunctionsAttributeAndNothingElse) {
         EXPECT_EQ(functionIn(after, function["name"])["attributes"], expected) << edited["name"];
       }
     }
-  EXPECT_FALSE(text::withAttribute(module, "nobody", dims, "1,1,1"));
+  EXPECT_FALSE(text::withAttribute(kernelModule, "nobody", dims, "1,1,1"));
 }
 
 TEST(SourceEdits, ChangeLinkage) {
   for (const char* function : {"grouped", "in line", "bare"})
     for (const char* linkage : {"internal", "external", "linkonce_odr"})
-      EXPECT_EQ(functionIn(read(text::withLinkage(module, function, linkage)), function)["linkage"],
-                linkage);
+      EXPECT_EQ(
+          functionIn(read(text::withLinkage(kernelModule, function, linkage)), function)["linkage"],
+          linkage);
 }
 
 } // namespace

@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include <QLineEdit>
+
 namespace lanescope::tests {
 namespace {
 

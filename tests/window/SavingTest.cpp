@@ -6,6 +6,8 @@
 
 #include <sys/resource.h>
 
+#include <QFileDialog>
+#include <QLineEdit>
 #include <csignal>
 
 namespace lanescope::tests {

@@ -6,6 +6,10 @@
 
 #include <gmock/gmock.h>
 
+#include <QAccessible>
+#include <QMenuBar>
+#include <QToolTip>
+
 namespace lanescope::tests {
 namespace {
 

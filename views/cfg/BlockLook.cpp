@@ -6,6 +6,8 @@
 #include "views/common/Theme.h"
 #include "views/graph/Canvas.h"
 
+#include <QRegularExpression>
+
 namespace lanescope::views {
 namespace {
 

@@ -9,6 +9,7 @@
 
 #include <QComboBox>
 #include <QKeyEvent>
+#include <QScopedValueRollback>
 #include <QSplitter>
 #include <QTextBlock>
 #include <QToolButton>
@@ -20,6 +21,7 @@ using checks::Status;
 ChecksPane::ChecksPane(Cursor& cursor, const Document& document, Inspection& inspection)
     : Pane(cursor, "Checks"), document_(document), inspection_(inspection), runs_(new QComboBox),
       counts_(new ElidedLabel("Check counts", QPalette::PlaceholderText)),
+      simulate_(makeButton("Simulate", "Run the test with the simulator in place of a GPU")),
       trust_(makeButton("Trust…", "Let the test run as it is written, with its suite's settings")),
       test_(new CodeView("Test text")), output_(new CodeView("Test output")),
       detail_(new CheckDetail) {
@@ -76,7 +78,9 @@ ChecksPane::ChecksPane(Cursor& cursor, const Document& document, Inspection& ins
     loaded_ = nullptr;
     shown_ = nullptr;
     const Report* report = inspection_.report();
-    setWindowTitle(report ? "Checks: " + qt(nameOf(report->result.verdict)) : "Checks");
+    setWindowTitle(report ? "Checks: " + qt(nameOf(report->result.verdict)) +
+                                (report->result.simulated ? ", simulated" : "")
+                          : "Checks");
     Q_EMIT appliesChanged();
     invalidate();
   });
@@ -102,6 +106,7 @@ void ChecksPane::addControls() {
       [this] { goToStep(); });
   add(makeButton("Settings…", "Add features and substitutions"),
       [this] { Q_EMIT inspection_.settingsRequested(); });
+  add(simulate_, [this] { Q_EMIT inspection_.simulationRequested(); });
   add(trust_, [this] { Q_EMIT inspection_.trustRequested(); });
   job::listen(runs_, &QComboBox::activated, this,
               [this](int index) { inspection_.select(static_cast<std::size_t>(index)); });
@@ -139,6 +144,7 @@ void ChecksPane::refresh() {
   trust_->setVisible(!inspection_.trusted);
   if (!inspection_.report())
     return;
+  simulate_->setVisible(inspection_.report()->result.needsGpu);
   // A line may run FileCheck several times. The one that failed, or has the check, is shown.
   const lit::LineResult* run = inspection_.run();
   const checks::CheckRun* wanted =

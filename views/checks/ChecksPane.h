@@ -37,6 +37,7 @@ private:
   Inspection& inspection_;
   QComboBox* runs_;
   ElidedLabel* counts_;
+  QToolButton* simulate_;
   QToolButton* trust_;
   CodeView* test_;
   CodeView* output_;

@@ -51,6 +51,7 @@ Q_SIGNALS:
   /// an attribute, Why is to explain that.
   void placeRequested(std::size_t run, const Locate& locate, const std::string& attribute);
   void trustRequested();
+  void simulationRequested();
   void settingsRequested();
 
 private:

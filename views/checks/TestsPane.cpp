@@ -15,7 +15,7 @@
 namespace lanescope::views {
 namespace {
 
-enum Column : std::uint8_t { VerdictColumn, Name, Why };
+enum TestColumn : std::uint8_t { VerdictColumn, Name, Why };
 constexpr int commandsRole = Qt::UserRole;
 constexpr int verdictRole = Qt::UserRole + 1;
 

@@ -5,6 +5,7 @@
 #include "views/functions/FunctionsModel.h"
 
 #include <QSortFilterProxyModel>
+#include <QTableView>
 
 namespace lanescope::views {
 

@@ -3,6 +3,7 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
 

@@ -19,7 +19,7 @@ namespace {
 using protocol::Source;
 using trace::Language;
 using Flags = std::vector<std::string>;
-constexpr auto nowhere = std::string::npos;
+using text::nowhere;
 
 std::size_t countOf(std::string_view text, std::string_view part) {
   std::size_t count = 0;

@@ -19,7 +19,7 @@ std::string spellingOf(const Type& type, bool withBody) {
   return text;
 }
 
-trace::Attribute describe(Attribute attribute) {
+trace::Attribute attributeFrom(Attribute attribute) {
   std::string text = attribute.getAsString();
   if (attribute.isStringAttribute())
     return {attribute.getKindAsString().str(), attribute.getValueAsString().str(), std::move(text)};
@@ -198,7 +198,7 @@ trace::AttributeSetId Printer::idOf(AttributeSet set) {
   if (!id.valid()) {
     trace::AttributeSet described{.text = set.getAsString(true)};
     for (const Attribute attribute : set)
-      described.attributes.push_back(describe(attribute));
+      described.attributes.push_back(attributeFrom(attribute));
     id = writer_.add(std::move(described));
   }
   return id;

@@ -9,9 +9,9 @@ namespace {
 using namespace llvm;
 using Slot = RegisterFiles::Slot;
 
-class Collector {
+class AccessCollector {
 public:
-  Collector(const MachineFunction& function, RegisterFiles& files, bool allocated)
+  AccessCollector(const MachineFunction& function, RegisterFiles& files, bool allocated)
       : function_(function), registers_(function.getRegInfo()), files_(files),
         allocated_(allocated), firstVirtual_(allocated ? files.slotCount() : 0),
         places_(function.getNumBlockIDs()) {}
@@ -127,7 +127,7 @@ private:
 
 std::optional<Accesses> Accesses::of(const MachineFunction& function, RegisterFiles& files,
                                      bool allocated) {
-  return Collector(function, files, allocated).collect();
+  return AccessCollector(function, files, allocated).collect();
 }
 
 } // namespace lanescope::engine

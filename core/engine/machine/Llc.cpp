@@ -21,7 +21,7 @@ namespace {
 
 using namespace llvm;
 
-struct Flags {
+struct LlcFlags {
   CodeGenJob job{.isInput = true};
   std::string triple;
   unsigned level = 2;
@@ -31,7 +31,7 @@ struct Flags {
 };
 
 /// Returns whether it is one that we know.
-bool take(const std::string& flag, Flags& flags) {
+bool take(const std::string& flag, LlcFlags& flags) {
   const StringRef name = plan::flagName(flag);
   const StringRef value = StringRef(flag).split('=').second;
   const bool on = value.empty() || value == "1" || value == "true";
@@ -57,8 +57,8 @@ bool take(const std::string& flag, Flags& flags) {
 }
 
 /// Nothing where the real llc is needed, if only to say what is wrong.
-std::optional<Flags> read(const Task& task) {
-  Flags flags;
+std::optional<LlcFlags> read(const Task& task) {
+  LlcFlags flags;
   if (!all_of(withoutDumpFlags(task.flags), [&](const auto& flag) { return take(flag, flags); }))
     return std::nullopt;
   const CodeGenJob& job = flags.job;
@@ -92,7 +92,7 @@ struct Input {
   std::unique_ptr<Module> module;
 };
 
-Input readInput(const Task& task, const Flags& flags, LLVMContext& context) {
+Input readInput(const Task& task, const LlcFlags& flags, LLVMContext& context) {
   Input input;
   const auto chooseTarget = [&](StringRef own, StringRef) -> std::optional<std::string> {
     auto machine = makeAsLlc(!flags.triple.empty() ? flags.triple
@@ -156,7 +156,7 @@ Expected<std::unique_ptr<TargetMachine>> makeAsLlc(const std::string& triple, co
 std::optional<int> recordLlc(Task& task) {
   static const codegen::RegisterCodeGenFlags registered;
   registerBackEnd();
-  std::optional<Flags> flags = read(task);
+  std::optional<LlcFlags> flags = read(task);
   if (!flags)
     return std::nullopt;
 

@@ -34,14 +34,9 @@ LANESCOPE_INLINE void barrier(cl_mem_fence_flags flags) {
 }
 #endif
 
-// A launch's global offset is taken to be zero.
+#ifndef __AMDGCN__
 LANESCOPE_INLINE size_t get_global_id(uint axis) {
   return get_group_id(axis) * get_local_size(axis) + get_local_id(axis);
-}
-
-#ifdef __AMDGCN__
-LANESCOPE_INLINE size_t get_global_offset(uint axis) {
-  return 0;
 }
 #endif
 

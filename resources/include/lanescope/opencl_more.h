@@ -10,6 +10,23 @@ LANESCOPE_INLINE size_t get_global_offset(uint axis) {
 }
 #endif
 
+#ifdef __AMDGCN__
+// libclc looks for these where Mesa puts them, and not where the HSA ABI has them.
+static LANESCOPE_INLINE size_t __lanescope_global_offset(uint axis) {
+  return axis < 3 ? ((__constant size_t*)__builtin_amdgcn_implicitarg_ptr())[5 + axis] : 0;
+}
+static LANESCOPE_INLINE size_t __lanescope_global_id(uint axis) {
+  return get_group_id(axis) * get_local_size(axis) + get_local_id(axis) +
+         __lanescope_global_offset(axis);
+}
+static LANESCOPE_INLINE uint __lanescope_work_dim(void) {
+  return ((__constant ushort*)__builtin_amdgcn_dispatch_ptr())[1];
+}
+#define get_global_offset __lanescope_global_offset
+#define get_global_id __lanescope_global_id
+#define get_work_dim __lanescope_work_dim
+#endif
+
 #if __OPENCL_C_VERSION__ >= 200
 LANESCOPE_INLINE void work_group_barrier(cl_mem_fence_flags flags) {
   barrier(flags);

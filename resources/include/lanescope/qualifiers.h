@@ -28,8 +28,13 @@
 #define LANESCOPE_PICK(amdgpu, nvptx) amdgpu
 #define LANESCOPE_UNFUSED
 #else
-// clang has the attribute for HIP alone. To a kernel, a managed variable is one of the device's.
+// clang has the attribute for HIP alone. To a kernel, a managed variable is one of the device's. On
+// the host, the simulator's runtime knows it by its section.
+#ifdef __CUDA_ARCH__
 #define __managed__ __device__
+#else
+#define __managed__ __device__ __attribute__((section("lanescope_managed")))
+#endif
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define LANESCOPE_PICK(amdgpu, nvptx) nvptx

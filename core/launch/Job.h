@@ -1,0 +1,50 @@
+// What Lanescope asks of the simulator, and how the two talk. The simulator lives in another
+// process: the user's program, mlir-runner or lanescope-launcher. That reads a Job from one
+// descriptor and appends Records to another. Without a job, it tells standard error instead.
+#pragma once
+
+#include "core/launch/Argument.h"
+#include "core/launch/Report.h"
+
+namespace lanescope::launch {
+
+/// Set to the job's descriptor. That of the records is the next.
+inline constexpr const char* jobVariable = "LANESCOPE_JOB";
+/// It lies beside the programs.
+inline constexpr const char* runtimeLibrary = "lanescope-runtime.so";
+/// What the process exits with when a lane reaches something that is not modelled.
+inline constexpr int notModelled = 86;
+
+/// One kernel, with no host code.
+struct Request {
+  /// Plain or mangled. Empty for the module's only one.
+  std::string kernel;
+  Shape shape;
+  std::vector<Argument> arguments;
+  /// The arguments whose buffers are wanted afterwards.
+  std::vector<std::uint32_t> dumps;
+};
+
+struct Job {
+  /// LLVM IR.
+  std::string module;
+  /// For functions that name none.
+  std::string cpu;
+  std::string features;
+  std::optional<Request> request;
+  bool checks = false;
+  /// How many cores may run blocks at once.
+  unsigned threads = 1;
+  /// 0 for no limit.
+  unsigned memoryMiB = 0;
+};
+
+std::string encode(const Job& job);
+/// Throws std::runtime_error.
+Job decodeJob(std::string_view bytes);
+
+std::string encode(const Record& record);
+/// Takes the first record off `bytes`, if it is whole. Throws std::runtime_error.
+std::optional<Record> takeRecord(std::string_view& bytes);
+
+} // namespace lanescope::launch
