@@ -69,7 +69,7 @@ core(lit PUBLIC checks input PRIVATE files launch)
 qt_add_resources(lanescope-lit lit PREFIX / BASE ../resources FILES ../resources/lit/ask_lit.py)
 add_dependencies(lanescope-lit lanescope-guard)
 
-core(source PUBLIC input PRIVATE files target text)
+core(source PUBLIC input launch PRIVATE files target text)
 # clang reads the prelude from beside the programs.
 file(GLOB_RECURSE prelude CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/resources ../resources/include/*)
 foreach(header ${prelude})

@@ -287,6 +287,12 @@ std::optional<Value> Ptx::specialRegister(std::string_view name) {
                                                 : name[0] == 'g' ? ~(2 * own - 1)
                                                                  : 0);
     });
+  if (name == "reserved_smem_offset_1") {
+    const Extent reserved{reservedShared / 8, reservedShared / 4 * 3, "the system's shared memory"};
+    if (auto& shared = b_.program().shared; shared.empty() || shared[0].start > reserved.start)
+      shared.insert(shared.begin(), reserved);
+    return b_.constant(i32, reserved.start);
+  }
   if (name == "warpid")
     return b_.eachLane(i32, {}, [](const Lane& lane) { return lane.wave.rank; });
   if (isAmong(name, {"clock", "clock64", "globaltimer", "globaltimer_lo"}))

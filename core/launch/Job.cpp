@@ -19,9 +19,12 @@ template <> struct Fields<launch::Argument> { static void list(auto& v, auto&& f
 template <> struct Fields<launch::Request> { static void list(auto& v, auto&& f) {
   f(1, v.kernel), f(2, v.shape), f(3, v.arguments), f(4, v.dumps);
 }};
+template <> struct Fields<launch::DeclaredCluster> { static void list(auto& v, auto&& f) {
+  f(1, v.kernel), f(2, v.size);
+}};
 template <> struct Fields<launch::Job> { static void list(auto& v, auto&& f) {
   f(1, v.module), f(2, v.cpu), f(3, v.features), f(4, v.request), f(5, v.checks), f(6, v.threads),
-  f(7, v.memoryMiB);
+  f(7, v.memoryMiB), f(8, v.clusters);
 }};
 template <> struct Fields<launch::Place> { static void list(auto& v, auto&& f) {
   f(1, v.function), f(2, v.position), f(3, v.line), f(4, v.value), f(5, v.instruction);

@@ -25,12 +25,19 @@ struct Request {
   std::vector<std::uint32_t> dumps;
 };
 
+/// What a kernel's source asks for, where its IR does not say.
+struct DeclaredCluster {
+  std::string kernel;
+  Dims size{};
+};
+
 struct Job {
   /// LLVM IR.
   std::string module;
   /// For functions that name none.
   std::string cpu;
   std::string features;
+  std::vector<DeclaredCluster> clusters;
   std::optional<Request> request;
   bool checks = false;
   /// How many cores may run blocks at once.

@@ -2,6 +2,7 @@
 
 #include "core/runner/Preparation.h"
 #include "core/sandbox/Mirror.h"
+#include "core/source/Clusters.h"
 #include "core/source/HostProgram.h"
 
 #include <fcntl.h>
@@ -79,6 +80,8 @@ sandbox::Command hostOfTest(const input::Input& file, const plan::Request& reque
 Simulated simulate(const input::Input& file, const plan::Request& request, const plan::Plan& plan,
                    Simulation simulation, const std::stop_token& stop) {
   const sandbox::Scratch scratch;
+  if (plan.frontEnd)
+    simulation.job.clusters = source::declaredClusters(*plan.frontEnd, request, stop);
   sandbox::Command command;
   if (simulation.job.request) {
     command.words = {sandbox::ownFolder() / "lanescope-launcher"};

@@ -128,6 +128,9 @@ Work Device::launch(const simulator::Program& kernel, const Limits& limits, laun
   simulator::Launch asked{.arguments = std::vector<std::byte>(kernel.argumentBytes),
                           .cooperative = cooperative,
                           .threads = job().threads};
+  for (const launch::DeclaredCluster& declared : job().clusters)
+    if (declared.kernel == kernel.kernel && !shape.cluster)
+      shape.cluster = declared.size;
   try {
     asked.shape = limits.admit(kernel, settings[&kernel], shape, cooperative);
   } catch (Refusal& refusal) {

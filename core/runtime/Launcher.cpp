@@ -120,7 +120,9 @@ int run(const launch::Request& request) {
   // A host could ask for each of these.
   const Limits limits(device.module().gpu(kernel.kernel));
   device.settings[&kernel] = {
-      limits.mostSharedInBlock - std::min(limits.mostSharedInBlock, staticSharedOf(kernel)), true};
+      limits.mostSharedInBlock -
+          std::min<std::uint64_t>(limits.mostSharedInBlock, kernel.sharedBytes),
+      true};
   const bool fitsAtOnce =
       launch::volumeOf(shape.grid) <=
       std::uint64_t{Limits::multiprocessors} *

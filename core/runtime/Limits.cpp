@@ -8,13 +8,6 @@ namespace lanescope::runtime {
 using launch::spell;
 using launch::volumeOf;
 
-std::uint64_t staticSharedOf(const simulator::Program& kernel) {
-  std::uint64_t bytes = 0;
-  for (const simulator::Extent& variable : kernel.shared)
-    bytes += variable.size;
-  return bytes;
-}
-
 Limits::Limits(const engine::Gpu& gpu) : gpu(gpu), isAmd(gpu.maker == builtins::Maker::Amd) {
   constexpr unsigned firstWithClusters = 9;
   major = isAmd ? gpu.generation : gpu.generation / 10;
@@ -42,14 +35,13 @@ unsigned Limits::residentBlocks(const simulator::Program& kernel, std::uint64_t 
   const std::uint64_t lanes = (threads + gpu.waveSize - 1) / gpu.waveSize * gpu.waveSize;
   return std::min<std::uint64_t>(
       {blocksInMultiprocessor, threadsInMultiprocessor / lanes,
-       sharedInMultiprocessor /
-           std::max<std::uint64_t>(staticSharedOf(kernel) + dynamicShared, 1)});
+       sharedInMultiprocessor / std::max<std::uint64_t>(kernel.sharedBytes + dynamicShared, 1)});
 }
 
 std::uint64_t Limits::roomInShared(const simulator::Program& kernel,
                                    KernelSettings settings) const {
-  return settings.mostDynamicShared.value_or(sharedInBlock -
-                                             std::min(sharedInBlock, staticSharedOf(kernel)));
+  return settings.mostDynamicShared.value_or(
+      sharedInBlock - std::min<std::uint64_t>(sharedInBlock, kernel.sharedBytes));
 }
 
 launch::Shape Limits::admit(const simulator::Program& kernel, KernelSettings settings,

@@ -79,6 +79,4 @@ struct Limits {
   unsigned blocksInMultiprocessor = 32;
 };
 
-std::uint64_t staticSharedOf(const simulator::Program& kernel);
-
 } // namespace lanescope::runtime

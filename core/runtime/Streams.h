@@ -20,7 +20,7 @@ struct Stream {
   /// Whether it and the default stream wait for each other.
   bool blocks = true;
   int priority = 0;
-  std::deque<Work> queue;
+  std::list<Work> queue;
   std::uint64_t done = 0;
   /// Set while its work goes into that graph.
   Graph* capture = nullptr;

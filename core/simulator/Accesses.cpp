@@ -88,12 +88,20 @@ template <typename T, bool Stores>
   }
 }
 
+/// Spelt out in vectors, since a compiler makes a poor job of the loop.
 template <typename Pointer>
 [[gnu::always_inline]] inline bool stepBy(const Pointer* pointers, Pointer step) {
-  Pointer stray = 0;
-  for (unsigned i = 0; i < run; ++i)
-    stray |= pointers[i] ^ (pointers[0] + i * step);
-  return stray == 0;
+  using Run [[gnu::vector_size(run * sizeof(Pointer)), gnu::may_alias]] = Pointer;
+  constexpr Run places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  Run actual;
+  std::memcpy(&actual, pointers, sizeof actual);
+  const Run stray = actual ^ (pointers[0] + places * step);
+#if __has_builtin(__builtin_reduce_or)
+  return __builtin_reduce_or(stray) == 0;
+#else
+  constexpr Run none{};
+  return std::memcmp(&stray, &none, sizeof stray) == 0;
+#endif
 }
 
 /// One run of lanes. False, with nothing done, unless all lie in the span.
@@ -247,8 +255,10 @@ template <typename Pointer>
   access.kind = static_cast<Access::Kind>(op.targets[0]);
   access.bytes = op.targets[1];
   const auto* const pointers = wave.row<Pointer>(op.in[0]);
-  for (unsigned lane = 0; lane < wave.width; ++lane)
-    access.addresses[lane] = addressOf(pointers[lane], op);
+  const Op own = op;
+  for (std::size_t first = 0; first < wave.width; first += piece)
+    for (std::size_t i = 0; i < piece; ++i)
+      access.addresses[first + i] = addressOf(pointers[first + i], own);
   for (const auto& observer : wave.worker.observers)
     observer->see(wave, op, access);
   return &op + 1;

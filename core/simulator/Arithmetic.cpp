@@ -16,27 +16,36 @@ using std::uint64_t;
 
 /// `Function` takes a value of each of `In`, and then perhaps the op's number.
 template <auto Function, typename... In>
-[[gnu::always_inline]] inline const Op* laneWise(Wave& wave, const Op& op) {
-  [[maybe_unused]] const uint64_t number = op.number;
-  const auto run = [&]<std::size_t... Place>(std::index_sequence<Place...>) {
-    const std::tuple<const In*...> rows{wave.row<In>(op.in[Place])...};
-    const auto valueOf = [&](std::size_t lane) {
-      if constexpr (std::is_invocable_v<decltype(Function), In...>)
-        return Function(std::get<Place>(rows)[lane]...);
-      else
-        return Function(std::get<Place>(rows)[lane]..., number);
-    };
-    using Out = std::conditional_t<std::is_same_v<decltype(valueOf(0)), bool>, uint32_t,
-                                   decltype(valueOf(0))>;
+struct LaneWise {
+  [[gnu::always_inline]] auto operator()(std::size_t lane) const {
+    return at(lane, std::index_sequence_for<In...>());
+  }
+
+  template <std::size_t... Place>
+  [[gnu::always_inline]] auto at(std::size_t lane, std::index_sequence<Place...>) const {
+    if constexpr (std::is_invocable_v<decltype(Function), In...>)
+      return Function(static_cast<const In*>(rows[Place])[lane]...);
+    else
+      return Function(static_cast<const In*>(rows[Place])[lane]..., number);
+  }
+
+  [[gnu::always_inline]] static const Op* run(Wave& wave, const Op& op) {
+    LaneWise valueOf{.number = op.number};
+    for (std::size_t place = 0; place < sizeof...(In); ++place)
+      valueOf.rows[place] = wave.row<std::byte>(op.in[place]);
+    using Result = decltype(valueOf(0));
+    using Out = std::conditional_t<std::is_same_v<Result, bool>, uint32_t, Result>;
     fill(wave, wave.row<Out>(op.result), valueOf);
-  };
-  run(std::index_sequence_for<In...>());
-  return &op + 1;
-}
+    return &op + 1;
+  }
+
+  std::array<const void*, sizeof...(In)> rows{};
+  uint64_t number = 0;
+};
 
 template <typename... In, typename Function>
 Handler handler(Function) {
-  return vectorised<laneWise<Function{}, In...>>();
+  return vectorised<&LaneWise<Function{}, In...>::run>();
 }
 
 /// A double holds every quotient of 32 bits, and vector units divide no integers.

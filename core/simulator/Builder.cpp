@@ -145,7 +145,7 @@ void Builder::store(const Location& at, Value value) {
 }
 
 void Builder::announce(const Location& at, Access::Kind kind, unsigned bytes) {
-  if (program().observed && !at.inFrame && bytes > 0)
+  if (program().observed && !at.inFrame && !at.isConstant && bytes > 0)
     add({.run = announceHandler(at.pointer.name.wide),
          .in = {at.pointer.name},
          .number = shiftOf(at),

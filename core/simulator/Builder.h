@@ -83,7 +83,7 @@ Value isNegative(Value a);
 /// Where a pointer of some address space points.
 struct Location {
   Location operator+(std::int64_t bytes) const {
-    return {pointer, window, offset + bytes, inFrame};
+    return {pointer, window, offset + bytes, inFrame, isConstant};
   }
   /// As a generic pointer.
   Value address() const;
@@ -95,6 +95,8 @@ struct Location {
   /// Where in the frame's private memory the pointer is known to point, with every access in
   /// bounds.
   std::optional<std::uint32_t> inFrame;
+  /// Constant memory and a kernel's arguments, of which observers are not told.
+  bool isConstant = false;
 };
 
 /// One lane of a routine's wave.

@@ -15,7 +15,7 @@ namespace {
   for (std::size_t first = 0; first < wave.width; first += piece) {
     std::uint32_t bits = 0;
     for (unsigned i = 0; i < piece; ++i)
-      bits |= conditions[first + i] << i;
+      bits |= conditions[first + i] != 0 ? 1U << i : 0;
     taken |= Mask{bits} << first;
   }
   return taken & wave.active;
@@ -163,7 +163,7 @@ const Op* runArrive(Wave& wave, const Op& op) {
       wave.block.barrier(barrier).votes += wave.get(op.in[2], lane);
   const std::uint64_t threads = wave.get(op.in[1], wave.firstLane());
   wave.arrive(barrier, op.number == 1 ? wave.live : wave.active,
-              (threads + wave.width - 1) / wave.width);
+              (threads + wave.width - 1) >> std::countr_zero(wave.width));
   return &op + 1;
 }
 

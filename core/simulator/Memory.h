@@ -22,6 +22,9 @@ inline constexpr Address firstDeviceAddress = 0x2000 * windowSize;
 /// block that it is in; or 0 for the lane's own.
 inline constexpr unsigned rankShift = 24;
 
+/// No variable lies below that offset. NVIDIA's headers keep things of their own there.
+inline constexpr std::uint32_t reservedShared = 1024;
+
 inline Address windowOf(Address address) {
   return address & ~(windowSize - 1);
 }

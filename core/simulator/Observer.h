@@ -14,7 +14,7 @@ struct Access {
   /// For each lane.
   std::uint32_t bytes = 0;
   /// Generic ones. Only those of active lanes mean something.
-  std::array<Address, widestWave> addresses;
+  alignas(64) std::array<Address, widestWave> addresses;
 };
 
 class Observer {

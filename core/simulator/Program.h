@@ -124,6 +124,8 @@ struct Program {
   /// In order. What a launch adds starts at `dynamicShared`.
   std::vector<Extent> shared;
   std::uint32_t dynamicShared = 0;
+  /// Of the kernel's own variables, without the gaps between them.
+  std::uint32_t sharedBytes = 0;
 
   std::vector<Op> ops;
   std::vector<Operands> operands;

@@ -13,26 +13,30 @@ enum class VectorUnit : std::uint8_t { Plain, Avx2, Avx512 };
 /// The processor's best, or the one that LANESCOPE_VECTORS names if that is lesser: plain or avx2.
 VectorUnit vectorUnit();
 
+template <auto Body>
+struct Clones;
+
+template <typename Result, typename... Parameters, Result (*Body)(Parameters...)>
+struct Clones<Body> {
 #ifdef __x86_64__
-template <Handler Body>
-[[gnu::target("avx2,fma,f16c,bmi,bmi2,lzcnt,popcnt"),
-  gnu::flatten]] const Op* withAvx2(Wave& wave, const Op& op) {
-  return Body(wave, op);
-}
+  [[gnu::target("avx2,fma,f16c,bmi,bmi2,lzcnt,popcnt"),
+    gnu::flatten]] static Result withAvx2(Parameters... arguments) {
+    return Body(arguments...);
+  }
 
-template <Handler Body>
-[[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx512cd,fma,f16c,bmi,bmi2,lzcnt,popcnt"),
-  gnu::flatten]] const Op*
-withAvx512(Wave& wave, const Op& op) {
-  return Body(wave, op);
-}
+  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx512cd,fma,f16c,bmi,bmi2,lzcnt,popcnt"),
+    gnu::flatten]] static Result
+  withAvx512(Parameters... arguments) {
+    return Body(arguments...);
+  }
 #endif
+};
 
-template <Handler Body>
-Handler vectorised() {
+template <auto Body>
+decltype(Body) vectorised() {
 #ifdef __x86_64__
   if (const VectorUnit unit = vectorUnit(); unit != VectorUnit::Plain)
-    return unit == VectorUnit::Avx512 ? withAvx512<Body> : withAvx2<Body>;
+    return unit == VectorUnit::Avx512 ? Clones<Body>::withAvx512 : Clones<Body>::withAvx2;
 #endif
   return Body;
 }

@@ -31,3 +31,8 @@ static inline cudaError_t cudaThreadExit() {
 }
 
 #include "lanescope/nested_launches.h"
+
+// For AMDGPU, the host code that clang writes launches through HIP.
+#if defined(__HIP__) && !defined(__HIP_DEVICE_COMPILE__)
+#include "hip/hip_runtime.h"
+#endif

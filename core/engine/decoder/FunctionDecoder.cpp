@@ -73,8 +73,9 @@ void FunctionDecoder::takeArguments(bool asKernel) {
     if (!argument.hasByValAttr() ||
         (asKernel && (argument.onlyReadsMemory() || argument.hasAttribute("nvvm.grid_constant"))))
       continue;
-    const Location given{valuesOf(argument).at(0),
-                         asKernel ? 0 : types_.windowOf(type->getPointerAddressSpace())};
+    const Location given{.pointer = valuesOf(argument).at(0),
+                         .window = asKernel ? 0 : types_.windowOf(type->getPointerAddressSpace()),
+                         .isConstant = asKernel};
     const std::uint64_t size = types_.data.getTypeAllocSize(argument.getParamByValType());
     values_[&argument] = {newAlloca(type, size, argument.getParamAlign().valueOrOne(), argument)};
     builtins::copyMemory(locationOf(argument, size), given, b_.constant(launch::i64, size));

@@ -240,7 +240,7 @@ void KernelDecoder::layOutShared(ArrayRef<const GlobalVariable*> variables) {
                ? types.data.getTypeAllocSize(variable->getValueType())
                : 0;
   };
-  std::uint64_t end = 0;
+  std::uint64_t end = simulator::reservedShared - gap;
   std::optional<std::uint32_t> dynamic;
   for (const bool fixed : {true, false})
     for (const GlobalVariable* variable : variables) {
@@ -255,6 +255,7 @@ void KernelDecoder::layOutShared(ArrayRef<const GlobalVariable*> variables) {
         throw simulator::NotModelled("more shared memory than any GPU has");
       shared[variable] = start;
       end = std::max(end, start + size);
+      program_.sharedBytes += size;
       if (size == 0)
         dynamic = start;
       else

@@ -3,8 +3,10 @@
 #include "core/simulator/Segment.h"
 #include "core/simulator/Wave.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 
 namespace lanescope::engine {
 
@@ -137,6 +139,11 @@ simulator::Location FunctionDecoder::locationOf(const llvm::Value& pointer, std:
   if (value.size() != 1)
     throw NotModelled("this use of a buffer's pointer");
   Location at{value[0], types_.windowOf(base->getType()->getPointerAddressSpace()), offset};
+  const llvm::Value* const object = getUnderlyingObject(base);
+  const auto* argument = dyn_cast<Argument>(object);
+  const unsigned space = object->getType()->getPointerAddressSpace();
+  at.isConstant = space == NVPTXAS::ADDRESS_SPACE_CONST || space == NVPTXAS::ADDRESS_SPACE_PARAM ||
+                  (argument && argument->getPointeeInMemoryValueType());
   if (const auto found = inFrame_.find(base); found != inFrame_.end())
     if (const simulator::Extent& variable = made_.allocas[found->second];
         offset >= 0 && bytes <= variable.size && std::cmp_less_equal(offset, variable.size - bytes))

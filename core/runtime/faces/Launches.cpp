@@ -42,7 +42,7 @@ API(FuncGetAttributes, cudaFuncAttributes* attributes, const void* handle) {
     const simulator::Program& kernel = kernelOf(handle);
     const launch::Dims cluster = kernel.cluster.value_or(launch::Dims());
     cudaFuncAttributes& made = out(attributes);
-    made.sharedSizeBytes = staticSharedOf(kernel);
+    made.sharedSizeBytes = kernel.sharedBytes;
     made.constSizeBytes = made.cacheModeCA = 0;
     made.localSizeBytes = 0;
     for (const simulator::Extent& variable : kernel.functions.front().allocas)
@@ -61,7 +61,8 @@ API(FuncSetAttribute, const void* handle, int which, int value) {
   return answer([&](Device& device) {
     const simulator::Program& kernel = kernelOf(handle);
     if (which == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && staticSharedOf(kernel) + value <= limits().mostSharedInBlock);
+      require(value >= 0 &&
+              std::uint64_t{kernel.sharedBytes} + value <= limits().mostSharedInBlock);
       device.settings[&kernel].mostDynamicShared = value;
     } else if (which == cudaFuncAttributeNonPortableClusterSizeAllowed) {
       device.settings[&kernel].allowsLargeClusters = value != 0;

@@ -122,26 +122,18 @@ EXPORT(void, mgpuStreamSynchronize, Stream* stream) {
           [&](Device& device) { device.wait(Streams::endOf(orStandard(stream))); });
 }
 
-EXPORT(Mark*, mgpuEventCreate) {
-  return new Mark;
+EXPORT(void, mgpuStreamWaitEvent, Stream* stream, Stream* event) {
+  attempt("mgpuStreamWaitEvent", [&](Device& device) {
+    device.streams.await(orStandard(stream), {.mark = Streams::endOf(orStandard(event))});
+  });
 }
 
-EXPORT(void, mgpuEventDestroy, Mark* event) {
-  delete event;
-}
-
-EXPORT(void, mgpuEventRecord, Mark* event, Stream* stream) {
-  attempt("mgpuEventRecord", [&](Device&) { out(event) = Streams::endOf(orStandard(stream)); });
-}
-
-EXPORT(void, mgpuEventSynchronize, Mark* event) {
-  attempt("mgpuEventSynchronize", [&](Device& device) { device.wait(out(event)); });
-}
-
-EXPORT(void, mgpuStreamWaitEvent, Stream* stream, Mark* event) {
-  attempt("mgpuStreamWaitEvent",
-          [&](Device& device) { device.streams.await(orStandard(stream), {.mark = out(event)}); });
-}
+// MLIR 22 passes streams for events between async regions, and destroys one twice. So an event is a
+// stream that only waits.
+ALSO(mgpuEventCreate, mgpuStreamCreate);
+ALSO(mgpuEventDestroy, mgpuStreamDestroy);
+ALSO(mgpuEventRecord, mgpuStreamWaitEvent);
+ALSO(mgpuEventSynchronize, mgpuStreamSynchronize);
 
 EXPORT(void*, mgpuMemAlloc, std::uint64_t bytes, Stream*, std::uint8_t sharedWithHost) {
   void* memory = nullptr;

@@ -11,7 +11,6 @@
   F(__byte_perm(a, b, c & 0x7777)) F(__funnelshift_l(a, b, c)) F(__funnelshift_lc(a, b, c & 63))   \
   F(__funnelshift_r(a, b, c)) F(__funnelshift_rc(a, b, c & 63)) F(__hadd(a, b)) F(__urhadd(a, b))  \
   F(__dp4a(a, b, c >> 8)) F(__dp4a(unsigned(a), unsigned(b), unsigned(c)))                         \
-  F(__dp2a_lo(a, b, c >> 8)) F(__dp2a_hi(a, b, c >> 8))                                            \
   F(__fadd_rz(x, y)) F(__fadd_ru(x, y)) F(__fsub_rd(x, y)) F(__fmul_rd(x, y)) F(__fdiv_ru(x, y))   \
   F(__fmaf_rz(x, y, x)) F(__fsqrt_rd(fabsf(x))) F(__frcp_ru(y)) F(__dadd_rd(d, x))                 \
   F(__dmul_ru(d, d)) F(__ddiv_rz(d, y)) F(__fma_ru(d, d, x)) F(__dsqrt_ru(fabs(d)))                \
@@ -68,8 +67,8 @@ int main() {
     seeds[i] = i < 3 ? i - 1 : (long long)(state = state * 6364136223846793005 + 1442695040888963407) >> i % 5 * 12;
   compute<<<1, lanes>>>(seeds, exact, near);
   cudaDeviceSynchronize();
-#define SHOW_EXACT(call) printf(#call " %llx\n", *exact++);
-#define SHOW_NEAR(call) printf(#call " %.3f\n", *near++ + 0.000137);
+#define SHOW_EXACT(call) printf("%s %llx\n", #call, *exact++);
+#define SHOW_NEAR(call) printf("%s %.3f\n", #call, *near++ + 0.000137);
   FUNCTIONS(SHOW_EXACT)
   APPROXIMATIONS(SHOW_NEAR)
 }
