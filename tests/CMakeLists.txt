@@ -40,11 +40,16 @@ target_precompile_headers(lanescope-window-tests PRIVATE
 
 target_compile_options(lanescope-window-tests PRIVATE -O0)
 
+add_executable(lanescope-machine-tests machine/MachineTest.cpp)
+target_link_libraries(lanescope-machine-tests PRIVATE lanescope-simulator GTest::gmock_main)
+target_compile_options(lanescope-machine-tests PRIVATE -O0)
+
 add_executable(lanescope-internals-tests internals/InternalsTest.cpp)
 target_link_libraries(lanescope-internals-tests PRIVATE lanescope-opt-driver GTest::gtest_main)
 target_compile_options(lanescope-internals-tests PRIVATE -O0)
 
-add_executable(lanescope-benchmark benchmarks/Interaction.cpp benchmarks/main.cpp)
+add_executable(lanescope-benchmark benchmarks/Interaction.cpp benchmarks/Kernels.cpp
+  benchmarks/main.cpp)
 target_link_libraries(lanescope-benchmark PRIVATE lanescope-test-support lanescope-window)
 target_compile_options(lanescope-benchmark PRIVATE -O0)
 add_dependencies(lanescope-benchmark lanescope)
@@ -63,13 +68,14 @@ function(layer_test name target header)
 endfunction()
 layer_test(TheEngineSeesTheProtocol lanescope-engine core/protocol/Protocol.h)
 layer_test(TheEngineCannotSeeExplanations lanescope-engine core/explain/Prose.h)
+layer_test(TheSimulatorCannotSeeTheEngine lanescope-builtins core/engine/decoder/Types.h)
 layer_test(GpuSourceCannotSeeLit lanescope-source core/lit/Test.h)
 layer_test(TheCoreCannotSeeTheViews lanescope-runner views/common/Cursor.h)
 layer_test(APaneSeesWhatItDrawsWith lanescope-views-cfg views/graph/Canvas.h)
 layer_test(APaneCannotSeeAnother lanescope-views-cfg views/why/WhyPane.h)
 layer_test(TheWindowCannotSeeTheEngine lanescope-window core/engine/Serve.h)
 
-foreach(tests lanescope-tests lanescope-window-tests lanescope-internals-tests)
+foreach(tests lanescope-tests lanescope-window-tests lanescope-machine-tests lanescope-internals-tests)
   gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 600)
 endforeach()

@@ -31,6 +31,17 @@ std::string trimmed(const Line& line) {
   return std::string(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }
 
+/// Dumps cannot tell one from another: splitting a block reads the same whether the old jump moves
+/// to the new block or is turned towards it.
+bool isPlainJump(std::string_view text) {
+  return text.starts_with("br label ");
+}
+
+bool isPlainJump(const Listing& listing, InstructionId instruction) {
+  const std::size_t line = lineOf(listing, instruction);
+  return line < listing.size() && isPlainJump(text::trim(listing[line].text));
+}
+
 std::string costChange(const PerCostKind<Cost>& before, const PerCostKind<Cost>& after) {
   constexpr PerCostKind<const char*> names{{"throughput", "latency", "size", "size and latency"}};
   const auto spell = [](Cost cost) {
@@ -122,6 +133,9 @@ std::vector<InstructionEvent> eventsOf(const Trace& trace, SymbolId function,
                              : listed.first == previous ? std::move(listed.second)
                                                         : listFunction(trace, function, previous);
       listed = {change.step, now.exists() ? listFunction(trace, function, change.step) : Listing()};
+      if (trace.step(change.step).inferred && !trace.isInput(change.step) &&
+          isPlainJump(seen.exists() ? before : listed.second, instruction))
+        break;
       compareStep(before, listed.second, change, instruction, doubts, events);
     }
     seen = std::move(now);
@@ -147,6 +161,10 @@ void tellHistory(const Trace& trace, const std::vector<InstructionEvent>& events
                                    ? " has it as "
                                    : verbs.at(static_cast<std::size_t>(event.kind))) +
                                   event.detail;
+  if (!events.empty() && trace.step(events.back().step).inferred &&
+      isPlainJump(events.back().detail))
+    prose.add(Style::Item)
+        << "Dumps cannot tell one plain jump from another, so it is not followed.";
 }
 
 void tellConsequences(const Trace& trace, explain::Snapshot kernel, explain::Prose& prose) {

@@ -47,7 +47,8 @@ launch::Job jobAt(const Trace& trace, StepIndex step) {
         " is not that. Step " + std::to_string(usual.value) + " is the optimiser's last, and " +
         std::to_string(lastOfLlvm(trace, steps, true).value) + " the last in LLVM IR");
   }
-  launch::Job job{.module = text::ModuleText(trace, step).whole()};
+  launch::Job job{.module =
+                      text::ModuleText(trace, step, text::ModuleText::Compiled::AsLastIr).whole()};
   for (const SymbolId function : trace.symbolsAt(step, SymbolKind::Function))
     if (const Version& version = *trace.versionAt(function, step);
         !version.declaration && (job.cpu.empty() || version.role == Role::Kernel)) {
@@ -63,11 +64,14 @@ void PlaceFinder::complete(launch::CallStack& stack) const {
   if (!trace_.origin().gpuSource)
     return;
   const text::Names names(trace_, step_);
-  for (launch::Place& place : stack)
-    if (const SymbolId function = names.findFunction(place.function); function.valid())
-      if (const auto ids = trace_.identities(*trace_.stateAt(function, step_));
-          place.position < ids.size())
-        place.line = lines_.lineOf(ids[place.position]);
+  for (launch::Place& place : stack) {
+    const SymbolId function = names.findFunction(place.function);
+    const Change* const state =
+        function.valid() ? text::lastStateAsIr(trace_, function, step_) : nullptr;
+    if (const auto ids = state ? trace_.identities(*state) : std::vector<InstructionId>();
+        place.position < ids.size())
+      place.line = lines_.lineOf(ids[place.position]);
+  }
   const auto first = std::ranges::find_if(stack, [](const auto& place) { return place.line > 0; });
   if (first != stack.end())
     stack.erase(stack.begin(), first);

@@ -18,16 +18,28 @@ bool ModuleText::Numbering::add(std::uint32_t id) {
   return fresh;
 }
 
-ModuleText::ModuleText(const Trace& trace, StepIndex step)
+const Change* lastStateAsIr(const Trace& trace, SymbolId symbol, StepIndex step) {
+  const Change* last = nullptr;
+  for (const Change& change : trace.history(symbol))
+    if (change.step <= step && change.version.valid() &&
+        trace.version(change.version).language == Language::Llvm)
+      last = &change;
+  return last;
+}
+
+ModuleText::ModuleText(const Trace& trace, StepIndex step, Compiled compiled)
     : trace_(trace), step_(step), language_(trace.step(step).language), names_(trace, step) {
   if (language_ != Language::Llvm)
     return;
   for (const SymbolKind kind : {Header, Variable, Alias, IFunc, Function, NamedMetadata}) {
     std::vector<Part>& ofKind = parts_[kind];
     for (const SymbolId symbol : trace.symbolsAt(step, kind)) {
-      const Version& version = *trace.versionAt(symbol, step);
-      if (version.language != Language::Llvm)
+      const Change* state = trace.stateAt(symbol, step);
+      if (trace.version(state->version).language != Language::Llvm)
+        state = compiled == Compiled::AsLastIr ? lastStateAsIr(trace, symbol, step) : nullptr;
+      if (!state)
         continue;
+      const Version& version = trace.version(state->version);
       Body body = trace.body(version);
       ofKind.push_back({std::move(body.text), std::move(body.comdat), std::move(body.typeUses),
                         version.attributes});

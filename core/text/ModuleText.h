@@ -11,8 +11,12 @@ namespace lanescope::text {
 
 class ModuleText {
 public:
+  /// At a step of LLVM IR, the back end may already have made machine code of other functions.
+  enum class Compiled : std::uint8_t { LeftOut, AsLastIr };
+
   /// Reads every symbol of the module once, since a number depends on all that comes before it.
-  ModuleText(const trace::Trace& trace, trace::StepIndex step);
+  ModuleText(const trace::Trace& trace, trace::StepIndex step,
+             Compiled compiled = Compiled::LeftOut);
 
   std::string whole() const;
   /// The body's text, with this module's numbers in place of trace-wide ids.
@@ -54,5 +58,9 @@ private:
   Numbering namedTypes_;
   Numbering unnamedTypes_;
 };
+
+/// The latest up to the step in which the symbol is LLVM IR; or null.
+const trace::Change* lastStateAsIr(const trace::Trace& trace, trace::SymbolId symbol,
+                                   trace::StepIndex step);
 
 } // namespace lanescope::text

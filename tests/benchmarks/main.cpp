@@ -1,7 +1,8 @@
 // lanescope-benchmark [RUNS [PART]]: each figure of docs/performance.md beside its baseline.
-// PART is record, backend, source, scale, shapes, trace or window.
+// PART is record, backend, source, scale, shapes, trace, window or run.
 #include "tests/benchmarks/Inputs.h"
 #include "tests/benchmarks/Interaction.h"
+#include "tests/benchmarks/Kernels.h"
 #include "tests/support/GpuSource.h"
 
 #include <QCoreApplication>
@@ -164,6 +165,44 @@ public:
     }
   }
 
+  /// Oclgrind gets a smaller launch of the same kernel. From each time is taken that of a launch of
+  /// one block, which is the time to start and compile.
+  void simulator() const {
+    const QString source = inputFile("run/kernels.cl");
+    for (const SimulatedKernel& kernel : simulatedKernels()) {
+      const auto rate = [&](int side, const std::function<QStringList(int)>& command) {
+        const auto [idle, busy] = medians(command(1), command(side));
+        return (kernel.work(side) - kernel.work(1)) / 1e6 /
+               (busy.at("seconds") - idle.at("seconds"));
+      };
+      const double theirs = rate(kernel.smallSize, [&](int size) {
+        return QStringList{
+            "oclgrind-kernel", "--num-threads", "1",
+            scratch_.write(QString("%1.sim").arg(size), kernel.forOclgrind(source, size))};
+      });
+      std::printf("%s, in millions of %s a second\n", kernel.name, kernel.unit);
+      for (const QString gpu : {"gfx942", "sm_90"}) {
+        const QString saved = scratch_.path("kernels.lanescope");
+        measure({lanescopePath(), "record", source, "--mcpu", gpu, "-o", saved});
+        for (const auto& [title, options] :
+             {std::pair(", one core", QStringList{"--no-checks", "-j1"}),
+              {", all cores", {"--no-checks"}},
+              {", with counts", {}}})
+          row(qUtf8Printable("  " + gpu + title),
+              rate(kernel.largeSize,
+                   [&](int size) {
+                     return QStringList{lanescopePath(), "run", saved} + options +
+                            kernel.launch(size);
+                   }),
+              theirs, "");
+      }
+    }
+    const QString first = inputFile("run/million.cu");
+    const Figures whole = median({lanescopePath(), "run", first, "--", "-nogpuinc"});
+    row("A first program of a million threads", whole.at("seconds"), 0, "s");
+    row("  of that, in its own main()", whole.at("main"), 0, "s");
+  }
+
 private:
   static void row(const char* title, double ours, double baseline, const char* unit) {
     std::printf("%-46s %9.2f %-2s", title, ours, unit);
@@ -270,7 +309,8 @@ int main(int argc, char** argv) try {
                                    {"scale", &Benchmark::scale},
                                    {"shapes", &Benchmark::shapes},
                                    {"trace", &Benchmark::trace},
-                                   {"window", &Benchmark::window}})
+                                   {"window", &Benchmark::window},
+                                   {"run", &Benchmark::simulator}})
     if (words.value(1, name) == name)
       (benchmark.*part)();
 } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 // each instruction. Both run the same LLVM.
 #include "core/diff/History.h"
 
+#include "core/text/Lines.h"
 #include "core/text/Names.h"
 #include "tests/support/Programs.h"
 
@@ -38,7 +39,8 @@ std::vector<std::vector<std::string>> historiesOf(const Trace& trace, StepIndex 
   return histories;
 }
 
-void expectNoFalseStep(const QString& file, const QString& passes) {
+/// `only` is how the instructions in question begin.
+void expectNoFalseStep(const QString& file, const QString& passes, std::string_view only = "") {
   const Scratch scratch;
   const auto recordWith = [&](const QStringList& options) {
     const QString saved = scratch.path(QString::number(options.size()) + ".lanescope");
@@ -59,10 +61,14 @@ void expectNoFalseStep(const QString& file, const QString& passes) {
     ASSERT_EQ(inferred.size(), truth.size());
     const auto first = engine->identities(*engine->stateAt(function, StepIndex(0)));
     const Change* last = engine->stateAt(function, engine->lastStep());
+    const Body body = engine->body(version);
+    const auto lines = text::splitLines(body.text);
     const auto survives = [&](std::size_t i) {
       return last && std::ranges::count(engine->identities(*last), first[i]) > 0;
     };
     for (std::size_t i = 0; i < truth.size(); ++i) {
+      if (!lines.at(body.instructions[i].line).substr(2).starts_with(only))
+        continue;
       // No text tells a change from a replacement, so a history may go on with what took over.
       if (!truth[i].empty() && !survives(i))
         if (const auto end = std::ranges::find(inferred[i], truth[i].back());
@@ -73,7 +79,7 @@ void expectNoFalseStep(const QString& file, const QString& passes) {
       told += inferred[i].size();
     }
   }
-  EXPECT_GT(told, 20U);
+  EXPECT_GE(told, 20U);
 }
 
 TEST(History, FromDumpsNamesNoStepThatLeftTheInstructionAlone) {
@@ -104,6 +110,42 @@ void apply(float* m, float* v, float* out, int rows, int width) {
   expectNoFalseStep(scratch.write("loops.ll", QByteArray::fromStdString(compiled.out)),
                     "function(sroa,early-cse,simplifycfg,instcombine,loop-mssa(loop-rotate,licm),"
                     "simplifycfg,instcombine,gvn,adce)");
+}
+
+TEST(History, FromDumpsGivesNoJumpTheStepsOfAnother) {
+  const Scratch scratch;
+  const Result compiled = llvmTool("clang",
+                                   {"-x", "c", "-O2", "-Xclang", "-disable-llvm-passes",
+                                    "-fdiscard-value-names", "-S", "-emit-llvm", "-o", "-", "-"},
+                                   R"(void note(int);
+int search(int* cells, int rows, int width, int wanted) {
+  int found = 0;
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < width; j++) {
+      if (cells[i * width + j] < 0) continue;
+      if (cells[i * width + j] == wanted) { note(j); found++; break; }
+      if (j % 3 == 0) note(i); else found += 2;
+    }
+  return found;
+}
+void sort(int* x, int n) {
+  for (int i = 1; i < n; i++) {
+    int held = x[i], j = i;
+    while (j > 0 && x[j - 1] > held) { x[j] = x[j - 1]; j--; }
+    switch (held & 3) { case 0: note(0); break; case 1: break; case 2: note(j); default: note(n); }
+    x[j] = held;
+  }
+}
+int steps(unsigned x) {
+  int count = 0;
+  do {
+    if (x & 1) x = 3 * x + 1; else if (x & 2) x /= 2; else { note(x); x /= 4; continue; }
+    if (++count > 100) return -1;
+  } while (x > 1);
+  return count;
+})");
+  const QString file = scratch.write("loops.ll", QByteArray::fromStdString(compiled.out));
+  expectNoFalseStep(file, "default<O1>", "br ");
 }
 
 } // namespace

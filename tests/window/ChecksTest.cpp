@@ -44,6 +44,17 @@ TEST_F(Checks, AFailingTestSaysWhyAndEachCheckWhatItMatched) {
             "i32 %x) #0 {");
 }
 
+TEST_F(Checks, AGpuTestIsSimulatedOnlyAtAClick) {
+  open(inputFile("run/sum.mlir"));
+  auto& pane = widget<Pane>("Checks");
+  EXPECT_EQ(pane.windowTitle(), "Checks: UNSUPPORTED");
+  shortcut("Ctrl+0");
+  press("Simulate");
+  settle();
+  EXPECT_EQ(pane.windowTitle(), "Checks: PASS, simulated");
+  EXPECT_EQ(static_cast<ChecksPane&>(pane).statusAt(6), "matched");
+}
+
 TEST_F(Checks, ADirectiveAboveTheRunLineCounts) {
   open(scratch_.write("a.test", "CHECK: never said\nRUN: echo said | FileCheck %s\nCHECK: said\n"));
   EXPECT_THAT(label("Test verdict text").toStdString(), StartsWith("The test fails"));
