@@ -178,10 +178,12 @@ Result lowerAmdgcnLanes(const Call& call, std::string_view name) {
     return eachOf(call.arguments[0], [&](Value each, std::size_t i) {
       return select(isEqual(lane, call[1] & (width - 1)), each, call.arguments[2][i]);
     });
-  if (name == "ds.bpermute" || name == "ds.permute") {
+  if (isAmong(name, {"ds.bpermute", "ds.bpermute.fi.b32", "ds.permute"})) {
     // On gfx10 and gfx11, each half of a wave of 64 is on its own.
     const bool halves = call.surroundings.generation == 10 || call.surroundings.generation == 11;
     const Value other = halves ? (lane & 32) | (call[0] >> 2 & 31) : call[0] >> 2 & (width - 1);
+    if (name == "ds.bpermute.fi.b32")
+      return one(b.readLane(call[1], other));
     return name == "ds.bpermute"
                ? gather({call[1]}, other)
                : b.routine(call.results, Values{other, call[1]}, Builder::Effect::Acts, scatter);

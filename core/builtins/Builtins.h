@@ -40,7 +40,7 @@ struct Call {
   }
   /// Of the first result.
   Type type() const;
-  [[noreturn]] void refuse() const { throw NotModelled(std::string(callee)); }
+  [[noreturn]] void refuse() const { throw NotModelled("a call of " + std::string(callee)); }
 
   Builder& builder;
   const Surroundings& surroundings;

@@ -51,7 +51,7 @@ public:
 
   void statement(std::string_view text) {
     text = trimmed(text.substr(std::min(text.find_first_not_of("{} \t\r\n"), text.size())));
-    if (text.empty())
+    if (text.empty() || text.starts_with(".pragma"))
       return;
     if (dropPrefix(text, ".reg"))
       return declare(trimmed(text));

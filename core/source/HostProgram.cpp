@@ -23,6 +23,8 @@ Flags forHost(Flags flags, const fs::path& binary) {
 
 std::string whyNotCompiled(const sandbox::Captured& made, const std::string& file) {
   constexpr std::size_t mostErrors = 5;
+  if (made.errors.find("requires relocatable device code") != std::string::npos)
+    return "the program launches kernels from a kernel, which the simulator does not model";
   std::string text = "the host code does not compile, so the program cannot run";
   std::size_t errors = 0;
   for (const Complaint& each : readComplaints(made.errors))

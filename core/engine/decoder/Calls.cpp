@@ -90,6 +90,10 @@ Values FunctionDecoder::callByName(const CallBase& call, const Function& callee)
     asked.text = text;
 
   switch (id) {
+  case Intrinsic::amdgcn_addrspacecast_nonnull:
+    return {
+        (asked.location(0).address() - types_.windowOf(call.getType()->getPointerAddressSpace()))
+            .to(asked.type())};
   case Intrinsic::stacksave:
     return b_.eachLane(asked.results, {},
                        [](const simulator::Lane& lane) { lane.give(lane.wave.frame->stackTop); });
