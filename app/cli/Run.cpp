@@ -98,7 +98,15 @@ ExitStatus runRun(const Options& options) {
                                  options.json ? Descriptor::inMemory() : copyOf(STDOUT_FILENO),
                                  copyOf(STDERR_FILENO)}};
   simulation.job.request = kernel;
-  simulation.job.checks = options.run.checks;
+  // An MLIR test's host code brings its modules, as the optimiser left them, and knows them only by
+  // their kernels.
+  if (!kernel && file.isMlir() && isUsual)
+    simulation.job.module.clear();
+  else if (!kernel && file.isMlir() && runner::sharesKernelNames(trace, step))
+    throw CommandError(ExitStatus::Failed,
+                       "several device modules have a kernel of one name, so the host code cannot "
+                       "be given that step. Run its kernel alone, with --kernel");
+  simulation.job.checks = options.run.checks && options.json; // Only JSON shows what they count.
   simulation.job.threads = options.jobs > 0     ? options.jobs
                            : options.run.checks ? 1
                                                 : std::thread::hardware_concurrency();

@@ -60,6 +60,20 @@ launch::Job jobAt(const Trace& trace, StepIndex step) {
   return job;
 }
 
+bool sharesKernelNames(const Trace& trace, StepIndex step) {
+  for (std::size_t module = 0; module < trace.moduleCount(); ++module) {
+    const StepIndex other = lastOfLlvm(trace, trace.stepsOf(ModuleId(module)), false);
+    if (!other.valid() || ModuleId(module) == trace.step(step).module)
+      continue;
+    for (const SymbolId own : trace.symbolsAt(step, SymbolKind::Function))
+      for (const SymbolId theirs : trace.symbolsAt(other, SymbolKind::Function))
+        if (const Version& kernel = *trace.versionAt(own, step);
+            kernel.role == Role::Kernel && trace.versionAt(theirs, other)->name == kernel.name)
+          return true;
+  }
+  return false;
+}
+
 void PlaceFinder::complete(launch::CallStack& stack) const {
   if (!trace_.origin().gpuSource)
     return;

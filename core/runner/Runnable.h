@@ -13,6 +13,9 @@ trace::StepIndex usualStepToRun(const trace::Trace& trace, const std::string& ke
 /// With the step's module and its GPU. Throws std::runtime_error unless the step is of LLVM IR.
 launch::Job jobAt(const trace::Trace& trace, trace::StepIndex step);
 
+/// Whether another device module of the run has a kernel with the name of one of this step's.
+bool sharesKernelNames(const trace::Trace& trace, trace::StepIndex step);
+
 /// Gives the places of a step's module their lines of GPU source.
 class PlaceFinder {
 public:

@@ -36,10 +36,12 @@ const launch::Job& job() {
     auto* const read = new launch::Job;
     if (isWatched())
       *read = launch::decodeJob(sandbox::Descriptor(dup(jobDescriptor()), "the job").contents());
+#ifndef LANESCOPE_SANITIZED
     if (const rlim_t bytes = rlim_t{read->memoryMiB} << 20; bytes > 0) {
       const rlimit memory{bytes, bytes};
       setrlimit(RLIMIT_DATA, &memory);
     }
+#endif
     return read;
   }();
   return given;

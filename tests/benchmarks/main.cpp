@@ -187,7 +187,7 @@ public:
         for (const auto& [title, options] :
              {std::pair(", one core", QStringList{"--no-checks", "-j1"}),
               {", all cores", {"--no-checks"}},
-              {", with counts", {}}})
+              {", with counts", {"--json"}}})
           row(qUtf8Printable("  " + gpu + title),
               rate(kernel.largeSize,
                    [&](int size) {
@@ -220,7 +220,9 @@ private:
         "/usr/bin/time", QStringList{"-f", "%M %U %S", "-o", scratch_.path("peak")} + command);
     if (result.status != 0)
       throw std::runtime_error(command.join(' ').toStdString() + " failed:\n" + result.err);
-    Figures figures = result.out.starts_with('{') ? result.json().get<Figures>() : Figures();
+    Figures figures = result.out.starts_with('{') && !command.contains("--json")
+                          ? result.json().get<Figures>()
+                          : Figures();
     figures["seconds"] = static_cast<double>(clock.nsecsElapsed()) / 1e9;
     const QList<QByteArray> used = contentsOf(scratch_.path("peak")).trimmed().split(' ');
     figures["peak"] = used.value(0).toDouble() * 1024 / 1e6;

@@ -181,12 +181,17 @@ __global__ void __cluster_dims__(Blocks) count(const char* name) {
   __cluster_barrier_wait();
   if (atomicAdd(&total, 1.0f) == 3.5f) printf("%s %u of %d %.1f\n", "cluster", __clusterIdx().x, warpSize, total);
 }
+__global__ void insist() { assert(total < 0); }
 int main() {
   hipLaunchKernelGGL(count<2>, 4, 1, 0, 0, nullptr);
   hipLaunchKernelGGL(count<2>, 3, 1, 0, 0, nullptr);
   printf("%g %s\n", total, hipGetErrorName(hipGetLastError()));
+  insist<<<1, 1>>>();
+  puts("not reached");
 })");
   EXPECT_EQ(result.out, "cluster 1 of 32 4.5\n4.5 hipErrorInvalidClusterSize\n") << result.err;
+  EXPECT_THAT(result.err, HasSubstr("void insist(): Device-side assertion `total < 0' failed."));
+  EXPECT_EQ(result.status, 1);
 }
 
 } // namespace

@@ -172,7 +172,8 @@ private:
     case 3:
       return keep(type.whole(8), call(type.whole(8).text(), word("scmp ucmp"), type, 2));
     case 4:
-      if (type.bits > 64 && type.count > 1)
+      // On vectors of i1, LLVM 22's x86 back end gets the product wrong.
+      if ((type.bits > 64 || type.bits == 1) && type.count > 1)
         return;
       for (const QString
                pair = '{' + own + ", " + type.whole(1).text() + '}',

@@ -142,8 +142,7 @@ second:
       for (std::size_t i = 0; i < actual.size(); ++i, ++compared)
         ASSERT_EQ(actual.at(i), expected.at(i))
             << "seed " << seed << ", lane " << i / outputs << ", with " << vectors << ": "
-            << function.outputs[static_cast<qsizetype>(i % outputs)].toStdString() << '\n'
-            << function.text.toStdString();
+            << function.outputs[static_cast<qsizetype>(i % outputs)].toStdString();
     }
   }
   expectCompared("words", compared, 200000);

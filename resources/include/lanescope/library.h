@@ -7,6 +7,13 @@ extern "C" __device__ int printf(const char*, ...);
 #ifdef __HIP__
 extern "C" __device__ unsigned long long __ockl_dm_alloc(unsigned long long);
 extern "C" __device__ void __ockl_dm_dealloc(unsigned long long);
+extern "C" __device__ unsigned long long __ockl_fprintf_stderr_begin();
+extern "C" __device__ unsigned long long
+__ockl_fprintf_append_string_n(unsigned long long, const char*, unsigned long long, unsigned);
+extern "C" __device__ unsigned long long
+__ockl_fprintf_append_args(unsigned long long, unsigned, unsigned long long, unsigned long long,
+                           unsigned long long, unsigned long long, unsigned long long,
+                           unsigned long long, unsigned long long, unsigned);
 LANESCOPE_DEVICE void* malloc(size_t bytes) {
   return (void*)__ockl_dm_alloc(bytes);
 }
@@ -26,7 +33,16 @@ extern "C" __device__ void __assertfail(const char*, const char*, unsigned, cons
 LANESCOPE_DEVICE void __assert_fail(const char* claim, const char* file, unsigned line,
                                     const char* function) {
 #ifdef __HIP__
-  printf("%s:%u: %s: Device-side assertion `%s' failed.\n", file, line, function, claim);
+  const auto add = [](unsigned long long message, const char* text, bool isLast) LANESCOPE_METHOD {
+    unsigned long long bytes = 1;
+    while (text[bytes - 1] != 0)
+      ++bytes;
+    return __ockl_fprintf_append_string_n(message, text, bytes, isLast);
+  };
+  unsigned long long message =
+      add(__ockl_fprintf_stderr_begin(), "%s:%u: %s: Device-side assertion `%s' failed.\n", false);
+  message = __ockl_fprintf_append_args(add(message, file, false), 1, line, 0, 0, 0, 0, 0, 0, false);
+  add(add(message, function, false), claim, true);
   __builtin_trap();
 #else
   __assertfail(claim, file, line, function, 1);
