@@ -39,15 +39,15 @@ add_subdirectory(engine)
 core(runtime EXCEPT Launcher.cpp PUBLIC decoder PRIVATE sandbox target)
 add_executable(lanescope-launcher runtime/Launcher.cpp)
 target_link_libraries(lanescope-launcher PRIVATE lanescope-runtime)
-# What a user's program, or mlir-runner, is linked with.
+# What a user's program, or mlir-runner, is linked with. It has no soname, so a program names it by
+# its whole path.
 file(GLOB faces CONFIGURE_DEPENDS runtime/faces/*.cpp)
-add_library(lanescope-faces SHARED ${faces})
+add_library(lanescope-faces MODULE ${faces})
 target_include_directories(lanescope-faces SYSTEM PRIVATE ../resources/include)
 target_link_libraries(lanescope-faces PRIVATE lanescope-runtime)
 target_link_options(lanescope-faces PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(lanescope-faces PROPERTIES PREFIX "" OUTPUT_NAME lanescope-runtime
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden
-  NO_SONAME ON) # A program then names it by its whole path.
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CXX_VISIBILITY_PRESET hidden)
 add_dependencies(engines lanescope-launcher lanescope-faces)
 
 core(explain PUBLIC flow target text)

@@ -12,7 +12,7 @@ namespace {
 
 using Ending = sandbox::Exit::Kind;
 
-Json jsonOf(const launch::Buffer& buffer) {
+Json numbersOf(const launch::Buffer& buffer) {
   Json numbers = Json::array();
   for (std::size_t i = 0; i < buffer.size(); ++i) {
     const std::string text = buffer.spell(i);
@@ -23,7 +23,7 @@ Json jsonOf(const launch::Buffer& buffer) {
   return numbers;
 }
 
-Json jsonOf(const launch::Launched& launched) {
+Json jsonOfLaunch(const launch::Launched& launched) {
   const auto& memory = launched.counts.memory;
   const auto traffic = [&](launch::Traffic launch::MemoryCounts::* which) {
     return memory ? Json{{"requests", ((*memory).*which).requests},
@@ -101,7 +101,7 @@ Json RunReport::json(const std::string& output) const {
   object["output"] = output;
   object["buffers"] = Json::object();
   for (const launch::Dump& dump : result_.dumps)
-    object["buffers"][std::to_string(dump.argument)] = jsonOf(dump.contents);
+    object["buffers"][std::to_string(dump.argument)] = numbersOf(dump.contents);
   for (const char* list : {"findings", "failures", "launches"})
     object[list] = Json::array();
   for (const launch::Finding& finding : result_.findings) {
@@ -116,7 +116,7 @@ Json RunReport::json(const std::string& output) const {
   for (const launch::Failure& failure : result_.failures)
     object["failures"].push_back(jsonAt(failure.stack, failure.text));
   for (const launch::Launched& launched : result_.launches)
-    object["launches"].push_back(jsonOf(launched));
+    object["launches"].push_back(jsonOfLaunch(launched));
   return object;
 }
 

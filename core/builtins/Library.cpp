@@ -83,9 +83,15 @@ Result ofWorkItem(const Call& call, std::string_view name) {
   if (name == "get_work_dim")
     return one(b.fact(offsetof(LaunchFacts, dimensions)));
   const auto along = [&](unsigned axis) -> std::optional<Value> {
-    const auto size = [&] { return b.fact(offsetof(LaunchFacts, block) + 4 * axis).to(i64); };
-    const auto count = [&] { return b.fact(offsetof(LaunchFacts, grid) + 4 * axis).to(i64); };
-    const auto group = [&] { return b.blockId(offsetof(BlockIds, inGrid) + 4 * axis).to(i64); };
+    const auto size = [&] {
+      return b.fact(offsetof(LaunchFacts, block) + sizeof(std::uint32_t) * axis).to(i64);
+    };
+    const auto count = [&] {
+      return b.fact(offsetof(LaunchFacts, grid) + sizeof(std::uint32_t) * axis).to(i64);
+    };
+    const auto group = [&] {
+      return b.blockId(offsetof(BlockIds, inGrid) + sizeof(std::uint32_t) * axis).to(i64);
+    };
     return name == "get_local_id"    ? b.threadId(axis).to(i64)
            : name == "get_group_id"  ? group()
            : name == "get_global_id" ? group() * size() + b.threadId(axis).to(i64)

@@ -75,7 +75,8 @@ struct Entry {
 };
 
 // clang-format off
-const std::map<std::string_view, Entry> library{
+const std::map<std::string_view, Entry>& library() {
+  static const std::map<std::string_view, Entry> all{
     AS_IN_C(sin), AS_IN_C(cos), AS_IN_C(tan), AS_IN_C(asin), AS_IN_C(acos), AS_IN_C(atan),
     AS_IN_C(sinh), AS_IN_C(cosh), AS_IN_C(tanh), AS_IN_C(asinh), AS_IN_C(acosh), AS_IN_C(atanh),
     AS_IN_C(exp), AS_IN_C(exp2), AS_IN_C(exp10), AS_IN_C(expm1), AS_IN_C(log), AS_IN_C(log2),
@@ -95,6 +96,8 @@ const std::map<std::string_view, Entry> library{
     {"normcdf", {1, OF(std::erfc(-x / sqrt2) / 2)}},
     {"normcdfinv", {1, OF(-sqrt2 * inverseErfc(2 * x))}},
     {"ldexp", {2, OF(std::ldexp(x, asExponent(y)))}}};
+  return all;
+}
 // clang-format on
 
 /// Other names for the same.
@@ -142,7 +145,7 @@ std::optional<Value> exactMaths(std::string_view name, std::span<const Value> x)
     return name == "fma" ? apply(FusedMultiplyAdd, x[0], x[1], x[2]) : std::optional<Value>();
   if (x.size() == 4 && isAmong(name, {"norm4d", "rnorm4d"}))
     return maths(name == "norm4d" ? "norm3d" : "rnorm3d",
-                 Values{b.library(library.at("hypot").function, x.first(2)), x[2], x[3]});
+                 Values{b.library(library().at("hypot").function, x.first(2)), x[2], x[3]});
   if (x.size() != 2)
     return std::nullopt;
   if (const auto operation = lookUp<Operation>(name, {{"add", FAdd},
@@ -168,14 +171,14 @@ std::optional<Value> maths(std::string_view name, std::span<const Value> x) {
   name = usualName(name);
   if (const auto exact = exactMaths(name, x))
     return exact;
-  const auto found = library.find(name);
-  if (found == library.end() || found->second.operands != x.size())
+  const auto found = library().find(name);
+  if (found == library().end() || found->second.operands != x.size())
     return std::nullopt;
   return x[0].builder->library(found->second.function, x);
 }
 
 Value remainderOf(Value a, Value b) {
-  return a.builder->library(library.at("fmod").function, Values{a, b});
+  return a.builder->library(library().at("fmod").function, Values{a, b});
 }
 
 } // namespace lanescope::builtins

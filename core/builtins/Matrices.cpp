@@ -5,7 +5,7 @@
 #include "core/builtins/Families.h"
 #include "core/simulator/Wave.h"
 
-#include <cmath>
+#include <charconv>
 
 namespace lanescope::builtins {
 namespace {
@@ -174,8 +174,13 @@ Result lowerNvvmMatrix(const Call& call, std::string_view name) {
   const auto named = std::ranges::find_if(
       words, [](std::string_view word) { return typeNamed(word).has_value(); });
   const auto first = named == words.end() ? std::nullopt : typeNamed(*named);
-  if (!first ||
-      std::sscanf(std::string(words.at(1)).c_str(), "m%un%uk%u", &shape.m, &shape.n, &shape.k) != 3)
+  // Such as m16n8k32.
+  std::string_view sizes = words.at(1);
+  for (unsigned* size : {&shape.m, &shape.n, &shape.k})
+    if (sizes.size() > 1)
+      sizes.remove_prefix(std::from_chars(&sizes[1], sizes.data() + sizes.size(), *size).ptr -
+                          sizes.data());
+  if (!first || shape.k == 0)
     return std::nullopt;
   if (has("load") || has("store"))
     return transfer(call, shape.of(words.at(3)[0]), *first, has("col"), has("stride"),

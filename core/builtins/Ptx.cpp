@@ -226,7 +226,7 @@ Result Ptx::ofMemory(Mnemonic& m, const Values& x) {
   }
   const auto [part, isSigned, parts] = m.type();
   const Type type = parts > 1 ? integer(parts * part.bits) : part;
-  const unsigned count = m.take("v4") ? 4 : m.take("v2") ? 2 : 1;
+  const int count = m.take("v4") ? 4 : m.take("v2") ? 2 : 1;
   Values made;
   if (m.name == "st" || m.name.starts_with("ld")) {
     b_.announce(at, m.name == "st" ? Access::Kind::Store : Access::Kind::Load,

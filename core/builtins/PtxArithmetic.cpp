@@ -105,9 +105,11 @@ std::uint64_t findNthSet(const Lane& x) {
   if (left == 0)
     return (x[0] >> (x[1] & 31) & 1) != 0 ? x[1] : -1;
   const int step = left > 0 ? 1 : -1;
-  for (auto place = static_cast<int>(x[1] & 31); place >= 0 && place < 32; place += step)
-    if ((x[0] >> place & 1) != 0 && (left -= step) == 0)
+  for (auto place = static_cast<int>(x[1] & 31); place >= 0 && place < 32; place += step) {
+    left -= (x[0] >> place & 1) != 0 ? step : 0;
+    if (left == 0)
       return place;
+  }
   return -1;
 }
 

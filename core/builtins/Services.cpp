@@ -191,27 +191,30 @@ void beginDraft(const Lane& lane) {
   lane.give(number);
 }
 
-const std::map<std::string_view, Service> services{
-    {"vprintf", {2, printFromMemory}},
-    {"printf", {2, printFromMemory}},
-    {"__printf_alloc", {}},
-    {"__ockl_printf_begin", {1, beginDraft<false>}},
-    {"__ockl_fprintf_stdout_begin", {0, beginDraft<false>}},
-    {"__ockl_fprintf_stderr_begin", {0, beginDraft<true>}},
-    {"__ockl_printf_append_string_n", {4, [](const Lane& lane) { appendToDraft(lane, true); }}},
-    {"__ockl_fprintf_append_string_n", {4, [](const Lane& lane) { appendToDraft(lane, true); }}},
-    {"__ockl_printf_append_args", {10, [](const Lane& lane) { appendToDraft(lane, false); }}},
-    {"__ockl_fprintf_append_args", {10, [](const Lane& lane) { appendToDraft(lane, false); }}},
-    {"__assertfail", {5, failAssertion}},
-    {"malloc", {1, allocate}},
-    {"free", {1, release}},
-    {"__ockl_dm_alloc", {1, allocate}},
-    {"__ockl_dm_dealloc", {1, release}}};
+const std::map<std::string_view, Service>& services() {
+  static const std::map<std::string_view, Service> all{
+      {"vprintf", {2, printFromMemory}},
+      {"printf", {2, printFromMemory}},
+      {"__printf_alloc", {}},
+      {"__ockl_printf_begin", {1, beginDraft<false>}},
+      {"__ockl_fprintf_stdout_begin", {0, beginDraft<false>}},
+      {"__ockl_fprintf_stderr_begin", {0, beginDraft<true>}},
+      {"__ockl_printf_append_string_n", {4, [](const Lane& lane) { appendToDraft(lane, true); }}},
+      {"__ockl_fprintf_append_string_n", {4, [](const Lane& lane) { appendToDraft(lane, true); }}},
+      {"__ockl_printf_append_args", {10, [](const Lane& lane) { appendToDraft(lane, false); }}},
+      {"__ockl_fprintf_append_args", {10, [](const Lane& lane) { appendToDraft(lane, false); }}},
+      {"__assertfail", {5, failAssertion}},
+      {"malloc", {1, allocate}},
+      {"free", {1, release}},
+      {"__ockl_dm_alloc", {1, allocate}},
+      {"__ockl_dm_dealloc", {1, release}}};
+  return all;
+}
 
 } // namespace
 
 bool isService(std::string_view callee) {
-  return services.contains(callee);
+  return services().contains(callee);
 }
 
 Result lowerService(const Call& call) {
@@ -221,7 +224,7 @@ Result lowerService(const Call& call) {
     return printFromCall(call);
   if (call.callee == "__printf_alloc")
     return reserveForPrinting(call);
-  const Service service = services.at(call.callee);
+  const Service service = services().at(call.callee);
   if (call.arguments.size() != service.arguments)
     return std::nullopt;
   Values operands;

@@ -190,7 +190,7 @@ template <typename T, bool Stores>
   } else if constexpr (sizeof(T) == 8) {
     fill(wave, cells, [=](std::size_t lane) { return uint64_t{high[lane]} << 32 | low[lane]; });
   } else if constexpr (Stores) {
-    constexpr uint32_t own = static_cast<T>(~0U);
+    constexpr uint32_t own = ~0U >> (32 - 8 * sizeof(T));
     fill(wave, low, [=](std::size_t lane) {
       return sizeof(T) == 4 ? cells[lane]
                             : (low[lane] & ~(own << shift)) | (cells[lane] & own) << shift;

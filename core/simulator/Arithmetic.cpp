@@ -133,7 +133,7 @@ Handler realHandler(Operation operation) {
   // clang-format off
   switch (operation) {
   case FCompare: return handler<R, R>([](R a, R b, uint64_t wanted) {
-      return (uint32_t(wanted) & (a == b ? Order::equal : a > b ? Order::greater
+      return (static_cast<uint32_t>(wanted) & (a == b ? Order::equal : a > b ? Order::greater
                                   : a < b ? Order::less : Order::unordered)) != 0; });
   case FAdd: return handler<R, R>([](R a, R b) { return a + b; });
   case FSubtract: return handler<R, R>([](R a, R b) { return a - b; });

@@ -225,15 +225,18 @@ const Op* Wave::leaveFunction() {
   if (!frame->caller)
     return end();
   add({frame->caller, frame->call + 1, active});
-  if ((frame->lanes &= ~active) == 0)
+  frame->lanes &= ~active;
+  if (frame->lanes == 0)
     spareFrames_.push_back(frame);
   return nullptr;
 }
 
 const Op* Wave::end() {
-  for (Frame* each = frame; each; each = each->caller)
-    if ((each->lanes &= ~active) == 0)
+  for (Frame* each = frame; each; each = each->caller) {
+    each->lanes &= ~active;
+    if (each->lanes == 0)
       spareFrames_.push_back(each);
+  }
   live &= ~active;
   for (const unsigned number : LanesOf(seatsTaken_)) {
     seats[number].arrived &= live;

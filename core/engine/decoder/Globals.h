@@ -4,6 +4,7 @@
 #include "core/engine/decoder/Types.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/Constants.h>
 
 namespace lanescope::engine {
 

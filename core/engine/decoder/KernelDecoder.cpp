@@ -204,6 +204,7 @@ void KernelDecoder::findFunctions() {
   };
   SetVector<const Constant*> constants;
   bool callsPointers = false;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
   for (std::size_t i = 0; i < functions_.size(); ++i)
     for (Instruction& instruction : instructions(*functions_[i])) {
       for (const Value* operand : instruction.operand_values())

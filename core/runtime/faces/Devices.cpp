@@ -60,7 +60,8 @@ struct Attribute {
   std::int64_t value = 0;
 };
 
-#define BOTH(name, field) {cudaDevAttr##name, hipDeviceAttribute##name, std::int64_t(p.field)}
+#define BOTH(name, field)                                                                          \
+  {cudaDevAttr##name, hipDeviceAttribute##name, static_cast<std::int64_t>(p.field)}
 
 std::vector<Attribute> attributesOf(const cudaDeviceProp& p) {
   // clang-format off
@@ -84,7 +85,7 @@ std::vector<Attribute> attributesOf(const cudaDeviceProp& p) {
       {cudaDevAttrMultiProcessorCount, hipDeviceAttributeMultiprocessorCount, p.multiProcessorCount},
       {cudaDevAttrGlobalMemoryBusWidth, hipDeviceAttributeMemoryBusWidth, p.memoryBusWidth},
       {cudaDevAttrMaxBlocksPerMultiprocessor, hipDeviceAttributeMaxBlocksPerMultiProcessor, p.maxBlocksPerMultiProcessor},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, -1, std::int64_t(p.sharedMemPerBlockOptin)},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, -1, static_cast<std::int64_t>(p.sharedMemPerBlockOptin)},
       {cudaDevAttrGpuOverlap, -1, p.deviceOverlap}, {cudaDevAttrClusterLaunch, -1, p.clusterLaunch},
       {-1, hipDeviceAttributeClockInstructionRate, p.clockRate},
       {-1, hipDeviceAttributeWallClockRate, p.clockRate}};
@@ -112,10 +113,8 @@ Error give(T* place, T value) {
   return answer([&](Device&) { out(place) = value; });
 }
 
-/// They are kept, and limit nothing.
-std::map<int, std::size_t> sizes{{cudaLimitStackSize, 1 << 10},
-                                 {cudaLimitPrintfFifoSize, 1 << 20},
-                                 {cudaLimitMallocHeapSize, 8 << 20}};
+/// By cudaLimit: the stack, printf's buffer and the heap first. They are kept, and limit nothing.
+std::array<std::size_t, 8> sizes{1 << 10, 1 << 20, 8 << 20};
 
 } // namespace
 
@@ -173,12 +172,18 @@ API(DeviceSynchronize) {
   return answer([](Device& device) { device.waitForAll(); });
 }
 
-API(DeviceGetLimit, std::size_t* size, int which) {
-  return answer([&](Device&) { out(size) = sizes[which]; });
+API(DeviceGetLimit, std::size_t* size, unsigned which) {
+  return answer([&](Device&) {
+    require(which < sizes.size());
+    out(size) = sizes[which];
+  });
 }
 
-API(DeviceSetLimit, int which, std::size_t size) {
-  return answer([&](Device&) { sizes[which] = size; });
+API(DeviceSetLimit, unsigned which, std::size_t size) {
+  return answer([&](Device&) {
+    require(which < sizes.size());
+    sizes[which] = size;
+  });
 }
 
 // clang-format off
