@@ -66,14 +66,19 @@ void Argument::fillIn(std::span<std::byte> memory, unsigned seed) const {
   if (fill == Fill::Unwritten ||
       (fill == Fill::Repeat && values.bytes.find_first_not_of('\0') == std::string::npos))
     return;
+  if (fill == Fill::Repeat) {
+    std::memcpy(memory.data(), values.bytes.data(), values.bytes.size());
+    for (std::uint64_t done = values.bytes.size(); done < bytes(); done *= 2)
+      std::memcpy(&memory[done], memory.data(), std::min(done, bytes() - done));
+    return;
+  }
   // The standard fixes the generator's numbers, but not those of its distributions.
   constexpr unsigned wholeNumbers = 100;
   const unsigned steps = type.bits == 16 ? 1U << 8 : 1U << 24;
   std::mt19937 random(seed);
   for (std::uint64_t index = 0; index < count; ++index) {
     const std::uint64_t bits =
-        fill == Fill::Repeat ? values.at(index % values.size())
-        : type.isInteger()   ? (fill == Fill::Iota ? index : random() % wholeNumbers)
+        type.isInteger()     ? (fill == Fill::Iota ? index : random() % wholeNumbers)
         : fill == Fill::Iota ? bitsOf(index, type)
                              : bitsOf(static_cast<double>(random() % steps) / steps, type);
     std::memcpy(&memory[index * type.bytes()], &bits, type.bytes());

@@ -172,7 +172,7 @@ public:
     for (const SimulatedKernel& kernel : simulatedKernels()) {
       const auto rate = [&](int side, const std::function<QStringList(int)>& command) {
         const auto [idle, busy] = medians(command(1), command(side));
-        return (kernel.work(side) - kernel.work(1)) / 1e6 /
+        return (kernel.work(side) - kernel.work(1)) / 1e3 /
                (busy.at("seconds") - idle.at("seconds"));
       };
       const double theirs = rate(kernel.smallSize, [&](int size) {
@@ -180,7 +180,7 @@ public:
             "oclgrind-kernel", "--num-threads", "1",
             scratch_.write(QString("%1.sim").arg(size), kernel.forOclgrind(source, size))};
       });
-      std::printf("%s, in millions of %s a second\n", kernel.name, kernel.unit);
+      std::printf("%s, in thousands of %s a second\n", kernel.name, kernel.unit);
       for (const QString gpu : {"gfx942", "sm_90"}) {
         const QString saved = scratch_.path("kernels.lanescope");
         measure({lanescopePath(), "record", source, "--mcpu", gpu, "-o", saved});
