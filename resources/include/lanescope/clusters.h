@@ -25,7 +25,7 @@ LANESCOPE_DEVICE void* __cluster_map_shared_rank(const void* pointer, unsigned r
   return __nvvm_mapa((void*)pointer, rank);
 }
 
-#elif defined(__HIP__) && __has_builtin(__builtin_amdgcn_cluster_id_x)
+#elif defined(__HIP__) && (!defined(__HIP_DEVICE_COMPILE__) || __has_builtin(__builtin_amdgcn_cluster_id_x))
 #define LANESCOPE_CLUSTERS
 
 // No block can reach another's shared memory here, so that is left undeclared.
