@@ -149,6 +149,14 @@ Result lowerLibrary(const Call& call) {
   std::string_view name = call.callee;
   if (name == "__nvvm_reflect" || name == "__nvvm_reflect_ocl")
     return lowerNvvm(call, "reflect");
+  // C++'s new and delete, for which HIP has no code without ROCm.
+  if (isAmong(name, {"_Znwm", "_Znam", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm"}))
+    return lowerService({call.builder,
+                         call.surroundings,
+                         name.starts_with("_Zn") ? "malloc" : "free",
+                         {{call[0]}},
+                         call.windows,
+                         call.results});
   if (dropPrefix(name, "__nv_")) {
     dropPrefix(name, "fast_");
     if (name == "abs")

@@ -55,8 +55,14 @@ Values FunctionDecoder::call(const CallBase& call) {
     return assemble(call);
   const Function* const callee = calleeOf(call);
   const auto index = callee ? kernel_.indexOf(*callee) : std::nullopt;
-  if (callee && !index)
-    return callByName(call, *callee);
+  try {
+    if (callee && !index)
+      return callByName(call, *callee);
+  } catch (const NotModelled&) {
+    if (callee->isIntrinsic())
+      throw;
+    throw NotModelled(demangled(callee->getName().str()) + ", a function that is only declared");
+  }
   Values arguments;
   for (const llvm::Value* argument : call.args())
     append_range(arguments, valuesOf(*argument));
