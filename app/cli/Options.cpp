@@ -1,9 +1,9 @@
 #include "app/cli/Options.h"
 
 #include "app/cli/Terminal.h"
+#include "app/cli/Words.h"
 #include "core/input/Paths.h"
 #include "core/sandbox/Shell.h"
-#include "core/source/Choices.h"
 
 #include <CLI/CLI.hpp>
 
@@ -15,28 +15,6 @@ namespace lanescope::app {
 namespace {
 
 using Command = Options::Command;
-
-/// Takes opt's spellings too, so that a command can be pasted from a RUN line.
-void respell(std::vector<std::string>& words) {
-  std::erase_if(words,
-                [](const std::string& word) { return word == "-S" || word == "-disable-output"; });
-  std::vector<std::string> spelt;
-  for (const std::string& word : words) {
-    const std::string name(word.starts_with('-') ? plan::flagName(word) : "");
-    const bool setting = name == "passes" || name == "p" || name == "pass-pipeline" ||
-                         name == "mtriple" || name == "mcpu" || name == "mattr";
-    if (setting) {
-      spelt.push_back(name.starts_with('p') ? "--passes" : "--" + name);
-      if (const std::size_t equals = word.find('='); equals != std::string::npos)
-        spelt.push_back(word.substr(equals + 1));
-    } else if (const auto level = plan::Invocation::parse({&word, 1}).passes) {
-      spelt.insert(spelt.end(), {"--passes", *level});
-    } else {
-      spelt.push_back(word);
-    }
-  }
-  words = std::move(spelt);
-}
 
 /// A whole number from `lowest`, or `word`, which gives nothing.
 std::optional<int> numberOrWord(const std::string& option, const std::string& text,
@@ -100,6 +78,12 @@ void addLimitOptions(CLI::App& app, plan::Limits& limits) {
         ->check(CLI::PositiveNumber.description(""));
 }
 
+void addJobsOption(CLI::App& app, Options& options, const std::string& help) {
+  app.add_option("-j,--jobs", options.jobs, help)
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
 void addLitCommand(CLI::App& app, Options& options) {
   CLI::App& sub = *app.add_subcommand("lit", "Run lit tests, and say why they fail");
   sub.preparse_callback([&options](std::size_t) { options.command = Command::Lit; });
@@ -107,10 +91,7 @@ void addLitCommand(CLI::App& app, Options& options) {
       ->type_name("")
       ->required();
   addTestOptions(sub, options.request);
-  sub.add_option("-j,--jobs", options.jobs,
-                 "How many tests run at once. Default: one for each core")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
+  addJobsOption(sub, options, "How many tests run at once. Default: one for each core");
   sub.add_flag("--simulate", options.simulates,
                "Run MLIR's GPU tests in the simulator. This runs their host code, confined");
   sub.add_flag("-v,--verbose", options.verbose, "Print all that a failing line said");
@@ -295,54 +276,17 @@ void addLaunchOptions(CLI::App& app, Options& options) {
           });
   app.add_flag_callback(
       "--no-checks", [&run] { run.checks = false; }, "Count no memory traffic, and use all cores");
-  app.add_option("-j,--jobs", options.jobs,
-                 "How many cores run blocks. Default: 1, or all with --no-checks")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
-}
-
-/// So that a value which starts with a dash is not taken for a compiler's flag.
-void attachValues(std::vector<std::string>& words) {
-  for (std::size_t i = 0; i + 1 < words.size(); ++i)
-    if ((words[i] == "--program-args" || words[i] == "--arg") && words[i + 1].starts_with('-')) {
-      words[i] += '=' + words[i + 1];
-      words.erase(words.begin() + static_cast<std::ptrdiff_t>(i) + 1);
-    }
+  addJobsOption(app, options, "How many cores run blocks. Default: 1, or all with --no-checks");
 }
 
 } // namespace
 
-std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words) {
-  attachValues(words);
-  std::vector<std::string> forOpt;
-  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
-    forOpt.assign(dashes + 1, words.end());
-    words.erase(dashes, words.end());
-  }
-  const auto isLevel = [](const std::string& word) { return word.starts_with("-O"); };
-  const auto isPipeline = [](const std::string& word) {
-    return word.starts_with('-') && plan::flagName(word) == "passes";
-  };
-  if (std::ranges::any_of(words, isLevel) && std::ranges::any_of(words, isPipeline)) {
+std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
+  auto [words, forOpt, sourceFlag, hasTwoPipelines] = sortWords(std::move(typed));
+  if (hasTwoPipelines) {
     printError("give either -O or --passes. To run both, write --passes 'default<O3>,other-pass'");
     return ExitStatus::WrongUsage;
   }
-  // A flag for a plugin or for GPU source means the same before the dashes as after.
-  std::string sourceFlag;
-  for (auto word = words.begin(); word != words.end();) {
-    const bool loads = word->starts_with('-') && plan::flagName(*word).starts_with("load-");
-    const source::FlagForm form = source::formOfSourceFlag(*word);
-    const bool valueFollows =
-        form == source::FlagForm::ValueFollows || (loads && word->find('=') == std::string::npos);
-    const auto end = word + std::min<std::ptrdiff_t>(valueFollows ? 2 : 1, words.end() - word);
-    const bool moves = loads || form != source::FlagForm::Other;
-    if (form != source::FlagForm::Other)
-      sourceFlag = *word;
-    if (moves)
-      forOpt.insert(forOpt.end(), word, end);
-    word = moves ? words.erase(word, end) : end;
-  }
-  respell(words);
 
   Options options;
   CLI::App app("Steps through real LLVM and MLIR passes. With no subcommand, opens the window.",

@@ -81,6 +81,6 @@ struct Options {
 };
 
 /// Gives a status in place of options after printing help, the version or what is wrong.
-std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> words);
+std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed);
 
 } // namespace lanescope::app
