@@ -55,6 +55,19 @@ TEST_F(Checks, AGpuTestIsSimulatedOnlyAtAClick) {
   EXPECT_EQ(static_cast<ChecksPane&>(pane).statusAt(6), "matched");
 }
 
+TEST_F(Checks, TheTextStaysReadableWhenTheThemeChanges) {
+  open(inputFile("run/sum.mlir"));
+  shortcut("Ctrl+0");
+  for (const bool dark : {true, false}) {
+    widget<QAction>(dark ? "Dark" : "Light").trigger();
+    settle();
+    const QTextBlock line = widget<CodeView>("Test text").document()->find("%one").block();
+    const auto formats = line.layout()->formats();
+    ASSERT_FALSE(formats.empty());
+    EXPECT_EQ(formats.front().format.foreground().color().lightness() > 128, dark);
+  }
+}
+
 TEST_F(Checks, ADirectiveAboveTheRunLineCounts) {
   open(scratch_.write("a.test", "CHECK: never said\nRUN: echo said | FileCheck %s\nCHECK: said\n"));
   EXPECT_THAT(label("Test verdict text").toStdString(), StartsWith("The test fails"));

@@ -130,6 +130,8 @@ void CodeView::changeEvent(QEvent* event) {
   QPlainTextEdit::changeEvent(event);
   if (event->type() == QEvent::FontChange)
     fitGutter();
+  if (event->type() == QEvent::PaletteChange)
+    recolour();
 }
 
 void CodeView::resizeEvent(QResizeEvent* event) {

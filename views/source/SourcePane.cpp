@@ -83,8 +83,6 @@ void SourcePane::refresh() {
   view_->setReadOnly(!document_.readOnlyReason().isEmpty());
   view_->setPlaceholderText(document_.readOnlyReason());
   view_->follow(document_.text(), document_.language());
-  if (std::exchange(dark_, Theme::current().dark) != Theme::current().dark)
-    view_->recolour();
   shown_ = view_->text();
 }
 

@@ -29,7 +29,6 @@ private:
   Document& document_;
   SourceView* view_;
   QString shown_;
-  bool dark_ = false;
   bool loading_ = false;
 };
 
