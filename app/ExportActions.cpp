@@ -36,7 +36,10 @@ ExportActions::ExportActions(Session& session, Cursor& cursor, QMenu& menu, QWid
         {"Call &Graph…", "calls", Subject::CallGraph},
         {"&CFG…", "cfg", Subject::Cfg},
         {"&IR…", "ir", Subject::Ir},
-        {"Cost &Table…", "costs", Subject::Costs}})
+        {"Cost &Table…", "costs", Subject::Costs},
+        {"&Lanes…", "lanes", Subject::Lanes},
+        {"Lanes by I&nstruction…", "lanes-ir", Subject::LanesOfIr},
+        {"&Memory Access…", "memory", Subject::Memory}})
     add(menu, title, name, formatsOf(subject), [this, subject](const QString& format) {
       if (subject == Subject::Report && !session_.settled())
         throw std::runtime_error("the run has not ended yet");

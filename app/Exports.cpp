@@ -5,6 +5,8 @@
 #include "views/ir/IrExport.h"
 #include "views/report/CostTable.h"
 #include "views/report/Report.h"
+#include "views/waves/LanesLook.h"
+#include "views/waves/MemoryLook.h"
 
 namespace lanescope::app {
 
@@ -17,6 +19,9 @@ QStringList formatsOf(Subject subject) {
   case Subject::Costs:
     return {"csv"};
   case Subject::Ir:
+  case Subject::Lanes:
+  case Subject::LanesOfIr:
+  case Subject::Memory:
     return pictureFormats();
   default:
     return pictureFormats() << "dot";
@@ -32,6 +37,11 @@ QByteArray exported(const Cursor& cursor, Subject subject, const QString& format
     return costsAsCsv(cursor);
   case Subject::Ir:
     return encode(irPicture(cursor), format);
+  case Subject::Lanes:
+  case Subject::LanesOfIr:
+    return encode(lanesPicture(cursor, subject == Subject::Lanes), format);
+  case Subject::Memory:
+    return encode(memoryPicture(cursor), format);
   case Subject::Cfg:
     return format == "dot" ? QByteArray::fromStdString(cfgAsDot(cursor))
                            : encode(cfgPicture(cursor), format);

@@ -7,7 +7,7 @@
 
 namespace lanescope::app {
 
-enum class Subject : std::uint8_t { Report, CallGraph, Cfg, Ir, Costs };
+enum class Subject : std::uint8_t { Report, CallGraph, Cfg, Ir, Costs, Lanes, LanesOfIr, Memory };
 
 /// As files' suffixes, the usual one first.
 QStringList formatsOf(Subject subject);

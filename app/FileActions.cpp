@@ -62,7 +62,8 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
   QMenu* lessons = menu.addMenu("Less&ons");
   for (const views::Example& lesson : views::lessons())
     lessons->addAction(lesson.title, this, job::guarded([this, lesson] { open(lesson.file); }));
-  menu.addAction("Re&load", QKeySequence("F5"), &session, job::guarded(&session, &Session::reload));
+  menu.addAction("Re&load", QKeySequence("Ctrl+R"), &session,
+                 job::guarded(&session, &Session::reload));
   menu.addSeparator();
   const QList<QAction*> saving{
       menu.addAction("&Save", QKeySequence::Save, this, job::guarded([this] { save(false); })),
@@ -86,7 +87,10 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
 void FileActions::saveReproducer() {
   if (!runner::canReproduce(*session_.run()->trace()))
     return;
-  const runner::Reproducer test = runner::makeReproducer(*session_.run()->trace());
+  saveTest(runner::makeReproducer(*session_.run()->trace()));
+}
+
+void FileActions::saveTest(const runner::Reproducer& test) {
   const QString path =
       QFileDialog::getSaveFileName(&window_, "Save the reproducer",
                                    QFileInfo(session_.input().fileName()).completeBaseName() +
@@ -116,7 +120,8 @@ void FileActions::saveTrace() {
   while (session_.isFetchingFacts() && !waiting.wasCanceled())
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   waiting.reset();
-  if (const QString failure = trySave(path, trace->store().bytes()); !failure.isEmpty())
+  if (const QString failure = trySave(path, runs::savedWith(session_.executions(), *trace));
+      !failure.isEmpty())
     ask(window_, failure, QMessageBox::Ok);
 }
 

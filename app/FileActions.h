@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/Session.h"
+#include "core/runner/Reproducer.h"
 
 #include <QMenu>
 
@@ -22,6 +23,7 @@ public:
             const QString& part = {});
   void openText(const QString& text);
   void saveReproducer();
+  void saveTest(const runner::Reproducer& test);
   /// Asks for a saved trace. Null if there is none.
   std::shared_ptr<const trace::Trace> openBaseline();
   /// Whether there are no unsaved edits, or the user has saved them or let them go.

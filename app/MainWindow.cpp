@@ -9,6 +9,7 @@
 #include "app/ShortcutSheet.h"
 #include "app/Trust.h"
 #include "core/job/Slots.h"
+#include "views/common/Icons.h"
 #include "views/common/Text.h"
 
 #include <QActionGroup>
@@ -89,6 +90,7 @@ MainWindow::MainWindow(Appearance& appearance)
   status_->hide();
   addEditMenu();
   addRunMenu();
+  addSimulateMenu();
   addViewMenu();
   addHelpMenu();
   connectSession();
@@ -110,6 +112,7 @@ MainWindow::MainWindow(Appearance& appearance)
 
 // The widgets refer to the cursor and the session, so they go first.
 MainWindow::~MainWindow() {
+  delete simulator_;
   delete centralWidget();
   delete status_;
   delete transport_;
@@ -235,8 +238,9 @@ void MainWindow::showOpenedFile() {
 }
 
 bool MainWindow::settled() const {
-  return session_.settled() && session_.hasAllFacts() && inspector_.settled() &&
-         workspace_->settled() && std::ranges::none_of(jobs_, &job::Job::busy) &&
+  return session_.settled() && simulator_->settled() && session_.hasAllFacts() &&
+         inspector_.settled() && workspace_->settled() &&
+         std::ranges::none_of(jobs_, &job::Job::busy) &&
          std::ranges::none_of(findChildren<Saving*>(Qt::FindDirectChildrenOnly), &Saving::busy);
 }
 
@@ -288,6 +292,52 @@ void MainWindow::addRunMenu() {
   menu->addAction("&Forget Trusted Folders", this, forgetTrustedFolders);
 }
 
+void MainWindow::addSimulateMenu() {
+  Runs& runs = cursor_.runs();
+  QMenu* menu = menuBar()->addMenu("&Simulate");
+  QAction* run =
+      menu->addAction(icon("run"), "&Run", QKeySequence("F5"), this, job::guarded([this] {
+                        if (!toolBar_->isHidden())
+                          simulator_->prepare(true);
+                      }));
+  run->setObjectName("Run in the simulator");
+  run->setToolTip("Run it in the simulator, at the step on show (F5)");
+  toolBar_->insertAction(toolBar_->actions().at(1), run);
+  auto* button = qobject_cast<QToolButton*>(toolBar_->widgetForAction(run));
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setAccessibleName("Run");
+  QAction* stop = menu->addAction("&Stop", QKeySequence("Shift+F5"), &runs, &Runs::stopRequested);
+  QAction* bisect = menu->addAction("&Bisect", &runs, &Runs::bisectRequested);
+  menu->addSeparator();
+  menu->addActions(workspace_->lanes().steppingActions());
+  QAction* toLine = menu->addAction(
+      "Run to the Caret's &Line", QKeySequence("Ctrl+F10"), this, job::guarded([this, &runs] {
+        if (!runs.runToLine(workspace_->caretLine()))
+          Q_EMIT session_.refused(
+              QString("This wave never runs line %1").arg(workspace_->caretLine()));
+      }));
+  QAction* toValue =
+      menu->addAction("Run to the Selected &Instruction", QKeySequence("Ctrl+F7"), this,
+                      job::guarded([this, &runs] {
+                        if (!runs.runTo(cursor_.function(), cursor_.value()))
+                          Q_EMIT session_.refused("This wave never runs the selected instruction");
+                      }));
+  const auto enable = [=, this, &runs] {
+    stop->setEnabled(!runs->activity.isEmpty());
+    bisect->setEnabled(runs->activity.isEmpty() && runs->chosen);
+    toLine->setEnabled(runs->history && hasLines(cursor_));
+    toValue->setEnabled(runs->history != nullptr);
+  };
+  enable();
+  for (const auto signal : {&Runs::listed, &Runs::chosen, &Runs::waveChanged})
+    job::listen(&runs, signal, this, enable);
+  job::listen(simulator_, &Simulator::readyToRun, &workspace_->run(), &RunPane::submit);
+  job::listen(&runs, &Runs::testRequested, this,
+              [this](const launch::Finding& finding, trace::StepIndex step) {
+                files_->saveTest(runner::makeUniformityTest(cursor_.trace(), step, finding));
+              });
+}
+
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
   for (const auto& entry : workspace_->paneKeys()) {
@@ -298,6 +348,7 @@ void MainWindow::addViewMenu() {
                                       }));
     const auto offer = [=] { action->setVisible(pane->applies()); };
     job::listen(&cursor_, &Cursor::replaced, action, offer);
+    job::listen(&cursor_.runs(), &Runs::listed, action, offer);
     job::listen(pane, &Pane::appliesChanged, action, offer);
     offer();
   }

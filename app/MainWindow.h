@@ -4,6 +4,7 @@
 #include "app/FileActions.h"
 #include "app/Inspector.h"
 #include "app/RunStatus.h"
+#include "app/Simulator.h"
 #include "app/Workspace.h"
 #include "views/common/Appearance.h"
 #include "views/runbar/RunBar.h"
@@ -24,6 +25,7 @@ public:
   FileActions& files() { return *files_; }
   views::Cursor& cursor() { return cursor_; }
   Workspace& workspace() { return *workspace_; }
+  Simulator& simulator() { return *simulator_; }
   /// Whether the run has ended and all that it gave is on show.
   bool settled() const;
 
@@ -35,6 +37,7 @@ protected:
 private:
   void addEditMenu();
   void addRunMenu();
+  void addSimulateMenu();
   void addViewMenu();
   void addHelpMenu();
   void setPresenting(bool presenting);
@@ -49,6 +52,8 @@ private:
   views::Cursor cursor_;
   Session session_{cursor_};
   Inspector inspector_{session_, cursor_, *this};
+  /// Before the panes, so that it is the first to hear of the cursor.
+  Simulator* simulator_ = new Simulator(session_, cursor_, this);
   /// How the open folder's tests are run.
   plan::Request folderRequest_;
   views::Transport* transport_;

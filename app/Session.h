@@ -60,6 +60,8 @@ public:
   const std::vector<lit::RunLine>& runLines() const { return ready().runLines; }
   const plan::Request& request() const { return request_; }
   const plan::Plan& plan() const { return ready().plan; }
+  /// The simulated runs of the trace on show.
+  const runs::Executions& executions() const { return cursor_.runs()->executions; }
   /// Counts the changes to the text, the tools, the trust and the test settings.
   unsigned revision() const { return revision_; }
 

@@ -6,6 +6,9 @@
 #include "views/attributes/AttributesPane.h"
 #include "views/dialects/DialectsPane.h"
 #include "views/functions/FunctionsPane.h"
+#include "views/lanes/MemoryPane.h"
+#include "views/lanes/PairPane.h"
+#include "views/lanes/ValuesPane.h"
 #include "views/levels/LevelsPane.h"
 #include "views/messages/NotesPanes.h"
 #include "views/registers/RegistersPane.h"
@@ -35,6 +38,7 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
       lesson_(new LessonPane(cursor)), diagnostics_(new DiagnosticsPane(cursor)),
       tests_(new TestsPane(cursor)), failures_(new FailuresPane(cursor, inspection)),
       checks_(new ChecksPane(cursor, document, inspection)), compare_(new ComparePane(cursor)),
+      run_(new RunPane(cursor)), lanes_(new LanesPane(cursor)),
       steps_(new StepsPane(cursor, document)), why_(new WhyPane(cursor)) {
   const auto keyed = [this](Pane* pane, const char* key) {
     add(*pane);
@@ -60,7 +64,8 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
              keyed(launch_, "Shift+L"),
              keyed(new DialectsPane(cursor), "Shift+D"),
              keyed(failures_, "Shift+X"),
-             keyed(tests_, "Shift+T")};
+             keyed(tests_, "Shift+T"),
+             keyed(lanes_, "Shift+N")};
   listings_ = {keyed(ir_, "5"),
                keyed(assembly, "Shift+M"),
                keyed(levels, "Shift+E"),
@@ -72,10 +77,14 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
                keyed(diagnostics_, "9")};
   tables_ = {keyed(new FunctionsPane(cursor), "Shift+F"),
              keyed(new AttributesPane(cursor), "Shift+A")};
+  keyed(run_, "Shift+I");
+  details_ = {keyed(new ValuesPane(cursor), "Shift+B"), keyed(new MemoryPane(cursor), "Shift+Y"),
+              keyed(new PairPane(cursor), "Shift+W")};
   resetLayout();
 
   job::listen(&cursor, &Cursor::replaced, this, [this] { updateDocks(); });
   job::listen(lesson_, &Pane::appliesChanged, this, &Workspace::followLesson);
+  job::listen(&cursor.runs(), &Runs::listed, this, &Workspace::followRuns);
   job::listen(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
   job::listen(&cursor, &Cursor::listingRequested, this, [=, this] {
     if (!assembly->isVisible() && !levels->isVisible())
@@ -114,6 +123,24 @@ void Workspace::followLesson() {
       resetLayout();
   }
   setPresenting(presenting_);
+}
+
+void Workspace::followRuns() {
+  Pane& pair = *details_.back();
+  const bool startsPair =
+      pair.applies() && dockOf(pair)->isHidden() && !isClosed(pair) && lanes_->isVisible();
+  if (run_->applies() && !beforeLanes_) {
+    beforeLanes_ = undivided_ ? State() : state();
+    arrangeForLanes();
+  } else if (!run_->applies() && beforeLanes_) {
+    const State own = *beforeLanes_;
+    beforeLanes_.reset();
+    if (!setState(own))
+      resetLayout();
+  }
+  updateDocks();
+  if (startsPair)
+    reveal(pair);
 }
 
 void Workspace::showFirstDiagnostic() {
@@ -156,12 +183,19 @@ Shares Workspace::standardShares() const {
   return {.side = fontMetrics().horizontalAdvance('0') * 46};
 }
 
+void Workspace::split(const Pane* first, const Pane* second, bool across) {
+  splitDockWidget(dockOf(*first), dockOf(*second), across ? Qt::Horizontal : Qt::Vertical);
+}
+
+void Workspace::stack(const Pane* first, const Group& others) {
+  for (const Pane* pane : others)
+    if (pane != first)
+      tabifyDockWidget(dockOf(*first), dockOf(*pane));
+}
+
 void Workspace::arrange(const Shares& shares) {
   shares_ = shares;
   rearrange([this] {
-    const auto split = [this](const Pane* first, const Pane* second, bool across) {
-      splitDockWidget(dockOf(*first), dockOf(*second), across ? Qt::Horizontal : Qt::Vertical);
-    };
     // Qt splits only a dock that has no tabs yet.
     addDockWidget(Qt::LeftDockWidgetArea, dockOf(*lesson_));
     split(lesson_, kernel_, true);
@@ -171,26 +205,56 @@ void Workspace::arrange(const Shares& shares) {
     split(kernel_, ir_, shares_.beside);
     split(kernel_, graph_, !shares_.beside);
     for (const Group* group : {&graphs_, &listings_, &tables_})
-      for (const Pane* pane : std::span(*group).subspan(1))
-        tabifyDockWidget(dockOf(*group->front()), dockOf(*pane));
+      stack(group->front(), *group);
+    stack(why_, {run_});
+    stack(ir_, details_);
   });
   divide();
+}
+
+void Workspace::share(const Group& panes, const QList<int>& weights, int room, bool across) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  QList<QDockWidget*> docks;
+  QList<int> sizes;
+  for (const Pane* pane : panes) {
+    sizes << std::max(1, qRound(weights[docks.size()] / total * room));
+    docks << dockOf(*pane);
+  }
+  resizeDocks(docks, sizes, across ? Qt::Horizontal : Qt::Vertical);
+}
+
+void Workspace::arrangeForLanes() {
+  rearrange([this] {
+    addDockWidget(Qt::LeftDockWidgetArea, dockOf(*lesson_));
+    split(lesson_, kernel_, true);
+    split(kernel_, graph_, true);
+    split(lesson_, steps_, false);
+    split(steps_, run_, false);
+    split(kernel_, ir_, false);
+    split(graph_, details_.front(), false);
+    stack(steps_, {why_});
+    stack(steps_, tables_);
+    for (const Group* group : {&graphs_, &listings_, &details_})
+      stack(group->front(), *group);
+  });
+  for (Pane* pane : Group{steps_, ir_, lanes_, details_.front()})
+    reveal(*pane);
+  dockOf(*kernel_)->show();
+  dockOf(*lesson_)->show();
+  share({lesson_, steps_, run_}, {45, 30, 70}, height(), false);
+  share({kernel_, ir_}, {52, 48}, height(), false);
+  share({lanes_, details_.front()}, {63, 37}, height(), false);
+  share({run_, ir_, lanes_}, {24, 32, 44}, width(), true);
+  layout()->activate();
+  updateDocks();
 }
 
 void Workspace::divide() {
   undivided_ = !isVisible();
   if (undivided_)
     return;
-  const auto share = [this](const Group& panes, const QList<int>& weights, int room, bool across) {
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    QList<QDockWidget*> docks;
-    QList<int> sizes;
-    for (const Pane* pane : panes) {
-      sizes << std::max(1, qRound(weights[docks.size()] / total * room));
-      docks << dockOf(*pane);
-    }
-    resizeDocks(docks, sizes, across ? Qt::Horizontal : Qt::Vertical);
-  };
+  if (beforeLanes_)
+    return arrangeForLanes();
   // A dock comes back at the size with which it was hidden, so these two are given one.
   dockOf(*kernel_)->show();
   dockOf(*lesson_)->show();
@@ -234,11 +298,12 @@ void Workspace::resetLayout() {
   reopenAll();
   arrange(standardShares());
   for (const Group* group : {&graphs_, &listings_, &tables_})
-    dockOf(*group->front())->raise();
+    if (!beforeLanes_)
+      dockOf(*group->front())->raise();
 }
 
 void Workspace::save(QSettings& settings) const {
-  const State now = state();
+  const State now = beforeLanes_.value_or(state());
   settings.setValue(placesKey, now.places);
   settings.setValue(closedKey, now.closed);
   settings.setValue(besideKey, shares_.beside);

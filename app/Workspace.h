@@ -11,9 +11,11 @@
 #include "views/checks/TestsPane.h"
 #include "views/compare/ComparePane.h"
 #include "views/ir/IrPane.h"
+#include "views/lanes/LanesPane.h"
 #include "views/launch/LaunchPane.h"
 #include "views/lesson/LessonPane.h"
 #include "views/messages/DiagnosticsPane.h"
+#include "views/run/RunPane.h"
 #include "views/source/KernelPane.h"
 #include "views/source/SourcePane.h"
 
@@ -34,6 +36,10 @@ public:
   views::TestsPane& tests() const { return *tests_; }
   views::LessonPane& lesson() const { return *lesson_; }
   views::IrPane& ir() const { return *ir_; }
+  views::RunPane& run() const { return *run_; }
+  views::LanesPane& lanes() const { return *lanes_; }
+  /// In GPU source.
+  int caretLine() const { return kernel_->caretLine(); }
   /// Each pane, with the keys that go to it.
   const std::vector<std::pair<views::Pane*, QKeySequence>>& paneKeys() const { return paneKeys_; }
 
@@ -64,6 +70,13 @@ private:
   /// Puts every pane in its standard place.
   void arrange(const Shares& shares);
   void divide();
+  /// The layout for simulated runs, in which the source, the IR and the lanes are all in sight.
+  void arrangeForLanes();
+  void followRuns();
+  void split(const views::Pane* first, const views::Pane* second, bool across);
+  /// As tabs.
+  void stack(const views::Pane* first, const Group& others);
+  void share(const Group& panes, const QList<int>& weights, int room, bool across);
   void followLesson();
   /// Shows its op or its place in the source, or else the list of diagnostics.
   void showDiagnostic(const trace::Diagnostic& diagnostic);
@@ -74,7 +87,7 @@ private:
   views::LaunchPane* launch_;
   views::IrPane* ir_;
   views::SourcePane* source_;
-  views::SourcePane* kernel_;
+  views::KernelPane* kernel_;
   views::LessonPane* lesson_;
   views::DiagnosticsPane* diagnostics_;
   views::TestsPane* tests_;
@@ -83,18 +96,24 @@ private:
   views::FailuresPane* failures_;
   views::ChecksPane* checks_;
   views::ComparePane* compare_;
+  views::RunPane* run_;
+  views::LanesPane* lanes_;
   std::vector<std::pair<views::Pane*, QKeySequence>> paneKeys_;
   views::Pane* steps_;
   views::Pane* why_;
   Group graphs_;
   Group listings_;
   Group tables_;
+  /// What stands below the lanes.
+  Group details_;
   Shares shares_;
   /// The shares wait until the window has its size.
   bool undivided_ = false;
   bool presenting_ = false;
   /// The user's own layout, and whether it was side by side.
   std::optional<std::pair<State, bool>> beforeLesson_;
+  /// The layout of the files that are not run, while one is.
+  std::optional<State> beforeLanes_;
 };
 
 } // namespace lanescope::app

@@ -27,16 +27,17 @@ core(plan PUBLIC toolchain trace PRIVATE text)
 core(protocol PUBLIC plan)
 core(dump PUBLIC target text PRIVATE flow)
 
-core(launch PRIVATE trace)
+core(launch PUBLIC trace)
 core(simulator PUBLIC launch Threads::Threads)
 # A lane's product is fused only where its program says so, and loops over lanes must vectorise.
 target_compile_options(lanescope-simulator PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
   -fno-strict-aliasing)
+core(observers PUBLIC simulator)
 core(builtins PUBLIC simulator)
 
 add_subdirectory(engine)
 
-core(runtime EXCEPT Launcher.cpp PUBLIC decoder PRIVATE sandbox target)
+core(runtime EXCEPT Launcher.cpp PUBLIC decoder observers PRIVATE sandbox target)
 add_executable(lanescope-launcher runtime/Launcher.cpp)
 target_link_libraries(lanescope-launcher PRIVATE lanescope-runtime)
 # What a user's program, or mlir-runner, is linked with. It has no soname, so a program names it by
@@ -52,6 +53,7 @@ add_dependencies(engines lanescope-launcher lanescope-faces)
 
 core(explain PUBLIC flow target text)
 core(diff PUBLIC explain)
+core(runs PUBLIC explain launch)
 core(layout EXCEPT main.cpp Layered.cpp PRIVATE sandbox work PkgConfig::Graphviz)
 add_executable(lanescope-layout-program layout/main.cpp layout/Graphviz.cpp layout/Layered.cpp)
 lanescope_offer(lanescope-layout-program core/layout)
@@ -77,4 +79,4 @@ foreach(header ${prelude})
 endforeach()
 
 core(lesson PUBLIC diff input)
-core(runner MOC PUBLIC dump job launch lit PRIVATE files protocol source)
+core(runner MOC PUBLIC dump job lit runs PRIVATE files protocol source)

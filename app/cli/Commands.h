@@ -18,6 +18,7 @@ ExitStatus runCompare(const Options& options);
 ExitStatus runLesson(const Options& options);
 ExitStatus runLit(const Options& options);
 ExitStatus runRun(const Options& options);
+ExitStatus runBisect(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);
 

@@ -1,5 +1,6 @@
 #include "app/cli/Options.h"
 
+#include "app/cli/LaunchOptions.h"
 #include "app/cli/Terminal.h"
 #include "app/cli/Words.h"
 #include "core/input/Paths.h"
@@ -28,11 +29,6 @@ std::optional<int> numberOrWord(const std::string& option, const std::string& te
     throw CLI::ValidationError(option + " takes a number from " + std::to_string(lowest) +
                                ", or '" + word + "', not '" + text + "'");
   return number;
-}
-
-CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& type,
-                     const std::string& help, const std::function<void(const std::string&)>& take) {
-  return app.add_option_function<std::string>(name, take, help)->type_name(type)->take_last();
 }
 
 /// Those that `lit` shares with the commands that record.
@@ -76,12 +72,6 @@ void addLimitOptions(CLI::App& app, plan::Limits& limits) {
         ->type_name(type)
         ->capture_default_str()
         ->check(CLI::PositiveNumber.description(""));
-}
-
-void addJobsOption(CLI::App& app, Options& options, const std::string& help) {
-  app.add_option("-j,--jobs", options.jobs, help)
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
 }
 
 void addLitCommand(CLI::App& app, Options& options) {
@@ -141,7 +131,7 @@ void addRunOptions(CLI::App& app, Options& options) {
                "Verify after each step, and stop at the one that broke the IR");
   if (app.get_parent())
     app.add_option("--reproducer", options.reproducer,
-                   "If a pass fails, write a test that runs it alone")
+                   "Write a test of a pass that fails or, for run, of a value that is not uniform")
         ->type_name("OUT");
   addTestOptions(app, request);
   addLimitOptions(app, request.limits);
@@ -185,7 +175,7 @@ void addRenderOptions(CLI::App& app, Options& options) {
   static const std::map<std::string, View> views{
       {"call-graph", View::CallGraph}, {"cfg", View::Cfg},       {"ir", View::Ir},
       {"launch", View::Launch},        {"window", View::Window}, {"costs", View::Costs},
-      {"report", View::Report}};
+      {"report", View::Report},        {"lanes", View::Lanes},   {"memory", View::Memory}};
   addText(app, "--view", "", "What to draw",
           [&](const std::string& name) { options.view = views.at(name); })
       ->check(CLI::IsMember(views))
@@ -198,8 +188,18 @@ void addRenderOptions(CLI::App& app, Options& options) {
   app.add_option("--attribute", options.attribute, "Colour the call graph by this attribute")
       ->type_name("NAME");
   addResourceOption(app, options, "Colour the call graph by this resource. Implies --lower");
-  addBlockOption(app, options);
-  app.add_option("--value", options.position.value, "In the window, select this argument or result")
+  addPictureOptions(app, options);
+  // CLI11 takes options in the order of their declaration, so the view is known by now.
+  addText(app, "--block", "X[,Y,Z]", "In threads. For --view launch, the block whose ids to give",
+          [&](const std::string& text) {
+            if (options.view != View::Launch)
+              return takeBlockSize(text, options.run);
+            CLI::App alone;
+            addBlockOption(alone, options);
+            alone.parse(std::vector<std::string>{text, "--block"});
+          });
+  app.add_option("--value", options.position.value,
+                 "Select this argument or result; for --view memory, that load")
       ->type_name("%NAME");
   app.add_option("--pane", options.panes, "In the window, bring this tab to the front")
       ->type_name("NAME")
@@ -209,74 +209,6 @@ void addRenderOptions(CLI::App& app, Options& options) {
       ->delimiter('x')
       ->type_name("WxH")
       ->check(CLI::Range(400, 8000).description(""));
-}
-
-launch::Dims dimsIn(const std::string& option, const std::string& text) {
-  launch::Dims dims{1, 1, 1};
-  const std::vector<std::string> sizes = CLI::detail::split(text, ',');
-  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-    const auto size = launch::readNumber(CLI::detail::trim_copy(sizes[axis]), launch::i32);
-    if (axis >= dims.size() || size.value_or(0) == 0 || sizes[axis].starts_with('-'))
-      throw CLI::ValidationError(option + " takes X, X,Y or X,Y,Z, each from 1, not '" + text +
-                                 "'");
-    dims[axis] = size.value_or(0);
-  }
-  return dims;
-}
-
-void addLaunchOptions(CLI::App& app, Options& options) {
-  RunOptions& run = options.run;
-  const auto asked = [&run]() -> launch::Request& {
-    return run.launch ? *run.launch : run.launch.emplace();
-  };
-  const auto addEach = [&](const char* name, const char* type, const char* help, auto take) {
-    app.add_option_function<std::vector<std::string>>(
-           name, [take](const auto& all) { std::ranges::for_each(all, take); }, help)
-        ->type_name(type)
-        ->allow_extra_args(false);
-  };
-  addText(app, "--kernel", "NAME", "Run this kernel, with no host code",
-          [asked](const std::string& text) { asked().kernel = text; });
-  addText(app, "--grid", "X[,Y,Z]", "In blocks",
-          [asked](const std::string& text) { asked().shape.grid = dimsIn("--grid", text); });
-  addText(app, "--block", "X[,Y,Z]", "In threads",
-          [asked](const std::string& text) { asked().shape.block = dimsIn("--block", text); });
-  addText(app, "--cluster", "X[,Y,Z]", "In blocks",
-          [asked](const std::string& text) { asked().shape.cluster = dimsIn("--cluster", text); });
-  app.add_option_function<std::uint32_t>(
-         "--shared-bytes", [asked](std::uint32_t bytes) { asked().shape.sharedBytes = bytes; },
-         "Of dynamic shared memory")
-      ->type_name("N");
-  addEach("--arg", "A",
-          "One for each parameter: a number; f32[1024]=0, =3,1,4, =iota, =random or with no = "
-          "unwritten; a .npy file; or shared[BYTES]",
-          [asked, &run](const std::string& text) {
-            asked();
-            run.arguments.push_back(text);
-          });
-  addEach("--dump", "N[=OUT.npy]", "Print or save that argument's buffer afterwards, from 0",
-          [asked, &run](const std::string& text) {
-            const std::size_t equals = text.find('=');
-            const auto place = launch::readNumber(text.substr(0, equals), launch::i32);
-            if (!place || (equals != std::string::npos && !text.ends_with(".npy")))
-              throw CLI::ValidationError("--dump takes N or N=OUT.npy, not '" + text + "'");
-            asked().dumps.push_back(*place);
-            if (equals != std::string::npos)
-              run.dumpFiles[*place] = text.substr(equals + 1);
-          });
-  addText(app, "--program-args", "\"A B\"", "The program's arguments, quoted as for a shell",
-          [&run](const std::string& text) {
-            const auto stages = sandbox::splitStages(text);
-            if (!stages || stages->size() > 1 ||
-                (!stages->empty() && !stages->front().redirections.empty()))
-              throw CLI::ValidationError(
-                  "--program-args takes words alone, with each quote closed");
-            if (!stages->empty())
-              run.programArguments = stages->front().words;
-          });
-  app.add_flag_callback(
-      "--no-checks", [&run] { run.checks = false; }, "Count no memory traffic, and use all cores");
-  addJobsOption(app, options, "How many cores run blocks. Default: 1, or all with --no-checks");
 }
 
 } // namespace
@@ -330,8 +262,13 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
       .add_option("-o,--output", options.output, "The trace")
       ->type_name("OUT.lanescope")
       ->required();
-  addLaunchOptions(
+  addRunCommandOptions(
       add(Command::Run, "run", "Run a program or a kernel in the simulator, with no GPU"), options);
+  CLI::App& bisect =
+      add(Command::Bisect, "bisect",
+          "Find the first step after which the simulated program does something else");
+  addLaunchOptions(bisect, options.run);
+  addBlockSizeOption(bisect, options.run);
   CLI::App& compare =
       *app.add_subcommand("compare", "Compare the last steps of two runs, or two functions");
   compare.preparse_callback([&options](std::size_t) {

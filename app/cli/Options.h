@@ -3,6 +3,7 @@
 
 #include "app/Session.h"
 #include "core/launch/Job.h"
+#include "core/runs/Profile.h"
 #include "core/target/Resources.h"
 
 #include <variant>
@@ -20,7 +21,7 @@ public:
   ExitStatus status;
 };
 
-/// Those of `run` alone.
+/// Those of the commands that simulate.
 struct RunOptions {
   /// Set by any of the options of a launch. Its arguments are still to be read.
   std::optional<launch::Request> launch;
@@ -29,6 +30,13 @@ struct RunOptions {
   std::map<std::uint32_t, std::string> dumpFiles;
   std::vector<std::string> programArguments;
   bool checks = true;
+  // The rest is for `render`.
+  /// From 1.
+  std::size_t launchShown = 1;
+  /// Among all those of the launch.
+  std::uint64_t wave = 0;
+  std::optional<runs::Measure> measure;
+  bool byInstruction = false;
 };
 
 struct Options {
@@ -44,9 +52,20 @@ struct Options {
     Record,
     Compare,
     Lesson,
-    Run
+    Run,
+    Bisect
   };
-  enum class View : std::uint8_t { CallGraph, Cfg, Ir, Launch, Window, Costs, Report };
+  enum class View : std::uint8_t {
+    CallGraph,
+    Cfg,
+    Ir,
+    Launch,
+    Window,
+    Costs,
+    Report,
+    Lanes,
+    Memory
+  };
 
   Command command = Command::Window;
   std::string file;

@@ -3,6 +3,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Recording.h"
 #include "app/cli/Stopping.h"
+#include "app/cli/Watching.h"
 #include "core/files/Save.h"
 #include "core/job/Slots.h"
 #include "core/runner/Preparation.h"
@@ -18,11 +19,11 @@ using View = Options::View;
 
 /// Nothing for a view that is not made from a cursor alone.
 std::optional<Subject> subjectOf(View view) {
-  static const std::map<View, Subject> subjects{{View::Report, Subject::Report},
-                                                {View::CallGraph, Subject::CallGraph},
-                                                {View::Cfg, Subject::Cfg},
-                                                {View::Ir, Subject::Ir},
-                                                {View::Costs, Subject::Costs}};
+  static const std::map<View, Subject> subjects{
+      {View::Report, Subject::Report}, {View::CallGraph, Subject::CallGraph},
+      {View::Cfg, Subject::Cfg},       {View::Ir, Subject::Ir},
+      {View::Costs, Subject::Costs},   {View::Lanes, Subject::Lanes},
+      {View::Memory, Subject::Memory}};
   const auto found = subjects.find(view);
   return found == subjects.end() ? std::nullopt : std::optional(found->second);
 }
@@ -51,7 +52,8 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
     window.cursor().setColouring({views::Colouring::Kind::Resource, {}, *options.resource});
   const input::Input file = readInput(options);
   window.session().setLimits(options.request.limits);
-  window.session().open(file, options.request, options.position);
+  window.session().open(file, (wantsRun(options) ? forSimulation(options, file) : options).request,
+                        options.position);
   const auto runUntil = [](const auto& isDone) {
     while (!isDone())
       QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -69,6 +71,25 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   if (const auto& error = window.session().run()->ready().error)
     throw CommandError(error->wrongUsage ? ExitStatus::WrongUsage : ExitStatus::Failed,
                        error->message);
+  if (wantsRun(options) && window.cursor().hasStep()) {
+    const Recording recorded{
+        window.cursor().sharedTrace(), window.cursor().step(), {}, window.session().plan()};
+    if (const trace::StepIndex step = stepToSimulate(recorded, options); step.valid())
+      window.cursor().moveTo(step);
+    const runs::Execution execution = captureAt(window.cursor().step(), file, recorded, options);
+    const auto [index, wave] = waveAskedFor(execution, options.run);
+    window.simulator().prepare(false);
+    window.simulator().adopt(execution);
+    Runs& runs = window.cursor().runs();
+    if (index > 0 || options.run.wave > 0) {
+      runs.choose({runs->executions.size() - 1, index});
+      runs.chooseWave(wave);
+    }
+    if (options.run.measure)
+      window.cursor().setColouring(Colouring::by(*options.run.measure));
+    settle();
+    goToMoment(window.cursor(), options);
+  }
   for (const std::string& name : options.panes) {
     Pane* pane = window.workspace().named(QString::fromStdString(name));
     if (!pane || !pane->applies())
@@ -101,17 +122,26 @@ ExitStatus runRender(const Options& options) {
   if (options.view == View::Window)
     return renderWindow(options, appearance);
 
-  const Recording recording = record(options);
-  if (!recording.step.valid())
-    return recording.status();
+  const input::Input file = readInput(options);
+  const Recording recording =
+      record(file, wantsRun(options) ? forSimulation(options, file) : options);
+  const trace::StepIndex step =
+      wantsRun(options) ? stepToSimulate(recording, options) : recording.step;
+  if (!step.valid())
+    return ExitStatus::Failed;
   Cursor cursor;
-  cursor.setTrace(recording.trace, recording.step);
+  cursor.setTrace(recording.trace, step);
   if (recording.function.valid())
     cursor.select(recording.function);
   if (!options.attribute.empty())
     cursor.setColouring({.attribute = options.attribute});
   if (options.resource)
     cursor.setColouring({views::Colouring::Kind::Resource, {}, *options.resource});
+  if (options.run.measure)
+    cursor.setColouring(Colouring::by(*options.run.measure));
+  if (wantsRun(options) ||
+      (options.view == View::Report && !runs::keptIn(*recording.trace).empty()))
+    watch(cursor, file, recording, options);
   if (!subject) {
     const auto sites = launchesIn(recording, options);
     if (sites.empty())
@@ -119,7 +149,11 @@ ExitStatus runRender(const Options& options) {
     save(options, encode(launchPicture(sites, options.block), format));
     return recording.status();
   }
-  save(options, exported(cursor, *subject, format));
+  save(options,
+       exported(cursor,
+                *subject == Subject::Lanes && options.run.byInstruction ? Subject::LanesOfIr
+                                                                        : *subject,
+                format));
   printTargetAdvice(recording, cursor.computed().graph());
   return recording.status();
 }

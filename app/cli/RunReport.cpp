@@ -42,7 +42,7 @@ Json jsonOfLaunch(const launch::Launched& launched) {
 }
 
 Json jsonAt(const launch::CallStack& stack, const std::string& text) {
-  const launch::Place place = stack.empty() ? launch::Place() : stack.front();
+  const launch::Place place = launch::Sighting{stack}.place();
   return {{"function", place.function.empty() ? Json() : Json(place.function)},
           {"value", place.value.empty() ? Json() : Json(place.value)},
           {"line", place.line > 0 ? Json(place.line) : Json()},
@@ -51,18 +51,23 @@ Json jsonAt(const launch::CallStack& stack, const std::string& text) {
 
 } // namespace
 
-RunReport::RunReport(const trace::Trace& trace, trace::StepIndex step, std::string cpu,
-                     runner::Simulated result)
-    : trace_(trace), step_(step), cpu_(std::move(cpu)), result_(std::move(result)) {
-  if (result_.findings.empty() && result_.failures.empty() && !result_.unfinished)
-    return;
-  const runner::PlaceFinder places(trace, step);
-  for (launch::Finding& finding : result_.findings)
-    places.complete(finding.stack);
-  for (launch::Failure& failure : result_.failures)
-    places.complete(failure.stack);
-  if (result_.unfinished)
-    places.complete(result_.unfinished->stack);
+Json jsonOf(const std::vector<launch::Finding>& findings) {
+  Json all = Json::array();
+  for (const launch::Finding& finding : findings) {
+    const std::uint32_t otherLine = finding.other ? finding.other->place().line : 0;
+    Json& made = all.emplace_back(Json{{"kind", nameOf(finding.kind)}});
+    made.update(jsonAt(finding.at.stack, describe(finding)));
+    made.update({{"otherLine", otherLine > 0 ? Json(otherLine) : Json()},
+                 {"count", finding.count},
+                 {"launch", finding.launch ? Json(*finding.launch) : Json()},
+                 {"block", finding.at.block},
+                 {"thread", finding.at.thread}});
+  }
+  return all;
+}
+
+RunReport::RunReport(const trace::Trace& trace, runner::Simulated result)
+    : trace_(trace), step_(result.step), result_(std::move(result)), findings_(result_.findings()) {
 }
 
 void RunReport::saveDumps(const std::map<std::uint32_t, std::string>& files) {
@@ -74,7 +79,8 @@ void RunReport::saveDumps(const std::map<std::uint32_t, std::string>& files) {
   });
 }
 
-void RunReport::printDumps() const {
+void RunReport::printResults() const {
+  print(result_.output);
   for (const launch::Dump& dump : result_.dumps) {
     std::string line;
     for (std::size_t i = 0; i < dump.contents.size(); ++i)
@@ -84,7 +90,7 @@ void RunReport::printDumps() const {
   std::fflush(stdout);
 }
 
-Json RunReport::json(const std::string& output) const {
+Json RunReport::json() const {
   constexpr int signalled = 128;
   const auto [ending, code] = result_.exit;
   Json object = jsonHead(trace_);
@@ -98,21 +104,13 @@ Json RunReport::json(const std::string& output) const {
                      : ending == Ending::Signalled || ending == Ending::Refused
                          ? Json(signalled + code)
                          : Json();
-  object["output"] = output;
+  object["output"] = result_.output;
   object["buffers"] = Json::object();
   for (const launch::Dump& dump : result_.dumps)
     object["buffers"][std::to_string(dump.argument)] = numbersOf(dump.contents);
-  for (const char* list : {"findings", "failures", "launches"})
+  object["findings"] = jsonOf(findings_);
+  for (const char* list : {"failures", "launches"})
     object[list] = Json::array();
-  for (const launch::Finding& finding : result_.findings) {
-    Json made{{"kind", nameOf(finding.kind)}};
-    made.update(jsonAt(finding.stack, describe(finding)));
-    made.update({{"otherLine", nullptr},
-                 {"count", finding.count},
-                 {"block", finding.block},
-                 {"thread", finding.thread}});
-    object["findings"].push_back(std::move(made));
-  }
   for (const launch::Failure& failure : result_.failures)
     object["failures"].push_back(jsonAt(failure.stack, failure.text));
   for (const launch::Launched& launched : result_.launches)
@@ -120,16 +118,37 @@ Json RunReport::json(const std::string& output) const {
   return object;
 }
 
-void RunReport::printAt(const launch::CallStack& stack, const std::string& message) const {
+std::string RunReport::describePlainly(launch::CallStack stack) const {
+  for (launch::Place& place : stack)
+    place.function = runner::plainNameOf(trace_, step_, place.function);
+  return describe(stack);
+}
+
+void RunReport::printAt(const launch::CallStack& stack, const std::string& message,
+                        const std::string& after) const {
   if (stack.empty())
     return printError(message);
-  launch::CallStack plain = stack;
-  for (launch::Place& place : plain)
-    place.function = runner::plainNameOf(trace_, step_, place.function);
-  const bool hasLine = trace_.origin().gpuSource && stack.front().line > 0;
-  printErrorAt(trace_.origin().inputName +
-                   (hasLine ? ':' + std::to_string(stack.front().line) : ""),
-               message + '\n' + describe(plain));
+  const std::uint32_t line = trace_.origin().gpuSource ? ownCode(stack).front().line : 0;
+  printErrorAt(trace_.origin().inputName + (line > 0 ? ':' + std::to_string(line) : ""),
+               message + '\n' + describePlainly(stack) + after);
+}
+
+void RunReport::tellCounts() const {
+  for (const launch::Launched& launched : result_.launches) {
+    const auto& [waves, lanes, memory] = launched.counts;
+    std::string text =
+        runner::plainNameOf(trace_, step_, launched.kernel) + ": " + std::to_string(waves) +
+        " wave instructions, " +
+        std::to_string(100 * lanes / std::max<std::uint64_t>(waves * launched.waveSize, 1)) +
+        "% of lanes active";
+    if (memory)
+      text += ", " + std::to_string(memory->loads.sectors) + " sectors in " +
+              std::to_string(memory->loads.requests) + " loads, " +
+              std::to_string(memory->stores.sectors) + " in " +
+              std::to_string(memory->stores.requests) + " stores, " +
+              std::to_string(memory->bankConflicts) + " bank conflicts";
+    printNote(text);
+  }
 }
 
 void RunReport::tellEnding(bool ofOneKernel) const {
@@ -156,8 +175,9 @@ void RunReport::tellLaunches() const {
   for (const launch::Launched& launched : result_.launches)
     counts += launched.counts;
   const std::size_t launches = result_.launches.size();
-  const std::size_t findings = result_.findings.size();
-  printNote("simulated " + (cpu_.empty() ? "" : cpu_ + ' ') + "at step " +
+  const std::size_t findings = findings_.size();
+  const std::string cpu = runner::cpuAt(trace_, step_).cpu;
+  printNote("simulated " + (cpu.empty() ? "" : cpu + ' ') + "at step " +
             std::to_string(step_.value) + " (" + trace_.string(trace_.step(step_).pass) +
             "): " + std::to_string(launches) + (launches == 1 ? " launch, " : " launches, ") +
             QLocale(QLocale::English).toString(qulonglong{counts.waveInstructions}).toStdString() +
@@ -167,14 +187,22 @@ void RunReport::tellLaunches() const {
                  : ", " + std::to_string(findings) + (findings == 1 ? " finding" : " findings")));
 }
 
-void RunReport::tell(bool ofOneKernel) const {
+void RunReport::tell(bool ofOneKernel, bool withCounts) const {
   for (const std::string& note : result_.notes)
     printNote(note);
-  for (const launch::Finding& finding : result_.findings)
-    printAt(finding.stack, describe(finding));
+  std::set<launch::FindingKind> taught;
+  for (const launch::Finding& finding : findings_)
+    printAt(finding.at.stack, describe(finding),
+            (finding.other ? "\n  " + std::string(nameOfOther(finding.kind)) + " is" +
+                                 describePlainly(finding.other->stack).erase(0, 1)
+                           : "") +
+                (taught.insert(finding.kind).second ? "\n  " + std::string(lessonOf(finding.kind))
+                                                    : ""));
   for (const launch::Failure& failure : result_.failures)
     printAt(failure.stack, failure.text);
   tellEnding(ofOneKernel);
+  if (withCounts)
+    tellCounts();
   if (!result_.launches.empty() || result_.exit.succeeded())
     tellLaunches();
 }
@@ -182,8 +210,8 @@ void RunReport::tell(bool ofOneKernel) const {
 ExitStatus RunReport::status() const {
   return std::ranges::any_of(result_.failures, &launch::Failure::wrongUsage)
              ? ExitStatus::WrongUsage
-         : result_.exit.succeeded() && result_.findings.empty() ? ExitStatus::Done
-                                                                : ExitStatus::Failed;
+         : result_.exit.succeeded() && findings_.empty() ? ExitStatus::Done
+                                                         : ExitStatus::Failed;
 }
 
 } // namespace lanescope::app

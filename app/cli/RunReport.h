@@ -8,28 +8,33 @@
 
 namespace lanescope::app {
 
+Json jsonOf(const std::vector<launch::Finding>& findings);
+
 class RunReport {
 public:
-  RunReport(const trace::Trace& trace, trace::StepIndex step, std::string cpu,
-            runner::Simulated result);
+  RunReport(const trace::Trace& trace, runner::Simulated result);
 
   /// Those that it saves are not printed.
   void saveDumps(const std::map<std::uint32_t, std::string>& files);
-  void printDumps() const;
-  Json json(const std::string& output) const;
+  /// The output that was kept, and the dumps.
+  void printResults() const;
+  Json json() const;
   /// To standard error.
-  void tell(bool ofOneKernel) const;
+  void tell(bool ofOneKernel, bool withCounts) const;
   ExitStatus status() const;
 
 private:
-  void printAt(const launch::CallStack& stack, const std::string& message) const;
+  void printAt(const launch::CallStack& stack, const std::string& message,
+               const std::string& after = {}) const;
+  std::string describePlainly(launch::CallStack stack) const;
+  void tellCounts() const;
   void tellEnding(bool ofOneKernel) const;
   void tellLaunches() const;
 
   const trace::Trace& trace_;
   trace::StepIndex step_;
-  std::string cpu_;
   runner::Simulated result_;
+  std::vector<launch::Finding> findings_;
 };
 
 } // namespace lanescope::app

@@ -51,7 +51,7 @@ Result ofBarrier(const Call& call, std::string_view name) {
   if (name == "s.barrier")
     return synchroniseBlock(b), Values();
   if (name == "s.cluster.barrier") {
-    b.arrive(cluster, {}, {});
+    b.arrive(cluster, {}, {}, Arrival::Anywhere);
     b.await(cluster);
     return Values();
   }
@@ -63,17 +63,18 @@ Result ofBarrier(const Call& call, std::string_view name) {
     Values isFirst = b.eachLane(call.results, {}, [](const Lane& lane) {
       lane.give(lane.wave.block.barriers[0].arrived == 0);
     });
-    waits ? b.await({}) : b.arrive({}, {}, {}, true);
+    waits ? b.await({}) : b.arrive({}, {}, {}, Arrival::ForWholeWave);
     return isFirst;
   }
   if (which != ofCluster || !call.results.empty())
     return std::nullopt;
-  b.routine({}, {}, Builder::Effect::Acts, [waits](Wave& wave, const Op&, const Operands&) {
+  b.routine({}, {}, Builder::Effect::Acts, [waits](Wave& wave, const Op& op, const Operands&) {
     Barrier& barrier = wave.block.cluster.barrier;
     if (waits) {
       ++wave.seats[clusterBarrier].opening;
       return;
     }
+    wave.tell(op, {Event::Kind::Arrive, wave.active, clusterBarrier});
     barrier.expected = wave.block.cluster.blocks.size();
     ++barrier.arrived;
     barrier.openIfFull(0);
@@ -194,9 +195,11 @@ Result ofReals(const Call& call, std::string_view name) {
 } // namespace
 
 Result lowerAmdgcn(const Call& call, std::string_view name) {
+  if (name == "wave.barrier")
+    return call.builder.noteMeeting(), Values();
   // These only order, wait or hint, and here all happens at once and in order.
-  if (isAmong(name, {"end.cf", "wave.barrier", "sched.barrier", "sched.group.barrier", "iglp.opt",
-                     "s.waitcnt", "s.sleep", "s.sleep.var", "s.nop", "s.setprio"}) ||
+  if (isAmong(name, {"end.cf", "sched.barrier", "sched.group.barrier", "iglp.opt", "s.waitcnt",
+                     "s.sleep", "s.sleep.var", "s.nop", "s.setprio"}) ||
       (name.starts_with("s.wait.") && name.ends_with("cnt")))
     return Values();
   if (name.starts_with("wmma."))

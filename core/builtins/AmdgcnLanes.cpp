@@ -185,7 +185,8 @@ Result lowerAmdgcnLanes(const Call& call, std::string_view name) {
     if (name == "ds.bpermute.fi.b32")
       return one(b.readLane(call[1], other));
     return name == "ds.bpermute"
-               ? gather({call[1]}, other)
+               ? Values{select(isActive(other), b.readLane(call[1], other),
+                               b.doubtful(call[1].type, Doubt::Cause::AbsentLane))}
                : b.routine(call.results, Values{other, call[1]}, Builder::Effect::Acts, scatter);
   }
   if (name == "ds.swizzle" && swizzleSource(call.constant(1), 0))

@@ -156,7 +156,7 @@ Value clockOf(Builder& builder) {
 }
 
 void synchroniseBlock(Builder& builder) {
-  builder.arrive({}, {}, {});
+  builder.arrive({}, {}, {}, Arrival::Together);
   builder.await({});
 }
 

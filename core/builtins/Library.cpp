@@ -121,7 +121,7 @@ Result ofOpenCl(const Call& call, std::string_view name, std::string_view parame
   if (name == "barrier" || name == "work_group_barrier")
     return synchroniseBlock(b), Values();
   if (name.ends_with("mem_fence") || name == "atomic_work_item_fence")
-    return Values();
+    return b.fence(true), Values();
   if (dropPrefix(name, "atomic_") || dropPrefix(name, "atom_")) {
     if (name == "cmpxchg")
       return one(b.compareExchange(call.location(0), call[1], call[2]));

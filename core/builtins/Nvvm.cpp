@@ -143,7 +143,9 @@ Result lowerNvvm(const Call& call, std::string_view name) {
     return one(call[0].field(name == "d2i.lo" ? 0 : 32, 32));
   if (name.starts_with("move.") || name == "internal.addrspace.wrap")
     return call.arguments.at(0);
-  if (name.starts_with("membar.") || name.starts_with("fence.") || name.starts_with("prefetch"))
+  if (name.starts_with("membar.") || name.starts_with("fence."))
+    return b.fence(!name.ends_with(".cta")), Values();
+  if (name.starts_with("prefetch"))
     return Values();
   for (const auto family : {ofWarp, ofMemory})
     if (Result made = family(call, ptx, name))

@@ -135,9 +135,11 @@ Result Ptx::ofWarp(Mnemonic& m, const Values& x) {
 }
 
 Result Ptx::ofBarrier(Mnemonic& m, const Values& x) {
-  // Memory is changed at once and in order, and no launch starts before the last has ended.
-  if (isAmong(m.name, {"membar", "fence", "nanosleep", "griddepcontrol", "prefetch", "prefetchu",
-                       "pmevent", "setmaxnreg"}))
+  if (m.name == "membar" || m.name == "fence")
+    return b_.fence(!m.take("cta")), m.takeAll(), Values();
+  // No launch starts before the last has ended.
+  if (isAmong(m.name,
+              {"nanosleep", "griddepcontrol", "prefetch", "prefetchu", "pmevent", "setmaxnreg"}))
     return m.takeAll(), Values();
   if (m.name == "trap" || m.name == "brkpt")
     return trap(b_), Values();
@@ -146,7 +148,7 @@ Result Ptx::ofBarrier(Mnemonic& m, const Values& x) {
   if (m.name != "bar" && m.name != "barrier")
     return std::nullopt;
   m.take("cta");
-  m.take("aligned");
+  const bool isAligned = m.take("aligned") || m.name == "bar";
   const std::string_view action = m.takeOneOf({"sync", "arrive", "wait", "red"});
   if (m.take("warp"))
     return b_.meet(Meeting::Sync, i32, fitted(x.at(0), i32), {}), Values();
@@ -159,7 +161,8 @@ Result Ptx::ofBarrier(Mnemonic& m, const Values& x) {
     b_.arrive(barrier, threads,
               vote.empty()    ? Value()
               : vote == "and" ? ~isNonZero(x.back())
-                              : isNonZero(x.back()));
+                              : isNonZero(x.back()),
+              isAligned && action != "arrive" ? Arrival::Together : Arrival::Anywhere);
   if (action != "arrive")
     b_.await(barrier);
   if (vote.empty())
@@ -188,7 +191,7 @@ Result Ptx::ofMemory(Mnemonic& m, const Values& x) {
   }
   if (!isAmong(m.name, {"ld", "ldu", "st", "atom", "red", "cvta", "mapa", "getctarank"}))
     return std::nullopt;
-  const Location at{x.at(0).bits(), takeWindow(m)};
+  Location at{x.at(0).bits(), takeWindow(m)};
   if (m.name == "cvta")
     return one(m.take("to") ? at.pointer.to(i64) - at.window : at.address());
   const std::uint64_t rankBits = std::uint64_t{0xff} << rankShift;
@@ -200,7 +203,9 @@ Result Ptx::ofMemory(Mnemonic& m, const Values& x) {
     return one(select(isNonZero(rank), rank - 1, ownRank()));
   }
 
-  const bool polls = !m.takeOneOf({"volatile", "relaxed", "acquire", "release", "acq_rel"}).empty();
+  const std::string_view ordering =
+      m.takeOneOf({"volatile", "relaxed", "acquire", "release", "acq_rel"});
+  const bool polls = !ordering.empty();
   while (!m.takeOneOf({"weak",
                        "cta",
                        "cluster",
@@ -227,6 +232,12 @@ Result Ptx::ofMemory(Mnemonic& m, const Values& x) {
   const auto [part, isSigned, parts] = m.type();
   const Type type = parts > 1 ? integer(parts * part.bits) : part;
   const int count = m.take("v4") ? 4 : m.take("v2") ? 2 : 1;
+  at.manner = {.strength = !polls                   ? Manner::Strength::Plain
+                           : ordering == "volatile" ? Manner::Strength::Volatile
+                                                    : Manner::Strength::Atomic,
+               .release = isAmong(ordering, {"release", "acq_rel"}) ? Manner::Release::Sure
+                                                                    : Manner::Release::None,
+               .alignment = static_cast<std::uint8_t>(count * type.bytes())};
   Values made;
   if (m.name == "st" || m.name.starts_with("ld")) {
     b_.announce(at, m.name == "st" ? Access::Kind::Store : Access::Kind::Load,

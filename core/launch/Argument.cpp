@@ -25,6 +25,19 @@ void readValues(std::string_view list, Argument& argument) {
 
 } // namespace
 
+Dims readDims(const std::string& text) {
+  Dims dims{1, 1, 1};
+  std::string rest = text + ',';
+  std::erase(rest, ' ');
+  for (std::size_t axis = 0; !rest.empty(); ++axis, rest.erase(0, rest.find(',') + 1)) {
+    const std::uint64_t size = readNumber(rest.substr(0, rest.find(',')), i32).value_or(0);
+    if (axis >= dims.size() || size == 0 || rest.starts_with('-'))
+      throw std::invalid_argument("it takes X, X,Y or X,Y,Z, each from 1, not '" + text + "'");
+    dims[axis] = size;
+  }
+  return dims;
+}
+
 Argument Argument::parse(std::string_view text) {
   constexpr Type counts = integer(48);
   Argument argument{.text = std::string(text)};

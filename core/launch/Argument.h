@@ -2,10 +2,14 @@
 #pragma once
 
 #include "core/launch/Buffer.h"
+#include "core/launch/Shape.h"
 
 #include <span>
 
 namespace lanescope::launch {
+
+/// "X", "X,Y" or "X,Y,Z". Throws std::invalid_argument.
+Dims readDims(const std::string& text);
 
 struct Argument {
   enum class Kind : std::uint8_t { Number, Buffer, Shared };

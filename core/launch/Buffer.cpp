@@ -73,17 +73,8 @@ void Buffer::add(std::uint64_t bits) {
 }
 
 std::string Buffer::spell(std::size_t index) const {
-  const Type type = element.type;
-  if (type.isInteger())
-    return element.isSigned ? std::to_string(signedOf(at(index), type)) : std::to_string(at(index));
-  const double real = realOf(at(index), type);
-  if (std::isnan(real))
-    return "nan";
-  std::array<char, 32> digits{};
-  char* const end = digits.data() + digits.size();
-  return {digits.data(), type == f64
-                             ? std::to_chars(digits.data(), end, real).ptr
-                             : std::to_chars(digits.data(), end, static_cast<float>(real)).ptr};
+  return element.type.isInteger() && !element.isSigned ? std::to_string(at(index))
+                                                       : launch::spell(at(index), element.type);
 }
 
 Buffer readNpy(std::string_view file) {

@@ -31,6 +31,29 @@ struct DeclaredCluster {
   Dims size{};
 };
 
+/// How closely a run is watched. Each has all that those before it have.
+enum class Scrutiny : std::uint8_t {
+  None,
+  /// All findings, and the counts of memory.
+  Checks,
+  /// Counts for each instruction.
+  Profile,
+  /// What one wave does.
+  Log
+};
+
+/// Launches that have been captured, with no host code.
+struct Replay {
+  std::vector<Capture> captures;
+  /// The launch ends once that wave has, and gives its log.
+  std::optional<WaveId> wave;
+  /// Only that wave's cluster runs.
+  bool isAlone = false;
+  bool wantsAftermath = false;
+  /// Of a byte whose last store is wanted; otherwise 0.
+  std::uint64_t watchedAddress = 0;
+};
+
 struct Job {
   /// LLVM IR.
   std::string module;
@@ -39,8 +62,13 @@ struct Job {
   std::string features;
   std::vector<DeclaredCluster> clusters;
   std::optional<Request> request;
-  bool checks = false;
-  /// How many cores may run blocks at once.
+  std::optional<Replay> replay;
+  /// Nothing runs. A form is wanted for each kernel.
+  bool wantsForms = false;
+  Scrutiny scrutiny = Scrutiny::None;
+  /// Launches are captured as long as all their captures together fit.
+  unsigned captureMiB = 0;
+  /// How many cores may run blocks at once, if nothing is checked.
   unsigned threads = 1;
   /// 0 for no limit.
   unsigned memoryMiB = 0;

@@ -1,7 +1,9 @@
 #include "core/launch/Number.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -31,6 +33,19 @@ double realOf(std::uint64_t bits, Type type) {
   if (type == f16)
     return static_cast<double>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits)));
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits << (32 - type.bits)));
+}
+
+std::string spell(std::uint64_t bits, Type type) {
+  if (type.isInteger())
+    return type == i1 ? std::to_string(bits) : std::to_string(signedOf(bits, type));
+  const double real = realOf(bits, type);
+  if (std::isnan(real))
+    return "nan";
+  std::array<char, 32> digits{};
+  char* const end = digits.data() + digits.size();
+  return {digits.data(), type == f64
+                             ? std::to_chars(digits.data(), end, real).ptr
+                             : std::to_chars(digits.data(), end, static_cast<float>(real)).ptr};
 }
 
 long double roundToWhole(long double real, Rounding rounding) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace lanescope::launch {
 
@@ -39,5 +40,7 @@ double realOf(std::uint64_t bits, Type type);
 std::uint64_t bitsOf(long double real, Type type, Rounding rounding = Rounding::NearestEven);
 
 long double roundToWhole(long double real, Rounding rounding);
+/// In the fewest digits that give the same bits again. An integer of more than one bit is signed.
+std::string spell(std::uint64_t bits, Type type);
 
 } // namespace lanescope::launch

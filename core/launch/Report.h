@@ -2,38 +2,16 @@
 #pragma once
 
 #include "core/launch/Buffer.h"
-#include "core/launch/Shape.h"
-
-#include <vector>
+#include "core/launch/Capture.h"
+#include "core/launch/Finding.h"
+#include "core/launch/Form.h"
+#include "core/launch/WaveLog.h"
 
 namespace lanescope::launch {
 
-/// An instruction of the module that ran.
-struct Place {
-  std::string function;
-  /// Among the function's instructions.
-  std::uint32_t position = 0;
-  /// Of the source; 0 if it is not known.
-  std::uint32_t line = 0;
-  /// With `%`; empty if it has no result.
-  std::string value;
-  std::string instruction;
-};
-/// An instruction, and then the calls that led to it.
-using CallStack = std::vector<Place>;
-
-enum class FindingKind : std::uint8_t { OutOfBounds, Deadlock, BrokenPromise };
-std::string_view nameOf(FindingKind kind);
-
-/// A fault of the program. Of repeats, it describes the first.
-struct Finding {
-  FindingKind kind = FindingKind::OutOfBounds;
-  CallStack stack;
-  Dims block{};
-  Dims thread{};
-  std::uint64_t count = 0;
-  std::string text;
-};
+inline constexpr unsigned sectorBytes = 32;
+inline constexpr unsigned bankCount = 32;
+inline constexpr unsigned bankBytes = 4;
 
 /// A request is one wave's access to global memory, and its sectors are the pieces of 32 bytes that
 /// it touches.
@@ -43,8 +21,11 @@ struct Traffic {
 };
 
 struct MemoryCounts {
+  MemoryCounts& operator+=(const MemoryCounts& other);
+
   Traffic loads;
   Traffic stores;
+  std::uint64_t sharedAccesses = 0;
   std::uint64_t bankConflicts = 0;
 };
 
@@ -57,10 +38,30 @@ struct Counts {
   std::optional<MemoryCounts> memory;
 };
 
+/// Of one instruction, over a launch.
+struct Observed {
+  std::uint32_t position = 0;
+  Counts counts;
+  /// Whether lanes that ran it together ever got different results, or went different ways.
+  bool differed = false;
+};
+
+/// Lists the instructions that ran.
+struct FunctionProfile {
+  std::string function;
+  std::vector<Observed> instructions;
+};
+
 struct Launched {
   std::string kernel;
   Shape shape;
   Counts counts;
+  unsigned waveSize = 0;
+  std::vector<FunctionProfile> profile;
+  /// Whether it is known that no cluster has read what another wrote.
+  bool clustersAreIndependent = false;
+  /// Where a capture was wanted and there is none.
+  std::string whyNotCaptured;
 };
 
 /// Of a launch that takes a while.
@@ -77,6 +78,7 @@ struct Failure {
   CallStack stack;
   /// The launch that the user asked for does not fit the kernel.
   bool wrongUsage = false;
+  bool isNotModelled = false;
 };
 
 struct Dump {
@@ -85,19 +87,28 @@ struct Dump {
   Buffer contents;
 };
 
+/// The last store to a byte.
+struct LastStore {
+  /// Its address is that of the whole value.
+  Sighting at;
+  Type type;
+};
+
 /// One piece of news. Most fields are empty.
 struct Record {
   std::optional<Launched> launched;
+  // These five are of that launch.
+  std::optional<Capture> capture;
+  std::optional<Aftermath> aftermath;
+  std::optional<WaveLog> log;
+  std::optional<LastStore> lastStore;
   std::vector<Finding> findings;
+
   std::optional<Progress> progress;
   std::optional<Failure> failure;
   std::optional<Dump> dump;
+  std::optional<Form> form;
   std::string note;
 };
-
-/// Such as "in f, line 7: %x = load i32, ptr %p".
-std::string describe(const CallStack& stack);
-/// Its kind, sentence and lane.
-std::string describe(const Finding& finding);
 
 } // namespace lanescope::launch

@@ -22,6 +22,10 @@ inline Dims placeOf(std::uint64_t rank, const Dims& dims) {
           static_cast<std::uint32_t>(rank / dims[0] / dims[1])};
 }
 
+inline std::uint64_t rankOf(const Dims& place, const Dims& dims) {
+  return (std::uint64_t{place[2]} * dims[1] + place[1]) * dims[0] + place[0];
+}
+
 inline std::string spell(const Dims& dims) {
   return std::to_string(dims[0]) + ',' + std::to_string(dims[1]) + ',' + std::to_string(dims[2]);
 }

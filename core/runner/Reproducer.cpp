@@ -1,6 +1,7 @@
 #include "core/runner/Reproducer.h"
 
 #include "core/plan/Invocation.h"
+#include "core/runner/Runnable.h"
 #include "core/sandbox/Shell.h"
 #include "core/text/ModuleText.h"
 #include "core/text/Tokens.h"
@@ -92,6 +93,21 @@ Reproducer makeReproducer(const Trace& trace) {
                 [](const std::string& flag) { return plan::flagName(flag) == "split-input-file"; });
   text += comment + "RUN: " + text::printable(invocation.command("")) + " %s\n\n";
   return {mlir ? ".mlir" : ".ll", text + text::ModuleText(trace, before).whole()};
+}
+
+Reproducer makeUniformityTest(const Trace& trace, StepIndex step, const launch::Finding& finding) {
+  const launch::Place place = finding.at.stack.at(0);
+  const launch::Job job = jobAt(trace, step);
+  const std::string& triple = trace.module(trace.step(step).module).triple;
+  const std::string run = "opt " + sandbox::quote("-mtriple=" + triple) +
+                          (job.cpu.empty() ? "" : ' ' + sandbox::quote("-mcpu=" + job.cpu)) +
+                          " -passes='print<uniformity>' -disable-output %s 2>&1 | FileCheck %s";
+  std::string text;
+  for (const std::string& line : {"RUN: " + run, "In a simulated run, " + sentenceOf(finding) + '.',
+                                  "CHECK-LABEL: for function '" + place.function + "':",
+                                  "CHECK: DIVERGENT: " + place.value + " = "})
+    text += "; " + text::printable(line) + '\n';
+  return {".ll", text + '\n' + job.module};
 }
 
 } // namespace lanescope::runner

@@ -1,5 +1,6 @@
 #include "core/runner/Runnable.h"
 
+#include "core/explain/SourceMap.h"
 #include "core/target/Target.h"
 #include "core/text/ModuleText.h"
 
@@ -47,17 +48,20 @@ launch::Job jobAt(const Trace& trace, StepIndex step) {
         " is not that. Step " + std::to_string(usual.value) + " is the optimiser's last, and " +
         std::to_string(lastOfLlvm(trace, steps, true).value) + " the last in LLVM IR");
   }
-  launch::Job job{.module =
-                      text::ModuleText(trace, step, text::ModuleText::Compiled::AsLastIr).whole()};
+  const Target target = cpuAt(trace, step);
+  return {.module = text::ModuleText(trace, step, text::ModuleText::Compiled::AsLastIr).whole(),
+          .cpu = target.cpu,
+          .features =
+              target.waveSize == 0 ? "" : "+wavefrontsize" + std::to_string(target.waveSize)};
+}
+
+Target cpuAt(const Trace& trace, StepIndex step) {
+  Target target;
   for (const SymbolId function : trace.symbolsAt(step, SymbolKind::Function))
     if (const Version& version = *trace.versionAt(function, step);
-        !version.declaration && (job.cpu.empty() || version.role == Role::Kernel)) {
-      job.cpu = version.target.cpu;
-      job.features = version.target.waveSize == 0
-                         ? ""
-                         : "+wavefrontsize" + std::to_string(version.target.waveSize);
-    }
-  return job;
+        !version.declaration && (target.cpu.empty() || version.role == Role::Kernel))
+      target = version.target;
+  return target;
 }
 
 bool sharesKernelNames(const Trace& trace, StepIndex step) {
@@ -74,21 +78,55 @@ bool sharesKernelNames(const Trace& trace, StepIndex step) {
   return false;
 }
 
-void PlaceFinder::complete(launch::CallStack& stack) const {
-  if (!trace_.origin().gpuSource)
-    return;
-  const text::Names names(trace_, step_);
-  for (launch::Place& place : stack) {
-    const SymbolId function = names.findFunction(place.function);
-    const Change* const state =
-        function.valid() ? text::lastStateAsIr(trace_, function, step_) : nullptr;
-    if (const auto ids = state ? trace_.identities(*state) : std::vector<InstructionId>();
-        place.position < ids.size())
-      place.line = lines_.lineOf(ids[place.position]);
+StepRange runnableSteps(const Trace& trace, StepIndex step) {
+  StepRange steps = trace.stepsOf(trace.step(step).module);
+  steps.last = lastOfLlvm(trace, steps, true);
+  while (steps.first < steps.last && trace.step(steps.first).language != Language::Llvm)
+    ++steps.first.value;
+  return steps;
+}
+
+StepIndex stepToRunFor(const Trace& trace, StepIndex step, const std::string& kernel) {
+  const StepIndex last =
+      lastOfLlvm(trace, {trace.stepsOf(trace.step(step).module).first, step}, true);
+  const StepIndex usual = usualStepToRun(trace, kernel);
+  return last.valid() && (kernel.empty() ? trace.step(last).module == trace.step(usual).module
+                                         : text::Names(trace, last).findFunction(kernel).valid())
+             ? last
+             : usual;
+}
+
+void findLines(Simulated& result, const Trace& trace, StepIndex step) {
+  result.step = step;
+  const text::Names names(trace, step);
+  std::optional<explain::SourceMap> lines;
+  std::map<std::string, std::vector<InstructionId>> functions;
+  const auto complete = [&](launch::CallStack& stack) {
+    for (launch::Place& place :
+         trace.origin().gpuSource ? std::span(stack) : std::span<launch::Place>()) {
+      const auto [ids, isNew] = functions.try_emplace(place.function);
+      if (const SymbolId function = isNew ? names.findFunction(place.function) : SymbolId();
+          function.valid())
+        if (const Change* const state = text::lastStateAsIr(trace, function, step))
+          ids->second = trace.identities(*state);
+      if (place.position < ids->second.size())
+        place.line = (lines ? *lines : lines.emplace(trace)).lineOf(ids->second[place.position]);
+    }
+  };
+  for (runs::Launch& launch : result.launches) {
+    for (launch::Finding& finding : launch.findings) {
+      complete(finding.at.stack);
+      if (finding.other)
+        complete(finding.other->stack);
+    }
+    launch.findings = runs::withoutRepeats(std::move(launch.findings));
   }
-  const auto first = std::ranges::find_if(stack, [](const auto& place) { return place.line > 0; });
-  if (first != stack.end())
-    stack.erase(stack.begin(), first);
+  for (launch::Failure& failure : result.failures)
+    complete(failure.stack);
+  if (result.unfinished)
+    complete(result.unfinished->stack);
+  if (result.lastStore)
+    complete(result.lastStore->at.stack);
 }
 
 std::string plainNameOf(const Trace& trace, StepIndex step, const std::string& function) {

@@ -1,8 +1,7 @@
 // Which steps of a trace the simulator can run, and what its reports mean there.
 #pragma once
 
-#include "core/explain/SourceMap.h"
-#include "core/launch/Job.h"
+#include "core/runner/Simulation.h"
 
 namespace lanescope::runner {
 
@@ -10,26 +9,25 @@ namespace lanescope::runner {
 /// if the name is empty. Not valid if the trace never has LLVM IR.
 trace::StepIndex usualStepToRun(const trace::Trace& trace, const std::string& kernel);
 
+/// What the step's kernels are compiled for.
+trace::Target cpuAt(const trace::Trace& trace, trace::StepIndex step);
+
 /// With the step's module and its GPU. Throws std::runtime_error unless the step is of LLVM IR.
 launch::Job jobAt(const trace::Trace& trace, trace::StepIndex step);
 
 /// Whether another device module of the run has a kernel with the name of one of this step's.
 bool sharesKernelNames(const trace::Trace& trace, trace::StepIndex step);
 
-/// Gives the places of a step's module their lines of GPU source.
-class PlaceFinder {
-public:
-  PlaceFinder(const trace::Trace& trace, trace::StepIndex step)
-      : trace_(trace), step_(step), lines_(trace) {}
+/// The first and the last of LLVM IR in the module of that step, which has some.
+trace::StepRange runnableSteps(const trace::Trace& trace, trace::StepIndex step);
 
-  /// Also leaves out the innermost calls if they are of helpers, which have no lines.
-  void complete(launch::CallStack& stack) const;
+/// The step itself if it is LLVM IR and has the kernel, or any with an empty name. For machine
+/// code, the last of LLVM IR before it. Otherwise the usual one.
+trace::StepIndex stepToRunFor(const trace::Trace& trace, trace::StepIndex step,
+                              const std::string& kernel);
 
-private:
-  const trace::Trace& trace_;
-  trace::StepIndex step_;
-  explain::SourceMap lines_;
-};
+/// Says that it ran at that step, gives its places their lines of GPU source, and merges repeats.
+void findLines(Simulated& result, const trace::Trace& trace, trace::StepIndex step);
 
 /// As people read it.
 std::string plainNameOf(const trace::Trace& trace, trace::StepIndex step,

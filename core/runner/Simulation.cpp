@@ -7,6 +7,8 @@
 
 #include <fcntl.h>
 
+#include <QRegularExpression>
+
 namespace lanescope::runner {
 namespace {
 
@@ -21,11 +23,15 @@ public:
   }
 
   void catchUp() {
-    const std::string bytes = file.contents(taken_);
-    std::string_view rest = bytes;
+    const std::string fresh = file.contents(taken_);
+    taken_ += fresh.size();
+    pending_ += fresh;
+    std::string_view rest = pending_;
     while (auto record = launch::takeRecord(rest))
       hear(std::move(*record));
-    taken_ += bytes.size() - rest.size();
+    pending_.erase(0, pending_.size() - rest.size());
+    if (simulation_.meanwhile)
+      simulation_.meanwhile(heard_);
   }
 
   const sandbox::Descriptor file = sandbox::Descriptor::inMemory();
@@ -36,29 +42,37 @@ private:
       simulation_.onProgress(*record.progress);
     if (record.progress || record.launched)
       heard_.unfinished = std::move(record.progress);
-    if (record.launched)
-      heard_.launches.push_back(std::move(*record.launched));
-    if (record.failure)
-      heard_.failures.push_back(std::move(*record.failure));
-    if (record.dump)
-      heard_.dumps.push_back(std::move(*record.dump));
-    if (!record.note.empty())
-      heard_.notes.push_back(std::move(record.note));
-    for (launch::Finding& finding : record.findings) {
-      const launch::Place place = finding.stack.empty() ? launch::Place() : finding.stack.front();
-      const auto [known, isNew] = findings_.try_emplace(
-          {finding.kind, place.function, place.position}, heard_.findings.size());
-      if (isNew)
-        heard_.findings.push_back(std::move(finding));
-      else
-        heard_.findings[known->second].count += finding.count;
+    if (record.launched) {
+      for (launch::Finding& finding : record.findings)
+        finding.launch = heard_.launches.size();
+      heard_.launches.push_back(
+          {std::move(*record.launched),
+           record.capture ? std::make_shared<launch::Capture>(std::move(*record.capture)) : nullptr,
+           std::move(record.findings)});
+    } else {
+      std::ranges::move(record.findings, std::back_inserter(heard_.refusals));
     }
+    const auto add = [](auto& news, auto& all) {
+      if (news)
+        all.push_back(std::move(*news));
+    };
+    add(record.failure, heard_.failures);
+    add(record.dump, heard_.dumps);
+    add(record.form, heard_.forms);
+    add(record.aftermath, heard_.aftermaths);
+    if (record.log)
+      heard_.log = std::move(record.log);
+    if (record.lastStore)
+      heard_.lastStore = std::move(record.lastStore);
+    if (!record.note.empty() && std::ranges::count(heard_.notes, record.note) == 0)
+      heard_.notes.push_back(std::move(record.note));
   }
 
   const Simulation& simulation_;
   Simulated& heard_;
   std::size_t taken_ = 0;
-  std::map<std::tuple<launch::FindingKind, std::string, std::uint32_t>, std::size_t> findings_;
+  /// The start of a record.
+  std::string pending_;
 };
 
 sandbox::Command hostOfTest(const input::Input& file, const plan::Request& request,
@@ -77,13 +91,34 @@ sandbox::Command hostOfTest(const input::Input& file, const plan::Request& reque
 
 } // namespace
 
+launch::Argument readArgument(const std::string& text) {
+  if (!text.ends_with(".npy"))
+    return launch::Argument::parse(text);
+  launch::Buffer values =
+      launch::readNpy(sandbox::Descriptor::open(text, O_RDONLY | O_NONBLOCK).contents());
+  if (values.size() == 0)
+    throw std::runtime_error("it is empty");
+  return {launch::Argument::Kind::Buffer, text, values.size(), launch::Argument::Fill::Repeat,
+          std::move(values)};
+}
+
+bool hasHostCode(const input::Input& file, const plan::Plan& plan) {
+  static const QRegularExpression entry(R"(\b(int|auto|void)\s+main\s*\()");
+  static const QRegularExpression runner("RUN:.*mlir-(cpu-)?runner");
+  const bool isSource = plan.frontEnd && !plan.frontEnd->host.flags.empty();
+  return (isSource || (file.isMlir() && plan.runLine > 0)) &&
+         (isSource ? entry : runner).match(QString::fromUtf8(file.bytes)).hasMatch();
+}
+
 Simulated simulate(const input::Input& file, const plan::Request& request, const plan::Plan& plan,
                    Simulation simulation, const std::stop_token& stop) {
   const sandbox::Scratch scratch;
   if (plan.frontEnd)
     simulation.job.clusters = source::declaredClusters(*plan.frontEnd, request, stop);
   sandbox::Command command;
-  if (simulation.job.request) {
+  const bool hasHost =
+      !simulation.job.request && !simulation.job.replay && !simulation.job.wantsForms;
+  if (!hasHost) {
     command.words = {sandbox::ownFolder() / "lanescope-launcher"};
   } else if (plan.frontEnd && !plan.frontEnd->host.flags.empty()) {
     const fs::path program = scratch.path() / fs::path(file.fileName().toStdString()).stem();
@@ -100,7 +135,7 @@ Simulated simulate(const input::Input& file, const plan::Request& request, const
   Simulated result;
   Listener listener(simulation, result);
   std::optional<sandbox::Mirror> mirror;
-  if (!request.trusted && !simulation.job.request)
+  if (!request.trusted && hasHost)
     mirror.emplace(fs::current_path());
   command.confined = !request.trusted;
   command.plugins = sandbox::Plugins::Allowed;

@@ -5,30 +5,40 @@
 #include "core/input/Input.h"
 #include "core/launch/Job.h"
 #include "core/plan/Plan.h"
+#include "core/runs/Execution.h"
 #include "core/sandbox/Child.h"
 
 namespace lanescope::runner {
 
+/// Its output is in the simulation's streams.
+struct Simulated : runs::Execution {
+  sandbox::Exit exit;
+  std::vector<launch::Dump> dumps;
+  std::vector<launch::Form> forms;
+  /// The launch that was running when the process ended.
+  std::optional<launch::Progress> unfinished;
+  // These are of a replay.
+  std::vector<launch::Aftermath> aftermaths;
+  std::optional<launch::WaveLog> log;
+  std::optional<launch::LastStore> lastStore;
+};
+
 struct Simulation {
-  /// With a request, that kernel runs and no host code.
+  /// With a request, a replay or a wish for forms, no host code runs.
   launch::Job job;
   std::vector<std::string> programArguments;
   /// The program's standard input, output and error.
   std::array<sandbox::Descriptor, 3> streams;
   std::function<void(const launch::Progress&)> onProgress;
+  /// Called many times a second, with what has been heard.
+  std::function<void(const Simulated&)> meanwhile;
 };
 
-struct Simulated {
-  sandbox::Exit exit;
-  std::vector<launch::Launched> launches;
-  /// One for each instruction and kind, over all launches.
-  std::vector<launch::Finding> findings;
-  std::vector<launch::Failure> failures;
-  std::vector<launch::Dump> dumps;
-  std::vector<std::string> notes;
-  /// The launch that was running when the process ended.
-  std::optional<launch::Progress> unfinished;
-};
+/// As `--arg` takes it, a .npy file too. Throws std::invalid_argument or std::runtime_error.
+launch::Argument readArgument(const std::string& text);
+
+/// Whether the file seems to be a whole program, or a test that runs one.
+bool hasHostCode(const input::Input& file, const plan::Plan& plan);
 
 /// `plan` is the one that made the job's module of the file. Throws std::runtime_error if the host
 /// code cannot be started.

@@ -1,9 +1,12 @@
 #include "core/runtime/Device.h"
 
+#include "core/observers/Equipment.h"
+#include "core/runtime/Captures.h"
 #include "core/runtime/Reporter.h"
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <thread>
 
 namespace lanescope::runtime {
@@ -17,6 +20,23 @@ std::uint64_t deviceBytes() {
   return job().memoryMiB > 0 ? (std::uint64_t{job().memoryMiB} << 20) / 4 * 3 : usual;
 }
 
+simulator::Address addressOf(Pitched at) {
+  return reinterpret_cast<simulator::Address>(at.start);
+}
+
+/// Another thread of the host may have what a kernel waits for.
+bool isOnlyThread() {
+  std::error_code unknown;
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task", unknown), {}) == 1;
+}
+
+void reportPromise(const simulator::Program& kernel, const std::string& text) {
+  tell({.findings = {{.kind = launch::FindingKind::BrokenPromise,
+                      .at = {.stack = {{kernel.kernel}}},
+                      .count = 1,
+                      .text = text}}});
+}
+
 void forEachRow(Volume size, const auto& visit) {
   for (std::size_t layer = 0; size[0] > 0 && layer < size[2]; ++layer)
     for (std::size_t row = 0; row < size[1]; ++row)
@@ -25,7 +45,9 @@ void forEachRow(Volume size, const auto& visit) {
 
 } // namespace
 
-Device::Device() : memory(deviceBytes()) {}
+Device::Device()
+    : memory(deviceBytes(), job().scrutiny != launch::Scrutiny::None),
+      captureRoom_(std::uint64_t{job().captureMiB} << 20) {}
 
 Device& Device::get() {
   static Device& device = *new Device;
@@ -34,7 +56,7 @@ Device& Device::get() {
 
 engine::DeviceModule& Device::load(std::string_view module) try {
   return modules_.emplace_back(
-      module, engine::DeviceModule::Options{job().cpu, job().features, job().checks}, memory);
+      module, engine::DeviceModule::Options{job().cpu, job().features, job().scrutiny}, memory);
 } catch (const std::runtime_error& error) {
   giveUp({error.what()}, EXIT_FAILURE);
 }
@@ -81,7 +103,7 @@ std::byte* Device::bytesOf(Pitched at, Volume size) const {
     return nullptr;
   if (size[1] > 1 && size[0] > at.row)
     throw Refusal{Error::InvalidPitch};
-  const auto address = reinterpret_cast<simulator::Address>(at.start);
+  const simulator::Address address = addressOf(at);
   const std::size_t bytes = (size[2] - 1) * at.layer + (size[1] - 1) * at.row + size[0];
   const Region* const region = memory.find(address);
   if (region && (region->holds(address, bytes) || region->kind == Region::Kind::Registered))
@@ -99,21 +121,23 @@ std::shared_ptr<std::byte> Device::keeperOf(const void* pointer) const {
   return region ? region->bytes : nullptr;
 }
 
-Work Device::copy(Pitched to, Pitched from, Volume size) const {
-  return [=, target = bytesOf(to, size), source = bytesOf(from, size),
+Work Device::copy(Pitched to, Pitched from, Volume size) {
+  return [=, this, target = bytesOf(to, size), source = bytesOf(from, size),
           keep = std::pair(keeperOf(to.start), keeperOf(from.start))] {
     forEachRow(size, [&](const auto& offsetIn) {
       std::memmove(target + offsetIn(to), source + offsetIn(from), size[0]);
+      memory.noteCopy(addressOf(to) + offsetIn(to), addressOf(from) + offsetIn(from), size[0]);
     });
     return true;
   };
 }
 
-Work Device::fill(Pitched to, std::uint32_t pattern, unsigned bytesEach, Volume size) const {
+Work Device::fill(Pitched to, std::uint32_t pattern, unsigned bytesEach, Volume size) {
   if (size[0] > 0 && !regionOf(to.start))
     throw Refusal{Error::InvalidValue, "a fill was refused: its memory is not the device's"};
-  return [=, target = bytesOf(to, size), keep = keeperOf(to.start)] {
+  return [=, this, target = bytesOf(to, size), keep = keeperOf(to.start)] {
     forEachRow(size, [&](const auto& offsetIn) {
+      memory.noteCopy(addressOf(to) + offsetIn(to), 0, size[0]);
       if (bytesEach == 1)
         std::memset(target + offsetIn(to), static_cast<int>(pattern), size[0]);
       for (std::size_t done = 0; bytesEach > 1 && done + bytesEach <= size[0]; done += bytesEach)
@@ -125,9 +149,11 @@ Work Device::fill(Pitched to, std::uint32_t pattern, unsigned bytesEach, Volume 
 
 Work Device::launch(const simulator::Program& kernel, const Limits& limits, launch::Shape shape,
                     void* const* arguments, bool cooperative) {
-  simulator::Launch asked{.arguments = std::vector<std::byte>(kernel.argumentBytes),
-                          .cooperative = cooperative,
-                          .threads = job().threads};
+  simulator::Launch asked{
+      .arguments = std::vector<std::byte>(kernel.argumentBytes),
+      .cooperative = cooperative,
+      .threads = job().threads,
+      .equip = [](simulator::Worker& worker) { observers::equip(worker, nullptr); }};
   for (const launch::DeclaredCluster& declared : job().clusters)
     if (declared.kernel == kernel.kernel && !shape.cluster)
       shape.cluster = declared.size;
@@ -136,44 +162,77 @@ Work Device::launch(const simulator::Program& kernel, const Limits& limits, laun
   } catch (Refusal& refusal) {
     refusal.reason =
         "a launch of " + engine::demangled(kernel.kernel) + " was refused: " + refusal.reason;
+    if (refusal.breaksPromise && kernel.isChecked())
+      reportPromise(kernel, std::exchange(refusal.reason, ""));
     throw;
   }
+  if (const std::string broken = brokenSizes(kernel, asked.shape);
+      !broken.empty() && kernel.isChecked())
+    reportPromise(kernel, engine::demangled(kernel.kernel) + " is launched " + broken);
   for (const simulator::Parameter& parameter : kernel.parameters)
     std::memcpy(&asked.arguments[parameter.offset], *arguments++, parameter.size);
   if (isWatched())
     asked.onProgress = [](launch::Progress progress) { tell({.progress = std::move(progress)}); };
   return [this, &kernel, asked, isAmd = limits.isAmd,
-          grid = std::shared_ptr<simulator::Grid>()]() mutable {
-    if (fault_ != Error::None)
+          running = static_cast<Running*>(nullptr)]() mutable {
+    if (fault_ != Error::None && !running)
       return true;
     try {
-      grid = grid ? grid : std::make_shared<simulator::Grid>(kernel, memory, asked);
-      if (!grid->run())
+      running = running ? running : &begin(kernel, asked);
+      if (fault_ == Error::None && !running->grid.run()) {
+        running->hasWaited = true;
         return false;
+      }
     } catch (const std::bad_alloc&) {
       giveUp({engine::demangled(kernel.kernel) + " ran out of memory; --max-memory gives it more"},
              EXIT_FAILURE);
     }
-    conclude(*std::exchange(grid, nullptr), isAmd);
+    conclude(*running, isAmd);
+    running_.remove_if(
+        [ended = std::exchange(running, nullptr)](const Running& each) { return &each == ended; });
     return true;
   };
 }
 
-void Device::conclude(simulator::Grid& grid, bool isAmd) {
+Device::Running& Device::begin(const simulator::Program& kernel, const simulator::Launch& launch) {
+  // So that the number of captures has a bound too.
+  constexpr std::uint64_t leastBytes = 64 << 10;
+  auto taken =
+      captureRoom_ >= leastBytes ? capture(kernel, launch, memory, captureRoom_) : std::nullopt;
+  captureRoom_ -= taken ? std::clamp(taken->size(), leastBytes, captureRoom_) : 0;
+  Running& running = running_.emplace_back(kernel, memory, launch);
+  running.capture = std::move(taken);
+  return running;
+}
+
+void Device::conclude(Running& running, bool isAmd) {
+  simulator::Grid& grid = running.grid;
   output_ += grid.takeOutput();
   errors_ += grid.takeErrors();
-  const simulator::Outcome outcome = grid.outcome();
+  simulator::Outcome outcome = grid.outcome();
   const Trouble trouble = outcome.trouble;
   // AMD's runtime prints as kernels run, and ends the process when one traps.
   const bool ends = trouble == Trouble::NotModelled || (isAmd && trouble == Trouble::Trap);
   if (isAmd || ends)
     showOutput();
-  tell({.launched = {{grid.program().kernel, grid.shape(), outcome.counts}},
-        .findings = outcome.findings,
-        .failure = ends ? std::nullopt : outcome.failure});
+  const launch::Failure failure =
+      ends ? std::exchange(outcome.failure, {}).value_or(launch::Failure()) : launch::Failure();
+  launch::Record record = recordOf(grid, std::move(outcome));
+  if (const bool isAlone = !running.hasWaited || trouble == Trouble::Deadlock;
+      isAlone && running.capture)
+    record.capture = std::move(running.capture);
+  else if (job().captureMiB > 0 && record.launched)
+    record.launched->whyNotCaptured =
+        isAlone ? "a run's captures may have " + std::to_string(job().captureMiB) + " MiB in all"
+                : "it waited for the host or for another launch";
+  // Counts for each instruction are of little use without a capture, and a program may have many
+  // launches.
+  constexpr unsigned mostProfiled = 100;
+  if (record.launched && !record.capture && ++uncaptured_ > mostProfiled)
+    record.launched->profile.clear();
+  tell(record);
   if (ends)
-    giveUp(outcome.failure.value_or(launch::Failure()),
-           trouble == Trouble::Trap ? EXIT_FAILURE : launch::notModelled);
+    giveUp(failure, trouble == Trouble::Trap ? EXIT_FAILURE : launch::notModelled);
   fault_ = trouble == Trouble::None             ? fault_
            : trouble == Trouble::IllegalAddress ? Error::IllegalAddress
            : trouble == Trouble::Assertion      ? Error::Assertion
@@ -191,8 +250,17 @@ void Device::showOutput() {
 }
 
 void Device::waitUntil(const std::function<bool()>& holds) {
-  while (!holds()) {
+  for (int stuckRounds = 0; !holds();) {
     streams.advance();
+    if (!holds() && !running_.empty() &&
+        std::ranges::all_of(running_, [](const Running& each) { return each.grid.isStuck(); }) &&
+        isOnlyThread()) {
+      // One may have been proved stuck just before another ended.
+      if (++stuckRounds > 2)
+        running_.front().grid.reportDeadlock();
+    } else {
+      stuckRounds = 0;
+    }
     // Another of the host's threads may have what a kernel waits for.
     mutex.unlock();
     std::this_thread::yield();

@@ -39,9 +39,9 @@ public:
   const Region* regionOf(const void* pointer) const;
 
   /// Checked now, and done by whoever gets the work.
-  Work copy(Pitched to, Pitched from, Volume size) const;
+  Work copy(Pitched to, Pitched from, Volume size);
   /// With the lowest `bytesEach` bytes of the pattern.
-  Work fill(Pitched to, std::uint32_t pattern, unsigned bytesEach, Volume size) const;
+  Work fill(Pitched to, std::uint32_t pattern, unsigned bytesEach, Volume size);
   /// There is a pointer to each argument.
   Work launch(const simulator::Program& kernel, const Limits& limits, launch::Shape shape,
               void* const* arguments, bool cooperative = false);
@@ -72,10 +72,26 @@ private:
   std::byte* bytesOf(Pitched at, Volume size) const;
   /// Keeps a region's bytes for work that is done after it has been freed.
   std::shared_ptr<std::byte> keeperOf(const void* pointer) const;
-  void conclude(simulator::Grid& grid, bool isAmd);
+  /// A launch that has begun.
+  struct Running {
+    Running(const simulator::Program& kernel, simulator::Memory& memory,
+            const simulator::Launch& launch)
+        : grid(kernel, memory, launch) {}
+
+    simulator::Grid grid;
+    std::optional<launch::Capture> capture;
+    bool hasWaited = false;
+  };
+
+  Running& begin(const simulator::Program& kernel, const simulator::Launch& launch);
+  void conclude(Running& running, bool isAmd);
   void showOutput();
 
   std::list<engine::DeviceModule> modules_;
+  std::list<Running> running_;
+  /// What captures may still take.
+  std::uint64_t captureRoom_;
+  std::uint64_t uncaptured_ = 0;
   Error fault_ = Error::None;
   bool isFaultKnown_ = false;
   std::string output_;

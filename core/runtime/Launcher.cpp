@@ -1,4 +1,6 @@
-// lanescope-launcher: runs the one kernel that its job asks for, as a host program would.
+// lanescope-launcher: runs the one kernel that its job asks for, as a host program would; or
+// replays its captures.
+#include "core/runtime/Captures.h"
 #include "core/runtime/Device.h"
 #include "core/runtime/Reporter.h"
 
@@ -88,6 +90,8 @@ std::vector<std::byte> valueFor(const simulator::Program& kernel, std::size_t pl
     const Region& region = *device.regionOf(device.allocate(Region::Kind::Device, argument.bytes(),
                                                             "argument " + std::to_string(place)));
     argument.fillIn({region.bytes.get(), region.size}, place);
+    if (argument.fill != launch::Argument::Fill::Unwritten)
+      device.memory.noteCopy(region.start, 0, region.size);
     bits = region.start;
   }
   if (!bits)
@@ -95,6 +99,18 @@ std::vector<std::byte> valueFor(const simulator::Program& kernel, std::size_t pl
             wishOf(parameter) + ", not '" + argument.text + "'");
   std::memcpy(bytes.data(), &*bits, sizeof *bits);
   return bytes;
+}
+
+void tellForms() {
+  engine::DeviceModule& module = Device::get().module();
+  if (module.kernels().empty())
+    misused("the module has no kernel");
+  for (const std::string& kernel : module.kernels())
+    if (kernelIn(module, kernel)) {
+      launch::Form form = module.form(kernel);
+      form.hasClusters = Limits(module.gpu(kernel)).hasClusters;
+      tell({.form = std::move(form)});
+    }
 }
 
 int run(const launch::Request& request) {
@@ -152,11 +168,17 @@ int run(const launch::Request& request) {
 } // namespace
 
 int main() try {
+  if (job().wantsForms)
+    return tellForms(), EXIT_SUCCESS;
+  if (const auto& asked = job().replay)
+    return replay(job(), *asked), EXIT_SUCCESS;
   if (const auto& request = job().request)
     return run(*request);
   std::fputs("This program is started by lanescope. Try: lanescope run --help\n", stderr);
   return 2;
 } catch (const Refusal& refusal) {
+  if (refusal.breaksPromise && refusal.reason.empty())
+    return EXIT_FAILURE; // Its finding says why.
   giveUp({refusal.reason}, EXIT_FAILURE);
 } catch (const std::exception& error) {
   giveUp({error.what()}, EXIT_FAILURE);

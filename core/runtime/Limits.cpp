@@ -8,6 +8,16 @@ namespace lanescope::runtime {
 using launch::spell;
 using launch::volumeOf;
 
+std::string brokenSizes(const simulator::Program& kernel, const launch::Shape& shape) {
+  if (kernel.forbidsClusters && shape.cluster && volumeOf(*shape.cluster) > 1)
+    return "with clusters, and promises to have none";
+  const launch::Dims most = kernel.mostBlocks.value_or(shape.grid);
+  for (const int axis : {0, 1, 2})
+    if (most[axis] > 0 && shape.grid[axis] > most[axis])
+      return "with a grid of " + spell(shape.grid) + ", and promises at most " + spell(most);
+  return "";
+}
+
 Limits::Limits(const engine::Gpu& gpu) : gpu(gpu), isAmd(gpu.maker == builtins::Maker::Amd) {
   constexpr unsigned firstWithClusters = 9;
   major = isAmd ? gpu.generation : gpu.generation / 10;
@@ -48,9 +58,9 @@ launch::Shape Limits::admit(const simulator::Program& kernel, KernelSettings set
                             launch::Shape shape, bool cooperative) const {
   using enum Error;
   using std::to_string;
-  const auto require = [](bool holds, Error error, const auto& reason) {
+  const auto require = [](bool holds, Error error, const auto& reason, bool isPromise = false) {
     if (!holds)
-      throw Refusal{error, reason()};
+      throw Refusal{error, reason(), isPromise};
   };
   const auto requireWithin = [&](const char* what, const launch::Dims& dims,
                                  const launch::Dims& most) {
@@ -63,19 +73,22 @@ launch::Shape Limits::admit(const simulator::Program& kernel, KernelSettings set
   requireWithin("block", shape.block, block);
   requireWithin("grid", shape.grid, grid);
   const std::uint64_t threads = volumeOf(shape.block);
-  require(threads <= kernel.mostThreads,
-          threads > threadsInBlock ? InvalidConfiguration
-          : isAmd                  ? LaunchFailure
-                                   : InvalidValue,
-          [&] {
-            return "its block has " + to_string(threads) + " threads, and " +
-                   (threads > threadsInBlock
-                        ? "a block can have " + to_string(threadsInBlock)
-                        : "the kernel is compiled for " + to_string(kernel.mostThreads));
-          });
-  require(kernel.block.value_or(shape.block) == shape.block, InvalidValue, [&] {
-    return "the kernel requires a block of " + spell(kernel.block.value_or(shape.block));
-  });
+  require(
+      threads <= kernel.mostThreads,
+      threads > threadsInBlock ? InvalidConfiguration
+      : isAmd                  ? LaunchFailure
+                               : InvalidValue,
+      [&] {
+        return "its block has " + to_string(threads) + " threads, and " +
+               (threads > threadsInBlock
+                    ? "a block can have " + to_string(threadsInBlock)
+                    : "the kernel is compiled for " + to_string(kernel.mostThreads));
+      },
+      threads <= threadsInBlock);
+  require(
+      kernel.block.value_or(shape.block) == shape.block, InvalidValue,
+      [&] { return "the kernel requires a block of " + spell(kernel.block.value_or(shape.block)); },
+      true);
   const std::uint64_t room = roomInShared(kernel, settings);
   require(shape.sharedBytes <= room, InvalidValue, [&] {
     return "it asks for " + to_string(shape.sharedBytes) +
@@ -94,9 +107,10 @@ launch::Shape Limits::admit(const simulator::Program& kernel, KernelSettings set
   const std::uint32_t most = isAmd || settings.allowsLargeClusters ? 16 : 8;
   require(hasClusters || volumeOf(cluster) == 1, InvalidClusterSize,
           [&] { return gpu.cpu + " has no clusters"; });
-  require(kernel.cluster.value_or(cluster) == cluster, InvalidClusterSize, [&] {
-    return "the kernel requires a cluster of " + spell(kernel.cluster.value_or(cluster));
-  });
+  require(
+      kernel.cluster.value_or(cluster) == cluster, InvalidClusterSize,
+      [&] { return "the kernel requires a cluster of " + spell(kernel.cluster.value_or(cluster)); },
+      true);
   for (const int axis : {0, 1, 2})
     require(cluster[axis] > 0 && shape.grid[axis] % cluster[axis] == 0, InvalidClusterSize, [&] {
       return "its cluster of " + spell(cluster) + " does not divide its grid of " +

@@ -38,6 +38,8 @@ struct Refusal {
   Error error = Error::InvalidValue;
   /// For the user, since programs often do not look at errors. May be empty.
   std::string reason;
+  /// It is of a launch that the kernel was compiled not to have.
+  bool breaksPromise = false;
 };
 
 /// What a program may set for each kernel.
@@ -45,6 +47,9 @@ struct KernelSettings {
   std::optional<std::uint64_t> mostDynamicShared;
   bool allowsLargeClusters = false;
 };
+
+/// What a runtime does not check. Such as "with 8 blocks, and promises at most 4"; or nothing.
+std::string brokenSizes(const simulator::Program& kernel, const launch::Shape& shape);
 
 struct Limits {
   /// Few, since programs size their grids by it.

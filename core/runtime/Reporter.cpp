@@ -61,8 +61,11 @@ void send(std::string_view bytes) {
 void tell(const launch::Record& record) {
   if (isWatched())
     return send(launch::encode(record));
-  for (const launch::Finding& finding : record.findings)
-    printLine(describe(finding), finding.stack);
+  for (launch::Finding finding : record.findings) {
+    if (record.launched)
+      finding.launch = 0;
+    printLine(describe(finding), finding.at.stack);
+  }
   if (record.failure)
     printLine(record.failure->text, record.failure->stack);
   if (!record.note.empty())

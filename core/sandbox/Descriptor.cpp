@@ -35,6 +35,11 @@ Descriptor Descriptor::inMemory(std::string_view contents) {
   return file;
 }
 
+std::size_t Descriptor::size() const {
+  struct stat status{};
+  return fstat(get(), &status) == 0 ? status.st_size : 0;
+}
+
 std::string Descriptor::contents(std::size_t from) const {
   struct stat status{};
   fstat(get(), &status);

@@ -22,6 +22,7 @@ public:
   int get() const { return number_ ? *number_ : -1; }
   /// From that offset to its end, wherever its position is.
   std::string contents(std::size_t from = 0) const;
+  std::size_t size() const;
 
 private:
   std::shared_ptr<const int> number_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <stdexcept>
 
 namespace lanescope::sandbox {
 namespace {
@@ -102,6 +103,13 @@ std::optional<std::vector<Stage>> splitStages(std::string_view command) {
       redirect(redirection, std::move(*word), stages.back());
   }
   return stages;
+}
+
+std::vector<std::string> splitWords(const std::string& text) {
+  const auto stages = splitStages(text);
+  if (!stages || stages->size() > 1 || (!stages->empty() && !stages->front().redirections.empty()))
+    throw std::invalid_argument("it takes words alone, with each quote closed");
+  return stages->empty() ? std::vector<std::string>() : stages->front().words;
 }
 
 } // namespace lanescope::sandbox

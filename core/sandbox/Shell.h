@@ -41,4 +41,7 @@ struct Stage {
 /// Nothing if a quote is left open.
 std::optional<std::vector<Stage>> splitStages(std::string_view command);
 
+/// Of one command with no redirection. Throws std::invalid_argument.
+std::vector<std::string> splitWords(const std::string& text);
+
 } // namespace lanescope::sandbox

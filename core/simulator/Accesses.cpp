@@ -250,15 +250,33 @@ const Op* update(Wave& wave, const Op& op, unsigned bytes, const auto& change) {
 }
 
 template <typename Pointer>
+[[gnu::always_inline]] inline void fillAddresses(const Wave& wave, const Op& op,
+                                                 launch::Cells& addresses) {
+  const auto* const pointers = wave.row<Pointer>(op.in[0]);
+  const Op own = op;
+  for (std::size_t first = 0; first < wave.width; first += piece) {
+    std::array<Address, piece> some;
+    for (std::size_t i = 0; i < piece; ++i)
+      some[i] = addressOf(pointers[first + i], own);
+    blend(&addresses[first], some, ~0U);
+  }
+}
+
+[[gnu::always_inline]] inline Mask findWithin(const Wave& wave, const launch::Cells& addresses,
+                                              const Span& span, Address start,
+                                              launch::Cells& offsets) {
+  fill(wave, offsets.data(), [&](std::size_t lane) { return addresses[lane] - start; });
+  return lanesWhere(wave,
+                    [&](std::size_t lane) { return addresses[lane] - span.start < span.limit; });
+}
+
+template <typename Pointer>
 [[gnu::always_inline]] inline const Op* announce(Wave& wave, const Op& op) {
   Access access;
   access.kind = static_cast<Access::Kind>(op.targets[0]);
   access.bytes = op.targets[1];
-  const auto* const pointers = wave.row<Pointer>(op.in[0]);
-  const Op own = op;
-  for (std::size_t first = 0; first < wave.width; first += piece)
-    for (std::size_t i = 0; i < piece; ++i)
-      access.addresses[first + i] = addressOf(pointers[first + i], own);
+  access.manner = wave.program.traits[&op - wave.program.ops.data()].manner;
+  fillAddresses<Pointer>(wave, op, access.addresses);
   for (const auto& observer : wave.worker.observers)
     observer->see(wave, op, access);
   return &op + 1;
@@ -308,6 +326,18 @@ const Op* runPoll(Wave& wave, const Op& op) {
     digest = digest * 31 + (addressOf(wave, op, lane) << 20) + wave.get(op.in[1], lane);
   wave.poll(digest * 2);
   return &op + 1;
+}
+
+void addressesOf(const Wave& wave, const Op& op, launch::Cells& addresses) {
+  static const std::array each{vectorised<fillAddresses<uint32_t>>(),
+                               vectorised<fillAddresses<uint64_t>>()};
+  each[op.in[0].wide](wave, op, addresses);
+}
+
+Mask lanesWithin(const Wave& wave, const launch::Cells& addresses, const Span& span, Address start,
+                 launch::Cells& offsets) {
+  static const auto find = vectorised<findWithin>();
+  return find(wave, addresses, span, start, offsets);
 }
 
 Handler announceHandler(bool widePointer) {

@@ -3,7 +3,7 @@
 // of its Span.
 #pragma once
 
-#include "core/simulator/Observer.h"
+#include "core/simulator/Worker.h"
 
 namespace lanescope::simulator {
 
@@ -27,5 +27,12 @@ const Op* runCompareExchange(Wave& wave, const Op& op);
 const Op* runPoll(Wave& wave, const Op& op);
 /// Tells observers of an access. Its targets are the Access::Kind and the bytes.
 Handler announceHandler(bool widePointer);
+
+/// Of an op that has a pointer, for all lanes.
+void addressesOf(const Wave& wave, const Op& op, launch::Cells& addresses);
+/// The active lanes whose address is in the span. It gives all active lanes their offsets from
+/// `start`.
+Mask lanesWithin(const Wave& wave, const launch::Cells& addresses, const Span& span, Address start,
+                 launch::Cells& offsets);
 
 } // namespace lanescope::simulator

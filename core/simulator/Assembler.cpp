@@ -24,6 +24,9 @@ Register Assembler::constantRow(bool wide, const std::function<std::uint64_t(uns
     program_.constants.insert(program_.constants.end(), bytes.begin(),
                               bytes.begin() + (wide ? 8 : 4));
   }
+  const std::size_t rows = program_.constants.size() / 4 / program_.waveSize;
+  program_.doubtfulConstants.lanes.resize(rows);
+  program_.doubtfulConstants.details.resize(rows);
   return made;
 }
 
@@ -41,6 +44,20 @@ std::optional<std::uint64_t> Assembler::constantIn(Register name) const {
   return found == bitsByPlace_.end() ? std::nullopt : std::optional(found->second);
 }
 
+Register Assembler::doubtfulRegister(Type type, Doubt::Cause cause) {
+  if (!program_.isChecked())
+    return constantRegister(0, type.bits > 32);
+  const auto [found, isNew] = doubtful_.try_emplace({type.bits, cause});
+  if (isNew) {
+    found->second = constantRow(type.bits > 32, [](unsigned) { return 0; });
+    bitsByPlace_[found->second.place] = 0;
+    const std::size_t row = found->second.place / 4 / program_.waveSize;
+    program_.doubtfulConstants.lanes[row] = ~Mask{0};
+    program_.doubtfulConstants.details[row] = {type.allOnes(), 0, cause};
+  }
+  return found->second;
+}
+
 Label Assembler::newLabel() {
   labels_.push_back(0);
   return static_cast<Label>(labels_.size() - 1);
@@ -50,20 +67,23 @@ void Assembler::place(Label label) {
   labels_.at(static_cast<std::size_t>(label)) = ++runs_;
 }
 
-void Assembler::add(Op op, Effect effect) {
+void Assembler::add(Op op, Effect effect, Traits traits) {
   op.site = site_;
-  entries_.push_back({.op = op, .effect = effect, .run = runs_});
+  if (traits.flow == Flow::Mixes && op.result.constant)
+    traits.flow = Flow::None;
+  entries_.push_back({.op = op, .traits = traits, .effect = effect, .run = runs_});
 }
 
-void Assembler::add(Op op, Operands operands, Effect effect) {
+void Assembler::add(Op op, Operands operands, Effect effect, Traits traits) {
   op.index = program_.operands.size();
   program_.operands.push_back(std::move(operands));
-  add(op, effect);
+  add(op, effect, traits);
   entries_.back().hasOperands = true;
 }
 
 void Assembler::addJump(Handler handler, std::initializer_list<Label> targets, Register condition) {
-  add({.run = handler, .in = {condition}}, Effect::Acts);
+  add({.run = handler, .in = {condition}}, Effect::Acts,
+      {targets.size() > 1 ? Flow::Branch : Flow::None});
   Entry& jump = entries_.back();
   for (const Label label : targets)
     jump.op.targets.at(jump.targets++) = static_cast<std::int32_t>(label);
@@ -134,7 +154,7 @@ void Assembler::writeInPlace() {
     const Register from = copy.in[0];
     const Register to = copy.result;
     const auto note = [&](Register name) { lastUse[name.place] = at; };
-    if (copy.run == copies[to.wide] && !from.constant) {
+    if (copy.run == copies[to.wide] && entries_[at].traits.flow == Flow::Copy && !from.constant) {
       const Life& life = lives_[from.place];
       Entry& maker = entries_[life.first];
       if (!life.lasts && life.reads == 1 && maker.effect == Effect::Pure &&
@@ -209,6 +229,8 @@ void Assembler::finish(Function& function) {
       target = std::ranges::lower_bound(entries_, labels_.at(target), {}, &Entry::run) -
                entries_.begin() - at;
     program_.ops.push_back(entry.op);
+    if (program_.isChecked())
+      program_.traits.push_back(entry.traits);
     ++at;
   }
   entries_.clear();

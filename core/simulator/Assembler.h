@@ -25,15 +25,17 @@ public:
   Register constantRegister(std::uint64_t bits, bool wide);
   Register constantRow(bool wide, const std::function<std::uint64_t(unsigned lane)>& bitsOf);
   std::optional<std::uint64_t> constantIn(Register name) const;
+  /// Zero, which a checked program does not trust.
+  Register doubtfulRegister(Type type, Doubt::Cause cause);
 
   Label newLabel();
   void place(Label label);
 
   /// One that is Pure is left out if nothing uses its results.
   enum class Effect : std::uint8_t { Pure, Acts };
-  void add(Op op, Effect effect);
+  void add(Op op, Effect effect, Traits traits = {});
   /// Sets the op's index to that of the operands.
-  void add(Op op, Operands operands, Effect effect);
+  void add(Op op, Operands operands, Effect effect, Traits traits = {Flow::None});
   void addJump(Handler handler, std::initializer_list<Label> targets, Register condition = {});
 
   /// The ops in between run on inactive lanes too.
@@ -46,6 +48,7 @@ public:
 private:
   struct Entry {
     Op op;
+    Traits traits;
     Effect effect = Effect::Acts;
     bool hasOperands = false;
     std::uint8_t targets = 0;
@@ -79,6 +82,7 @@ private:
   std::vector<std::uint32_t> labels_;
   std::uint32_t runs_ = 0;
   std::map<std::pair<std::uint64_t, bool>, Register> constants_;
+  std::map<std::pair<unsigned, Doubt::Cause>, Register> doubtful_;
   std::unordered_map<std::uint32_t, std::uint64_t> bitsByPlace_;
 };
 

@@ -23,6 +23,17 @@ std::optional<std::uint64_t> offsetInFrame(const Location& at, unsigned bytes) {
   return at.inFrame && offset % std::min(bytes, 4U) == 0 ? std::optional(offset) : std::nullopt;
 }
 
+Traits traitsOf(Flow flow, Type type, Manner manner = {}) {
+  manner.isReal = !type.isInteger();
+  return {flow, static_cast<std::uint8_t>(type.bits), manner};
+}
+
+Traits traitsOfAtomic(Flow flow, Type type, Manner manner) {
+  manner.strength = Manner::Strength::Atomic;
+  manner.content = Manner::Content::Word;
+  return traitsOf(flow, type, manner);
+}
+
 std::uint64_t shiftOf(const Location& at) {
   return at.window + (at.pointer.name.wide ? at.offset : static_cast<std::uint32_t>(at.offset));
 }
@@ -98,16 +109,22 @@ Value Builder::blockId(std::size_t offset) {
 }
 
 Value Builder::compute(Handler handler, Type type, std::initializer_list<Value> operands,
-                       std::uint64_t number) {
+                       std::uint64_t number, Flow flow) {
   const Value result = fresh(type);
   Op op{.run = handler, .result = result.name, .number = number};
   std::ranges::transform(operands, op.in.begin(), &Value::name);
-  add(op, Effect::Pure);
+  add(op, Effect::Pure, traitsOf(flow, type));
   return result;
 }
 
 void Builder::assign(Value to, Value from) {
-  add({handlerOf(Operation::Copy, to.name.wide), to.name, {from.name}}, Effect::Pure);
+  add({handlerOf(Operation::Copy, to.name.wide), to.name, {from.name}}, Effect::Pure, {Flow::Copy});
+}
+
+Value Builder::frozen(Value value) {
+  return program().isChecked() ? compute(handlerOf(Operation::Copy, value.name.wide), value.type,
+                                         {value}, 0, Flow::Freeze)
+                               : value;
 }
 
 Op Builder::accessOp(Handler handler, const Location& at) {
@@ -121,11 +138,11 @@ Value Builder::load(const Location& at, Type type) {
   Values parts;
   for (unsigned done = 0; const Type part : partsOf(type.bytes())) {
     if (const auto offset = offsetInFrame(at + done, part.bytes())) {
-      parts.push_back(compute(frameLoadHandler(part.bytes()), part, {}, *offset));
+      parts.push_back(compute(frameLoadHandler(part.bytes()), part, {}, *offset, Flow::FrameLoad));
     } else {
       Op op = accessOp(loadHandler(at.pointer.name.wide, part.bytes()), at + done);
       op.result = parts.emplace_back(fresh(part)).name;
-      add(op, Effect::Acts);
+      add(op, Effect::Acts, traitsOf(Flow::Load, part, at.manner));
     }
     done += part.bytes();
   }
@@ -139,18 +156,20 @@ void Builder::store(const Location& at, Value value) {
     Op op = offset ? Op{.run = frameStoreHandler(bytes), .number = *offset}
                    : accessOp(storeHandler(at.pointer.name.wide, bytes), at + done);
     op.in[1] = part.name;
-    add(op, Effect::Acts);
+    add(op, Effect::Acts,
+        traitsOf(offset ? Flow::FrameStore : Flow::Store,
+                 value.type.isInteger() ? part.type : value.type, at.manner));
     done += bytes;
   }
 }
 
 void Builder::announce(const Location& at, Access::Kind kind, unsigned bytes) {
-  if (program().observed && !at.inFrame && !at.isConstant && bytes > 0)
+  if (program().isChecked() && !at.inFrame && !at.isConstant && bytes > 0)
     add({.run = announceHandler(at.pointer.name.wide),
          .in = {at.pointer.name},
          .number = shiftOf(at),
          .targets = {static_cast<std::int32_t>(kind), static_cast<std::int32_t>(bytes)}},
-        Effect::Acts);
+        Effect::Acts, {.flow = Flow::None, .manner = at.manner});
 }
 
 Value Builder::atomic(const Location& at, Combination combination, Value operand) {
@@ -161,7 +180,7 @@ Value Builder::atomic(const Location& at, Combination combination, Value operand
   op.result = old.name;
   op.in[1] = operand.name;
   op.in[2] = constant(i32, numberOf({combination, operand.type})).name;
-  add(op, Effect::Acts);
+  add(op, Effect::Acts, traitsOfAtomic(Flow::Atomic, operand.type, at.manner));
   return old;
 }
 
@@ -173,7 +192,7 @@ Value Builder::compareExchange(const Location& at, Value expected, Value stored)
   op.in[1] = expected.name;
   op.in[2] = stored.name;
   op.targets[0] = static_cast<std::int32_t>(stored.type.bytes());
-  add(op, Effect::Acts);
+  add(op, Effect::Acts, traitsOfAtomic(Flow::CompareExchange, stored.type, at.manner));
   poll(at, old);
   return old;
 }
@@ -196,7 +215,7 @@ Value Builder::meet(Meeting meeting, Type type, Value mask, Value value, Value m
        .result = result.name,
        .in = {mask.name, value.name, more.name},
        .index = static_cast<std::uint32_t>(meeting)},
-      Effect::Acts);
+      Effect::Acts, traitsOf(Flow::None, type));
   return result;
 }
 
@@ -207,28 +226,43 @@ Value Builder::reduce(Combination combination, Value mask, Value value) {
        .in = {mask.name, value.name},
        .number = numberOf({combination, value.type}),
        .index = static_cast<std::uint32_t>(Meeting::Reduce)},
-      Effect::Acts);
+      Effect::Acts, traitsOf(Flow::None, value.type));
   return result;
 }
 
 Value Builder::ballot(Value vote) {
-  return compute(ballotHandler(), i64, {vote});
+  return compute(ballotHandler(), i64, {vote}, 0, Flow::Ballot);
 }
 
 Value Builder::readLane(Value value, Value lane) {
   const Value result = fresh(value.type);
   // Not pure, so that it never writes the row that it reads.
-  add({runReadLane, result.name, {value.name, lane.name}}, Effect::Acts);
+  add({runReadLane, result.name, {value.name, lane.name}}, Effect::Acts, {Flow::ReadLane});
   return result;
 }
 
-void Builder::arrive(Value barrier, Value threads, Value vote, bool forWholeWave) {
-  add({.run = runArrive, .in = {barrier.name, threads.name, vote.name}, .number = forWholeWave},
+void Builder::arrive(Value barrier, Value threads, Value vote, Arrival arrival) {
+  add({.run = runArrive,
+       .in = {barrier.name, threads.name, vote.name},
+       .number = static_cast<std::uint64_t>(arrival)},
       Effect::Acts);
 }
 
 void Builder::await(Value barrier) {
   add({.run = runAwait, .in = {barrier.name}}, Effect::Acts);
+}
+
+void Builder::fence(bool reachesOtherBlocks) {
+  if (program().isChecked())
+    add({.run = runEvent,
+         .number = reachesOtherBlocks,
+         .index = static_cast<std::uint32_t>(Event::Kind::Fence)},
+        Effect::Acts);
+}
+
+void Builder::noteMeeting() {
+  if (program().isChecked())
+    add({.run = runEvent, .index = static_cast<std::uint32_t>(Event::Kind::Meet)}, Effect::Acts);
 }
 
 void Builder::endLanes() {
@@ -257,7 +291,9 @@ Values Builder::where(Value condition, const std::function<Values()>& build) {
 Values Builder::routine(std::span<const Type> results, std::span<const Value> operands,
                         Effect effect, Routine work) {
   Values made = fresh(results);
-  add({runRoutine}, {registersOf(operands), registersOf(made), std::move(work)}, effect);
+  add({runRoutine}, {registersOf(operands), registersOf(made), std::move(work)}, effect,
+      effect == Effect::Pure && results.size() == 1 ? traitsOf(Flow::PureRoutine, results[0])
+                                                    : Traits{Flow::Routine});
   return made;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/simulator/Arithmetic.h"
 #include "core/simulator/Assembler.h"
+#include "core/simulator/Control.h"
 #include "core/simulator/Meetings.h"
 #include "core/simulator/Observer.h"
 
@@ -83,7 +84,7 @@ Value isNegative(Value a);
 /// Where a pointer of some address space points.
 struct Location {
   Location operator+(std::int64_t bytes) const {
-    return {pointer, window, offset + bytes, inFrame, isConstant};
+    return {pointer, window, offset + bytes, inFrame, isConstant, manner};
   }
   /// As a generic pointer.
   Value address() const;
@@ -97,6 +98,7 @@ struct Location {
   std::optional<std::uint32_t> inFrame;
   /// Constant memory and a kernel's arguments, of which observers are not told.
   bool isConstant = false;
+  Manner manner;
 };
 
 /// One lane of a routine's wave.
@@ -135,8 +137,14 @@ public:
 
   /// A pure op.
   Value compute(Handler handler, Type type, std::initializer_list<Value> operands,
-                std::uint64_t number = 0);
+                std::uint64_t number = 0, Flow flow = Flow::Mixes);
   void assign(Value to, Value from);
+  /// Zero, which a checked program does not trust.
+  Value doubtful(Type type, Doubt::Cause cause) {
+    return {this, doubtfulRegister(type, cause), type};
+  }
+  /// The same, of which nothing is found any more.
+  Value frozen(Value value);
   /// To an integer, a real is rounded toward zero unless told otherwise.
   Value convert(Value from, Type to, bool isSigned, std::optional<Rounding> rounding = {});
   /// The same bits, the first value's lowest, cut up another way.
@@ -166,8 +174,12 @@ public:
   /// What that lane holds, active or not.
   Value readLane(Value value, Value lane);
   /// `threads` is 0 for all.
-  void arrive(Value barrier, Value threads, Value vote, bool forWholeWave = false);
+  void arrive(Value barrier, Value threads, Value vote, Arrival arrival);
   void await(Value barrier);
+  /// One that releases. Memory is changed at once and in order, so only observers care.
+  void fence(bool reachesOtherBlocks);
+  /// Tells observers that the active lanes have waited for one another.
+  void noteMeeting();
   void endLanes();
 
   /// The ops that `build` adds run only for lanes whose condition is 1. In the others, the values

@@ -17,8 +17,28 @@ Type cellOf(Type type) {
   return type.bits > 32 ? i64 : i32;
 }
 
+Flow flowOf(Operation operation) {
+  // clang-format off
+  switch (operation) {
+  case Add: case Subtract: case Multiply: return Flow::Carries;
+  case And: return Flow::And;
+  case Or: return Flow::Or;
+  case Xor: return Flow::Xor;
+  case ShiftLeft: return Flow::ShiftLeft;
+  case UShiftRight: return Flow::UShiftRight;
+  case SShiftRight: return Flow::SShiftRight;
+  case Equal: case NotEqual: return Flow::Equality;
+  case ULess: case ULessOrEqual: return Flow::UOrder;
+  case SLess: case SLessOrEqual: return Flow::SOrder;
+  default: return Flow::Mixes;
+  }
+  // clang-format on
+}
+
 Value raw(Operation operation, Type type, Value a, Value b = {}, Value c = {}) {
-  return a.builder->compute(handlerOf(operation, a.name.wide), type, {a, b, c});
+  return a.builder->compute(handlerOf(operation, a.name.wide),
+                            operation >= Equal && operation < FCompare ? i1 : type, {a, b, c}, 0,
+                            flowOf(operation));
 }
 
 /// Of a whole cell.
@@ -49,7 +69,7 @@ Value applyToIntegers(Operation operation, Value a, Value b) {
   const Value made = raw(operation, cell, isSigned ? signExtendedInCell(a) : a,
                          isSigned && operation != SShiftRight ? signExtendedInCell(b) : b);
   if (operation >= Equal)
-    return Value{made.builder, made.name, i1};
+    return made;
   if (operation == LeadingZeros)
     return (made - (cell.bits - type.bits)).as(type);
   if (operation == TrailingZeros && type != cell)
@@ -96,7 +116,8 @@ Value resize(Value from, Type to, bool isSigned) {
   const bool extends = to.bits > from.type.bits;
   Value made = isSigned && extends ? signExtendedInCell(from) : from;
   if (cellOf(from.type) != cellOf(to))
-    made = b.compute(converterOf(cellOf(from.type), cellOf(to), isSigned), cellOf(to), {made});
+    made = b.compute(converterOf(cellOf(from.type), cellOf(to), isSigned), cellOf(to), {made}, 0,
+                     isSigned && extends ? Flow::SignExtend : Flow::Copy);
   return extends && !isSigned ? made.as(to) : cutTo(made, to);
 }
 
@@ -157,7 +178,7 @@ Value select(Value condition, Value ifSo, Operand ifNot) {
   if (const auto known = condition.constant())
     return *known != 0 ? ifSo : ifNot.like(ifSo);
   return ifSo.builder->compute(handlerOf(Select, ifSo.name.wide), ifSo.type,
-                               {condition, ifSo, ifNot.like(ifSo)});
+                               {condition, ifSo, ifNot.like(ifSo)}, 0, Flow::Select);
 }
 
 // clang-format off

@@ -1,5 +1,6 @@
 #include "core/simulator/Control.h"
 
+#include "core/simulator/Doubts.h"
 #include "core/simulator/Vectors.h"
 #include "core/simulator/Worker.h"
 
@@ -7,19 +8,6 @@
 
 namespace lanescope::simulator {
 namespace {
-
-/// The active lanes in which it is 1.
-[[gnu::always_inline]] inline Mask lanesWith(const Wave& wave, Register condition) {
-  const auto* const conditions = wave.row<std::uint32_t>(condition);
-  Mask taken = 0;
-  for (std::size_t first = 0; first < wave.width; first += piece) {
-    std::uint32_t bits = 0;
-    for (unsigned i = 0; i < piece; ++i)
-      bits |= conditions[first + i] != 0 ? 1U << i : 0;
-    taken |= Mask{bits} << first;
-  }
-  return taken & wave.active;
-}
 
 [[gnu::always_inline]] inline const Op* ballot(Wave& wave, const Op& op) {
   fill(wave, wave.row<Mask>(op.result),
@@ -31,6 +19,8 @@ namespace {
   const Mask taken = lanesWith(wave, op.in[0]);
   if (taken == 0 || taken == wave.active)
     return wave.jump(&op + op.targets[taken == 0 ? 1 : 0]);
+  if (!wave.worker.observed.empty())
+    wave.worker.observed[op.site].differed = true;
   const int earlier = op.targets[0] < op.targets[1] ? 0 : 1;
   const Mask going = earlier == 0 ? taken : wave.active & ~taken;
   wave.stand(&op + op.targets[1 - earlier], wave.active & ~going);
@@ -39,7 +29,7 @@ namespace {
 }
 
 /// From the running frame to another.
-void pass(const Wave& wave, std::span<const Register> from, Frame& frame,
+void pass(const Wave& wave, const Op& op, std::span<const Register> from, Frame& frame,
           std::span<const Register> to, Mask lanes) {
   for (std::size_t i = 0; i < to.size(); ++i) {
     const std::size_t cell = to[i].wide ? 8 : 4;
@@ -53,12 +43,17 @@ void pass(const Wave& wave, std::span<const Register> from, Frame& frame,
     else
       for (const unsigned lane : LanesOf(lanes))
         std::memcpy(target + lane * cell, source + lane * cell, 4);
+    if (!wave.program.isChecked())
+      continue;
+    trust(wave, frame, to[i], lanes);
+    for (const unsigned lane : LanesOf(lanes & doubtfulLanes(wave, from[i])))
+      setDoubt(wave, frame, to[i], lane, doubtOf(wave, op, from[i], lane));
   }
 }
 
 void callWith(Wave& wave, const Op& op, const Function& callee, Mask lanes) {
-  pass(wave, wave.program.operands[op.index].in, wave.call(op, callee, lanes), callee.parameters,
-       lanes);
+  pass(wave, op, wave.program.operands[op.index].in, wave.call(op, callee, lanes),
+       callee.parameters, lanes);
 }
 
 /// Whether the values fit the registers that are to take them.
@@ -92,6 +87,12 @@ unsigned barrierOf(Wave& wave, const Op& op) {
   launch::Counts& counts = wave.worker.counts;
   counts.waveInstructions += op.number;
   counts.laneInstructions += op.number * std::popcount(wave.active);
+  ++wave.clock;
+  for (std::size_t i = 0; i < op.number && !wave.worker.observed.empty(); ++i) {
+    launch::Counts& own = wave.worker.observed[op.site + i].counts;
+    ++own.waveInstructions;
+    own.laneInstructions += std::popcount(wave.active);
+  }
   return &op + 1;
 }
 
@@ -141,9 +142,9 @@ const Op* runReturn(Wave& wave, const Op& op) {
     const std::vector<Register>& takers = wave.program.operands[frame.call->index].out;
     if (!fit(values, takers))
       wave.worker.fail(wave, op, Trouble::Trap, "returns another type than its caller expects");
-    pass(wave, values, *frame.caller, takers, wave.active);
+    pass(wave, op, values, *frame.caller, takers, wave.active);
   }
-  return wave.leaveFunction();
+  return wave.leaveFunction(op);
 }
 
 const Op* runRoutine(Wave& wave, const Op& op) {
@@ -152,8 +153,8 @@ const Op* runRoutine(Wave& wave, const Op& op) {
   return &op + 1;
 }
 
-const Op* runEnd(Wave& wave, const Op&) {
-  return wave.end();
+const Op* runEnd(Wave& wave, const Op& op) {
+  return wave.end(op);
 }
 
 const Op* runArrive(Wave& wave, const Op& op) {
@@ -162,13 +163,21 @@ const Op* runArrive(Wave& wave, const Op& op) {
     for (const unsigned lane : LanesOf(wave.active))
       wave.block.barrier(barrier).votes += wave.get(op.in[2], lane);
   const std::uint64_t threads = wave.get(op.in[1], wave.firstLane());
-  wave.arrive(barrier, op.number == 1 ? wave.live : wave.active,
-              (threads + wave.width - 1) >> std::countr_zero(wave.width));
+  const auto arrival = static_cast<Arrival>(op.number);
+  const Mask lanes = arrival == Arrival::ForWholeWave ? wave.live : wave.active;
+  wave.tell(op,
+            {Event::Kind::Arrive, lanes, barrier, arrival != Arrival::Anywhere && threads == 0});
+  wave.arrive(barrier, lanes, (threads + wave.width - 1) >> std::countr_zero(wave.width));
   return &op + 1;
 }
 
 const Op* runAwait(Wave& wave, const Op& op) {
   return wave.await(op, barrierOf(wave, op));
+}
+
+const Op* runEvent(Wave& wave, const Op& op) {
+  wave.tell(op, {static_cast<Event::Kind>(op.index), wave.active, 0, op.number != 0});
+  return &op + 1;
 }
 
 Handler ballotHandler() {

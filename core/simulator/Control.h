@@ -25,11 +25,22 @@ const Op* runRoutine(Wave& wave, const Op& op);
 /// The lanes end, however deep they are.
 const Op* runEnd(Wave& wave, const Op& op);
 
-/// Its operands are the barrier, how many threads it expects or 0 for all, and a vote. Where its
-/// number is 1, any lane arrives for its whole wave.
+enum class Arrival : std::uint8_t {
+  /// Others may arrive by another instruction.
+  Anywhere,
+  /// All threads must arrive by this one, unless it names how many.
+  Together,
+  /// The same, and any lane arrives for its whole wave.
+  ForWholeWave
+};
+
+/// Its operands are the barrier, how many threads it expects or 0 for all, and a vote. Its number
+/// is an Arrival.
 const Op* runArrive(Wave& wave, const Op& op);
 /// Its operand is the barrier.
 const Op* runAwait(Wave& wave, const Op& op);
+/// Only tells observers. Its index is the Event's kind, and its number whether that is for all.
+const Op* runEvent(Wave& wave, const Op& op);
 
 /// Of the active lanes whose operand is 1, as 64 bits.
 Handler ballotHandler();

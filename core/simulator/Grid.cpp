@@ -33,6 +33,20 @@ LaunchFacts factsOf(const launch::Shape& shape) {
   return facts;
 }
 
+std::vector<launch::FunctionProfile> profileOf(const Worker& worker) {
+  std::vector<launch::FunctionProfile> profile;
+  for (Site site = 0; site < worker.observed.size(); ++site) {
+    if (worker.observed[site].counts.waveInstructions == 0)
+      continue;
+    const SiteFacts& facts = worker.program().sites[site];
+    if (const std::string& name = worker.program().functions[facts.function].name;
+        profile.empty() || profile.back().function != name)
+      profile.push_back({name});
+    profile.back().instructions.emplace_back(worker.observed[site]).position = facts.position;
+  }
+  return profile;
+}
+
 } // namespace
 
 Grid::Grid(const Program& program, Memory& memory, Launch launch)
@@ -40,10 +54,14 @@ Grid::Grid(const Program& program, Memory& memory, Launch launch)
       facts_(factsOf(launch_.shape)), nextProgress_(Clock::now() + betweenProgress) {
   writeSegment();
   const std::uint64_t lanes = launch::volumeOf(facts_.grid) * launch::volumeOf(facts_.block);
-  const bool spreads = !program.blocksInteract && lanes >= fewestLanesForThreads;
+  const bool spreads =
+      !program.blocksInteract && !program.isChecked() && lanes >= fewestLanesForThreads;
   do
     workers_.emplace_back(*this);
   while (spreads && workers_.size() < launch_.threads);
+  for (Worker& worker : workers_)
+    if (launch_.equip)
+      launch_.equip(worker);
 }
 
 Grid::~Grid() {
@@ -87,6 +105,8 @@ std::optional<std::uint64_t> Grid::takeCluster() {
       taken_ * facts_.blocksInCluster * launch::volumeOf(facts_.block) >= lanesAfterAssertion)
     return std::nullopt;
   const std::uint64_t rank = taken_++;
+  if (launch_.onlyCluster)
+    return rank == 0 ? launch_.onlyCluster : std::nullopt;
   return rank < launch::volumeOf(facts_.clusters) ? std::optional(rank) : std::nullopt;
 }
 
@@ -122,9 +142,9 @@ std::string Grid::takeOutput() {
   return text;
 }
 
-Outcome Grid::outcome() const {
+Outcome Grid::outcome() {
   Outcome outcome{trouble_, failure_};
-  std::map<const Op*, Worker::Found> byOp;
+  Worker::Findings byOp;
   for (const Worker& worker : workers_) {
     outcome.counts += worker.counts;
     for (const auto& [op, found] : worker.findings()) {
@@ -136,12 +156,17 @@ Outcome Grid::outcome() const {
     }
   }
   // An instruction on a vector has an op for each element.
-  std::map<Site, std::size_t> bySite;
-  for (const auto& [op, found] : byOp)
-    if (const auto [at, isNew] = bySite.try_emplace(op->site, outcome.findings.size()); isNew)
+  std::map<std::pair<Site, launch::FindingKind>, std::size_t> bySite;
+  for (const auto& [key, found] : byOp)
+    if (const auto [at, isNew] =
+            bySite.try_emplace({key.first->site, key.second}, outcome.findings.size());
+        isNew)
       outcome.findings.push_back(found.finding);
     else if (found.finding.count > outcome.findings[at->second].count)
       outcome.findings[at->second] = found.finding;
+  outcome.profile = profileOf(workers_.front());
+  for (const auto& observer : workers_.front().observers)
+    observer->conclude(outcome);
   return outcome;
 }
 

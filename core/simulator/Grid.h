@@ -25,6 +25,10 @@ struct Launch {
   unsigned threads = 1;
   /// Called now and then, from any of the threads.
   std::function<void(launch::Progress)> onProgress;
+  /// Gives a worker its observers.
+  std::function<void(Worker&)> equip;
+  /// The rank of the one cluster to run; otherwise all do.
+  std::optional<std::uint64_t> onlyCluster;
 };
 
 struct Outcome {
@@ -32,6 +36,11 @@ struct Outcome {
   std::optional<launch::Failure> failure;
   std::vector<launch::Finding> findings;
   launch::Counts counts;
+  std::vector<launch::FunctionProfile> profile;
+  // These come of observers.
+  std::optional<launch::WaveLog> log;
+  std::optional<launch::LastStore> lastStore;
+  bool hasSeenAllRaces = true;
 };
 
 class Grid {
@@ -44,7 +53,12 @@ public:
 
   /// False if it waits for another launch, or for the host, and is to be called again.
   bool run();
-  Outcome outcome() const;
+  /// Whether it is proved never to end, unless the host or another launch changes memory.
+  bool isStuck() const { return workers_.size() == 1 && workers_.front().isStuck(); }
+  /// Ends it with a finding.
+  void reportDeadlock() { workers_.front().reportDeadlock(); }
+  /// Once.
+  Outcome outcome();
   /// What lanes have printed so far, to standard output and to standard error.
   std::string takeOutput();
   std::string takeErrors() { return std::exchange(errors, {}); }
@@ -54,11 +68,15 @@ public:
   const Program& program() const { return program_; }
   const launch::Shape& shape() const { return launch_.shape; }
   const LaunchFacts& facts() const { return facts_; }
+  std::span<const std::byte> arguments() const { return launch_.arguments; }
   Memory& memory() const { return memory_; }
   std::byte* constants() { return constants_.data(); }
 
   /// The rank of one that nobody has run.
   std::optional<std::uint64_t> takeCluster();
+  bool hasClustersLeft() const {
+    return taken_ < (launch_.onlyCluster ? 1 : launch::volumeOf(facts_.clusters));
+  }
   void finishCluster() { ++finished_; }
   bool wantsProgress() const;
   void tellProgress(launch::CallStack stack);

@@ -1,6 +1,6 @@
 #include "core/simulator/Meetings.h"
 
-#include "core/simulator/Wave.h"
+#include "core/simulator/Doubts.h"
 
 #include <cmath>
 
@@ -74,6 +74,28 @@ std::uint64_t resultOf(const Wave& wave, const Op& op, unsigned lane, Mask among
   return result & among;
 }
 
+/// A vote or a match is doubtful only in the bits of lanes that brought a doubt.
+void passDoubts(Wave& wave, const Op& op, Mask present) {
+  const auto kind = static_cast<Meeting>(op.index);
+  const std::uint64_t all =
+      launch::integer(wave.program.traits[&op - wave.program.ops.data()].bits).allOnes();
+  Mask doubtful = 0;
+  for (const unsigned lane : LanesOf(present))
+    doubtful |= Mask{wave.broughtDoubts[lane].bits != 0} << lane;
+  for (const unsigned lane : LanesOf(wave.active)) {
+    Doubt doubt;
+    if (kind == Meeting::Shuffle) {
+      const unsigned source = wave.get(op.in[2], lane) % wave.width;
+      doubt = (present >> source & 1) != 0 ? wave.broughtDoubts[source]
+                                           : Doubt{all, op.site, Doubt::Cause::AbsentLane};
+    } else if (const Mask among = doubtful & wave.get(op.in[0], lane)) {
+      doubt = wave.broughtDoubts[std::countr_zero(among)];
+      doubt.bits = kind == Meeting::Reduce ? all : among;
+    }
+    setDoubt(wave, *wave.frame, op.result, lane, doubt);
+  }
+}
+
 } // namespace
 
 std::uint64_t Combiner::operator()(std::uint64_t old, std::uint64_t operand) const {
@@ -103,13 +125,18 @@ const Op* runMeeting(Wave& wave, const Op& op) {
     awaited |= wave.get(op.in[0], lane);
     wave.brought[lane] = wave.get(op.in[1], lane);
   }
+  for (const unsigned lane : LanesOf(wave.program.isChecked() ? wave.active : 0))
+    wave.broughtDoubts[lane] = doubtOf(wave, op, op.in[1], lane);
   return wave.meet(op, awaited);
 }
 
 void finishMeeting(Wave& wave, const Op& op, Mask present) {
   const auto kind = static_cast<Meeting>(op.index);
+  wave.tell(op, {Event::Kind::Meet, wave.active});
   if (kind == Meeting::Sync)
     return;
+  if (wave.program.isChecked())
+    passDoubts(wave, op, present);
   if (kind == Meeting::Shuffle) {
     const auto* const sources = wave.row<std::uint32_t>(op.in[2]);
     for (const unsigned lane : LanesOf(wave.active)) {

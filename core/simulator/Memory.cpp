@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <stdexcept>
 
 namespace lanescope::simulator {
 namespace {
@@ -21,30 +23,42 @@ std::shared_ptr<std::byte> mapPages(std::uint64_t size) {
   return {static_cast<std::byte*>(memory), [size](std::byte* all) { munmap(all, size + page); }};
 }
 
+std::shared_ptr<std::byte> zeros(std::uint64_t size) {
+  return size >= hugePage ? mapPages(size)
+                          : std::shared_ptr<std::byte>(
+                                static_cast<std::byte*>(std::calloc(size + 1, 1)), std::free);
+}
+
+std::shared_ptr<std::byte> copyOf(std::string_view bytes) {
+  std::shared_ptr<std::byte> copy = zeros(bytes.size());
+  if (!copy)
+    throw std::bad_alloc();
+  std::memcpy(copy.get(), bytes.data(), bytes.size());
+  return copy;
+}
+
+} // namespace
+
 std::string nameOf(const Region& region) {
   return region.kind == Region::Kind::Arguments ? "the kernel's arguments"
          : region.name.empty()                  ? "a buffer"
                                                 : region.name;
 }
 
-} // namespace
-
 std::string besides(std::int64_t offset, std::uint64_t size, const std::string& what) {
   return "at byte " + std::to_string(offset) + " of " + what + ", which has " +
          std::to_string(size);
 }
 
-const Region* Memory::allocate(Region::Kind kind, std::uint64_t size, std::string name) {
-  if (size > capacity_ - used_)
+Region* Memory::allocate(Region::Kind kind, std::uint64_t size, std::string name) {
+  if (size > capacity_ - std::min(used_, capacity_))
     return nullptr;
   const bool ofHost = kind == Region::Kind::Managed || kind == Region::Kind::Pinned;
-  Region region{kind, nextAddress_, size, std::move(name),
-                ofHost || size >= hugePage
-                    ? mapPages(size)
-                    : std::shared_ptr<std::byte>(static_cast<std::byte*>(std::calloc(size + 1, 1)),
-                                                 std::free)};
+  Region region{kind, nextAddress_, size, std::move(name), ofHost ? mapPages(size) : zeros(size)};
   if (!region.bytes)
     return nullptr;
+  if (isChecked_ && (kind == Region::Kind::Device || kind == Region::Kind::Heap))
+    region.written = zeros(size);
   // The gap is so wide that most wrong indices fall into it.
   const std::uint64_t gap = kind == Region::Kind::Device ? std::max(size, hugePage) : page;
   if (ofHost)
@@ -55,11 +69,41 @@ const Region* Memory::allocate(Region::Kind kind, std::uint64_t size, std::strin
   return &regions_.insert_or_assign(region.start, region).first->second;
 }
 
-const Region& Memory::adopt(Region::Kind kind, void* memory, std::uint64_t size, std::string name) {
+Region& Memory::adopt(Region::Kind kind, void* memory, std::uint64_t size, std::string name) {
   const auto start = reinterpret_cast<Address>(memory);
   const std::shared_ptr<std::byte> unowned(std::shared_ptr<void>(),
                                            static_cast<std::byte*>(memory));
   return regions_[start] = {kind, start, size, std::move(name), unowned};
+}
+
+const Region& Memory::restore(const launch::CapturedRegion& captured) {
+  const std::uint64_t size = captured.bytes.size();
+  const auto next = regions_.lower_bound(captured.start);
+  if (find(captured.start) || (next != regions_.end() && next->first - captured.start < size) ||
+      (!captured.written.empty() && captured.written.size() != size))
+    throw std::runtime_error("the capture is damaged");
+  used_ += size;
+  return regions_[captured.start] = {static_cast<Region::Kind>(captured.kind),
+                                     captured.start,
+                                     size,
+                                     captured.name,
+                                     copyOf(captured.bytes),
+                                     captured.written.empty() ? nullptr : copyOf(captured.written),
+                                     captured.variable};
+}
+
+void Memory::noteCopy(Address to, Address from, std::uint64_t bytes) {
+  const Region* const target = find(to);
+  const Region* const source = find(from);
+  if (!target || !target->written || !target->holds(to, bytes))
+    return;
+  std::byte* const written = target->written.get() + (to - target->start);
+  if (source && source->written && source->holds(from, bytes))
+    std::memmove(written, source->written.get() + (from - source->start), bytes);
+  else if (bytes == target->size)
+    regions_[to].written.reset();
+  else
+    std::memset(written, 0xff, bytes);
 }
 
 void Memory::release(Address start) {
@@ -67,6 +111,7 @@ void Memory::release(Address start) {
   Region region = std::move(regions_.extract(start).mapped());
   used_ -= region.bytes.use_count() > 0 ? region.size : 0;
   region.bytes.reset();
+  region.written.reset();
   if (region.kind != Region::Kind::Arguments)
     released_.push_front(std::move(region));
   if (released_.size() > mostRemembered)

@@ -52,17 +52,32 @@ struct Region {
   std::uint64_t size = 0;
   std::string name;
   std::shared_ptr<std::byte> bytes;
+  /// For each byte, the bits that something has written. Null where all count as written.
+  std::shared_ptr<std::byte> written;
+  /// Of a Variable, its name in the module.
+  std::string variable;
 };
+
+/// For messages.
+std::string nameOf(const Region& region);
 
 class Memory {
 public:
-  explicit Memory(std::uint64_t capacity) : capacity_(capacity) {}
+  /// With `isChecked`, it keeps track of what is written of memory that only the device has.
+  explicit Memory(std::uint64_t capacity, bool isChecked = false)
+      : capacity_(capacity), isChecked_(isChecked) {}
 
   /// Filled with zeros. Null if there is no room.
-  const Region* allocate(Region::Kind kind, std::uint64_t size, std::string name = {});
+  Region* allocate(Region::Kind kind, std::uint64_t size, std::string name = {});
   /// The memory stays the caller's.
-  const Region& adopt(Region::Kind kind, void* memory, std::uint64_t size, std::string name = {});
+  Region& adopt(Region::Kind kind, void* memory, std::uint64_t size, std::string name = {});
   void release(Address start);
+  /// At the address that it had. Throws std::runtime_error if it overlaps another.
+  const Region& restore(const launch::CapturedRegion& captured);
+  /// What is allocated from now on lies beyond that address.
+  void skipTo(Address address) { nextAddress_ = std::max(nextAddress_, address); }
+  /// After the host has copied or filled so many bytes. `from` is 0 for a fill.
+  void noteCopy(Address to, Address from, std::uint64_t bytes);
 
   /// The one that has that byte, or null.
   const Region* find(Address address) const;
@@ -91,6 +106,7 @@ private:
   /// The latest, without their bytes.
   std::deque<Region> released_;
   std::uint64_t capacity_;
+  bool isChecked_;
   std::uint64_t used_ = 0;
   Address nextAddress_ = firstDeviceAddress;
 };

@@ -8,8 +8,9 @@
 // earliest run first, so all meet again at the first op that they share.
 #pragma once
 
-#include "core/launch/Number.h"
-#include "core/launch/Report.h"
+#include "core/launch/Job.h"
+#include "core/simulator/Doubt.h"
+#include "core/simulator/Traits.h"
 
 #include <bit>
 #include <functional>
@@ -18,15 +19,9 @@
 
 namespace lanescope::simulator {
 
-using launch::Type;
+using launch::LanesOf, launch::Scrutiny, launch::Type, launch::widestWave;
 
-/// A bit for each lane of a wave.
-using Mask = std::uint64_t;
 using Address = std::uint64_t;
-/// An instruction of the module; see Program::placeOf.
-using Site = std::uint32_t;
-
-inline constexpr unsigned widestWave = 64;
 
 struct Register {
   bool operator==(const Register&) const = default;
@@ -72,6 +67,7 @@ struct Extent {
 };
 
 struct Function {
+  std::string name;
   /// What a pointer to it holds.
   Address address = 0;
   std::uint32_t entry = 0;
@@ -93,6 +89,8 @@ struct Parameter {
   std::uint32_t size = 0;
   /// As the IR spells it.
   std::string text;
+  /// Whether the IR promises that no other pointer reaches what this one does.
+  bool isNoAlias = false;
 };
 
 /// A constant that each launch takes from its segment; see Segment.h.
@@ -102,15 +100,27 @@ struct Setting {
   unsigned bytes = 0;
 };
 
+/// What a Site stands for.
+struct SiteFacts {
+  /// Among the program's functions.
+  std::uint32_t function = 0;
+  /// Among that one's instructions, or its arguments.
+  std::uint32_t position = 0;
+  bool isArgument = false;
+};
+
 struct Program {
+  bool isChecked() const { return scrutiny != Scrutiny::None; }
+
   std::string kernel;
   unsigned waveSize = 32;
   /// Whether a lane that spins lets the others of its wave go on.
   bool lanesTakeTurns = false;
   /// Whether the order of blocks can show in a kernel that has no race.
   bool blocksInteract = false;
-  /// Whether its ops tell observers of each access to memory.
-  bool observed = false;
+  Scrutiny scrutiny = Scrutiny::None;
+  /// Whether a lane may end while others of its block wait at a barrier. In OpenCL it may not.
+  bool maySkipBarriers = true;
   /// AMDGPU's hidden arguments have had their present layout since code object 5.
   bool hasOldHiddenArguments = false;
 
@@ -120,6 +130,8 @@ struct Program {
   std::optional<launch::Dims> block;
   std::optional<launch::Dims> cluster;
   std::uint32_t mostThreads = 1024;
+  std::optional<launch::Dims> mostBlocks;
+  bool forbidsClusters = false;
 
   /// In order. What a launch adds starts at `dynamicShared`.
   std::vector<Extent> shared;
@@ -128,13 +140,19 @@ struct Program {
   std::uint32_t sharedBytes = 0;
 
   std::vector<Op> ops;
+  /// For each op, if the program is checked.
+  std::vector<Traits> traits;
   std::vector<Operands> operands;
   /// The kernel is the first.
   std::vector<Function> functions;
   std::vector<std::byte> constants;
+  /// With one detail for each row.
+  DoubtfulRows doubtfulConstants;
   std::vector<Setting> settings;
   /// How many ops access memory.
   std::uint32_t accesses = 0;
+  /// Those of a basic block follow one another.
+  std::vector<SiteFacts> sites;
   std::function<launch::Place(Site)> placeOf;
 };
 

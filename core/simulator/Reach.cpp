@@ -1,6 +1,7 @@
 #include "core/simulator/Reach.h"
 
 #include "core/simulator/Grid.h"
+#include "core/simulator/Touches.h"
 
 #include <algorithm>
 #include <cstring>
@@ -62,14 +63,8 @@ bool isInWindow(Address address) {
   return windowOf(address) == sharedWindow || windowOf(address) == privateWindow;
 }
 
-/// The same place in the lane's own block, and the block that it is really in. An offset that has
-/// run below zero names no block.
-std::pair<Address, Block*> inOwnBlock(const Wave& wave, Address address) {
-  const std::uint32_t rank = static_cast<std::uint32_t>(address) >> rankShift;
-  std::deque<Block>& blocks = wave.block.cluster.blocks;
-  if (windowOf(address) != sharedWindow || rank == 0 || rank > blocks.size())
-    return {address, &wave.block};
-  return {sharedWindow | (address & offsetInBlock), &blocks[rank - 1]};
+bool fits(const Wave& wave, Address address, std::uint64_t bytes) {
+  return spanAt(wave, inOwnBlock(wave, address).first, bytes).limit > 0;
 }
 
 void reportMiss(Wave& wave, const Op& op, unsigned lane, Address address, std::uint64_t bytes,
@@ -116,11 +111,30 @@ bool visitBytes(Wave& wave, const Op& op, unsigned lane, Address given, std::uin
 
 } // namespace
 
+std::pair<Address, Block*> inOwnBlock(const Wave& wave, Address address) {
+  const std::uint32_t rank = static_cast<std::uint32_t>(address) >> rankShift;
+  std::deque<Block>& blocks = wave.block.cluster.blocks;
+  if (windowOf(address) != sharedWindow || rank == 0 || rank > blocks.size())
+    return {address, &wave.block};
+  return {sharedWindow | (address & offsetInBlock), &blocks[rank - 1]};
+}
+
+Home homeOf(const Wave& wave, Address given) {
+  const Address address = inOwnBlock(wave, given).first;
+  if (const Region* region = wave.worker.memory().find(address))
+    return {nameOf(*region), region->start};
+  const auto variable = isInWindow(address) ? variableNear(wave, address) : std::nullopt;
+  return variable ? Home{std::string(variable->name),
+                         windowOf(address) + variable->start + (given - address)}
+                  : Home{"memory"};
+}
+
 Span spanAt(const Wave& wave, Address address, std::uint64_t bytes) {
   if (!isInWindow(address)) {
     const Region* region = wave.worker.memory().find(address);
     return region && region->holds(address, bytes)
-               ? Span{region->start, region->size - bytes + 1, region->bytes.get()}
+               ? Span{region->start, region->size - bytes + 1, region->bytes.get(),
+                      region->written.get()}
                : Span();
   }
   const auto variable = variableNear(wave, address);
@@ -167,15 +181,23 @@ std::string readString(Wave& wave, const Op& op, unsigned lane, Address address,
 void copyBytes(Wave& wave, const Op& op, unsigned lane, Address to, Address from,
                std::uint64_t bytes) {
   std::vector<std::byte> held;
-  if (bytes > 0 && visitBytes(wave, op, lane, from, bytes, "reads ",
-                              [&](const std::byte* some, std::size_t size, std::size_t) {
-                                held.insert(held.end(), some, some + size);
-                              }))
-    write(wave, op, lane, to, held);
+  if (bytes == 0 || !visitBytes(wave, op, lane, from, bytes, "reads ",
+                                [&](const std::byte* some, std::size_t size, std::size_t) {
+                                  held.insert(held.end(), some, some + size);
+                                }))
+    return;
+  if (wave.program.isChecked() && fits(wave, to, bytes)) {
+    std::vector written(bytes, ~std::byte());
+    checkBytes(wave, op, lane, from, bytes, nullptr, written.data());
+    checkBytes(wave, op, lane, to, bytes, held.data(), written.data());
+  }
+  write(wave, op, lane, to, held);
 }
 
 void fillBytes(Wave& wave, const Op& op, unsigned lane, Address to, std::byte value,
                std::uint64_t bytes) {
+  if (wave.program.isChecked() && fits(wave, to, bytes))
+    checkBytes(wave, op, lane, to, bytes, std::vector(bytes, value).data(), nullptr);
   if (bytes > 0)
     visitBytes(
         wave, op, lane, to, bytes, "writes ",

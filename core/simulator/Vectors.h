@@ -79,4 +79,23 @@ template <typename T>
   }
 }
 
+/// The active lanes for which `holds(lane)`, which may be asked about inactive ones too.
+[[gnu::always_inline]] inline Mask lanesWhere(const Wave& wave, const auto& holds) {
+  Mask lanes = 0;
+  for (std::size_t first = 0; first < wave.width; first += piece) {
+    std::uint32_t bits = 0;
+    for (unsigned i = 0; i < piece; ++i)
+      bits |= holds(first + i) ? 1U << i : 0;
+    lanes |= Mask{bits} << first;
+  }
+  return lanes & wave.active;
+}
+
+/// The active lanes in which it is 1.
+[[gnu::always_inline]] inline Mask lanesWith(const Wave& wave, Register condition) {
+  return lanesWhere(wave, [row = wave.row<std::uint32_t>(condition)](std::size_t lane) {
+    return row[lane] != 0;
+  });
+}
+
 } // namespace lanescope::simulator

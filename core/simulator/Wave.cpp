@@ -1,6 +1,8 @@
 #include "core/simulator/Wave.h"
 
+#include "core/simulator/Doubts.h"
 #include "core/simulator/Meetings.h"
+#include "core/simulator/Touches.h"
 #include "core/simulator/Worker.h"
 
 #include <algorithm>
@@ -22,14 +24,16 @@ constexpr std::uint32_t stackAlignment = 64;
 
 } // namespace
 
-Wave::Wave(Worker& worker, Block& block, unsigned rank)
-    : width(worker.program().waveSize), rank(rank), worker(worker), block(block),
+Wave::Wave(Worker& worker, Block& block, unsigned rank, unsigned serial)
+    : width(worker.program().waveSize), rank(rank), serial(serial),
+      rowShift(std::countr_zero(4 * width)), worker(worker), block(block),
       program(worker.program()) {
   const launch::Dims& size = worker.shape().block;
   for (unsigned lane = 0; lane < width; ++lane)
     for (const auto place = launch::placeOf(rank * width + lane, size); const int axis : {0, 1, 2})
       threadIds[axis][lane] = place[axis];
   banks_[1] = worker.constants();
+  doubtBanks_[1] = &program.doubtfulConstants;
 }
 
 void Wave::start() {
@@ -41,16 +45,17 @@ void Wave::start() {
   // What an earlier block left must not show, since which that was depends on the number of cores.
   if (stackUsed_ > 0)
     std::memset(stack.data(), 0, std::size_t{std::exchange(stackUsed_, 0)} * width);
-  polled_ = polledBefore_ = spins_ = 0;
+  polled_ = polledBefore_ = spins_ = outOfStep = clock = 0;
   const Function& kernel = program.functions.front();
   Frame& first = newFrame(kernel, live);
   first.caller = nullptr;
   first.call = nullptr;
-  first.depth = first.stackBase = 0;
+  first.depth = first.stackBase = first.stackTop = 0;
   enter(first);
   active = live;
   growStack(program.ops[kernel.entry], first, kernel.stackBytes);
   groups_.push_back({&first, &program.ops[kernel.entry], live});
+  tell(program.ops[kernel.entry], {Event::Kind::Start, live});
 }
 
 bool Wave::takeTurn() {
@@ -62,9 +67,12 @@ bool Wave::takeTurn() {
   bool ran = false;
   while (const Op* op = yielding_ ? nullptr : choose()) {
     ran = true;
-    do
-      op = op->run(*this, *op);
-    while (op);
+    if (program.isChecked())
+      runChecked(*this, op);
+    else
+      do
+        op = op->run(*this, *op);
+      while (op);
   }
   for (Group& group : groups_)
     group.state = group.state == State::Spinning ? State::Ready : group.state;
@@ -74,6 +82,7 @@ bool Wave::takeTurn() {
 void Wave::enter(Frame& other) {
   frame = &other;
   banks_[0] = other.registers.data();
+  doubtBanks_[0] = &other.doubts;
 }
 
 void Wave::add(const Group& group) {
@@ -92,14 +101,19 @@ const Op* Wave::stand(const Op* target, Mask lanes) {
   return nullptr;
 }
 
-const Op* Wave::choose() {
-  wake();
+const Group* Wave::nextToRun() const {
   const Group* best = nullptr;
   for (const Group& group : groups_)
     if (group.state == State::Ready &&
         (!best || group.frame->depth > best->frame->depth ||
          (group.frame->depth == best->frame->depth && group.next < best->next)))
       best = &group;
+  return best;
+}
+
+const Op* Wave::choose() {
+  wake();
+  const Group* const best = nextToRun();
   if (!best) {
     // The lanes that a meeting lacks are held at a barrier, which waits for those that meet.
     const bool spins = std::ranges::count(groups_, State::Spinning, &Group::state) > 0;
@@ -109,7 +123,9 @@ const Op* Wave::choose() {
   enter(*best->frame);
   active = 0;
   limit_ = program.ops.data() + program.ops.size();
+  bool othersWait = false;
   std::erase_if(groups_, [&](const Group& group) {
+    othersWait = othersWait || group.state != State::Ready;
     if (group.state != State::Ready || group.frame != frame)
       return false;
     if (group.next == next)
@@ -118,6 +134,7 @@ const Op* Wave::choose() {
       limit_ = std::min(limit_, group.next);
     return group.next == next;
   });
+  outOfStep |= othersWait ? active : 0;
   return next;
 }
 
@@ -128,8 +145,10 @@ void Wave::wake() {
     if (group.state != State::AtBarrier)
       continue;
     const Seat& seat = seats[group.awaits];
-    if ((seat.arrived & group.lanes) == 0 && block.barrier(group.awaits).openings >= seat.opening)
+    if ((seat.arrived & group.lanes) == 0 && block.barrier(group.awaits).openings >= seat.opening) {
+      tell(*group.next, {Event::Kind::Pass, group.lanes, static_cast<unsigned>(group.awaits)});
       group = {group.frame, group.next + 1, group.lanes};
+    }
   }
   if (meets)
     finishMeetings(false);
@@ -192,6 +211,8 @@ Frame& Wave::newFrame(const Function& function, Mask lanes) {
   made.lanes = lanes;
   made.allocas.clear();
   made.registers.reserve(function.frameBytes);
+  if (program.isChecked())
+    made.doubts.lanes.assign(function.frameBytes >> rowShift, 0);
   return made;
 }
 
@@ -203,7 +224,7 @@ Frame& Wave::call(const Op& op, const Function& callee, Mask lanes) {
   made.caller = frame;
   made.call = &op;
   made.depth = frame->depth + 1;
-  made.stackBase = alignUp(frame->stackTop, stackAlignment);
+  made.stackTop = made.stackBase = alignUp(frame->stackTop, stackAlignment);
   growStack(op, made, std::uint64_t{made.stackBase} + callee.stackBytes);
   groups_.push_back({&made, &program.ops[callee.entry], lanes});
   yielding_ = --turnsLeft_ <= 0;
@@ -214,16 +235,20 @@ void Wave::growStack(const Op& op, Frame& owner, std::uint64_t top) {
   if (top > mostStackBytes)
     worker.fail(*this, op, Trouble::IllegalAddress,
                 "overflowed its stack of " + std::to_string(mostStackBytes >> 10) + " KiB");
-  owner.stackTop = static_cast<std::uint32_t>(top);
-  if (top <= stackUsed_)
-    return;
-  stackUsed_ = alignUp(top, sizeof(std::uint64_t));
-  stack.reserve(std::size_t{stackUsed_} * width);
+  const std::uint32_t before = std::exchange(owner.stackTop, static_cast<std::uint32_t>(top));
+  if (top > stackUsed_) {
+    stackUsed_ = alignUp(top, sizeof(std::uint64_t));
+    stack.reserve(std::size_t{stackUsed_} * width);
+  }
+  if (program.isChecked() && top > before) {
+    written.reserve(std::size_t{stackUsed_} * width);
+    forgetPrivate(*this, owner.lanes & active, before, owner.stackTop);
+  }
 }
 
-const Op* Wave::leaveFunction() {
+const Op* Wave::leaveFunction(const Op& op) {
   if (!frame->caller)
-    return end();
+    return end(op);
   add({frame->caller, frame->call + 1, active});
   frame->lanes &= ~active;
   if (frame->lanes == 0)
@@ -231,7 +256,13 @@ const Op* Wave::leaveFunction() {
   return nullptr;
 }
 
-const Op* Wave::end() {
+void Wave::tell(const Op& op, Event event) {
+  for (const auto& observer : worker.observers)
+    observer->hear(*this, op, event);
+}
+
+const Op* Wave::end(const Op& op) {
+  tell(op, {Event::Kind::End, active});
   for (Frame* each = frame; each; each = each->caller) {
     each->lanes &= ~active;
     if (each->lanes == 0)

@@ -7,10 +7,10 @@
 
 #include "core/simulator/Barrier.h"
 #include "core/simulator/Memory.h"
+#include "core/simulator/Observer.h"
 
 namespace lanescope::simulator {
 
-struct Block;
 class Worker;
 
 /// Rows are aligned for the widest vector instructions.
@@ -25,6 +25,7 @@ public:
     lines_.resize(std::max(lines_.size(), bytes / sizeof(CacheLine) + 1));
   }
   std::byte* data() { return reinterpret_cast<std::byte*>(lines_.data()); }
+  std::size_t size() const { return lines_.size() * sizeof(CacheLine); }
 
 private:
   std::vector<CacheLine> lines_;
@@ -44,6 +45,7 @@ struct Frame {
   /// Those made while it ran, counted from its base.
   std::vector<Extent> allocas;
   Rows registers;
+  DoubtfulRows doubts;
 };
 
 struct Group {
@@ -58,25 +60,10 @@ struct Group {
   std::uint64_t awaits = 0;
 };
 
-/// For the lanes of a mask, in order.
-class LanesOf {
-public:
-  explicit LanesOf(Mask lanes) : lanes_(lanes) {}
-
-  LanesOf begin() const { return *this; }
-  static LanesOf end() { return LanesOf(0); }
-  unsigned operator*() const { return std::countr_zero(lanes_); }
-  void operator++() { lanes_ &= lanes_ - 1; }
-  bool operator==(const LanesOf&) const = default;
-
-private:
-  Mask lanes_;
-};
-
 class Wave {
 public:
   /// `rank` is its place in the block.
-  Wave(Worker& worker, Block& block, unsigned rank);
+  Wave(Worker& worker, Block& block, unsigned rank, unsigned serial);
 
   /// For a new block.
   void start();
@@ -84,6 +71,8 @@ public:
   bool takeTurn();
   /// Where lanes stand that have not ended.
   std::span<const Group> groups() const { return groups_; }
+  /// Null if none is ready.
+  const Group* nextToRun() const;
 
   template <typename Cell>
   Cell* row(Register name) const {
@@ -99,6 +88,10 @@ public:
       row<std::uint32_t>(name)[lane] = static_cast<std::uint32_t>(bits);
   }
   unsigned firstLane() const { return std::countr_zero(active); }
+  launch::Dims threadOf(unsigned lane) const {
+    return {threadIds[0][lane], threadIds[1][lane], threadIds[2][lane]};
+  }
+  const DoubtfulRows& doubtfulRows(Register name) const { return *doubtBanks_[name.constant]; }
   /// Lanes that do not exist included.
   Mask everyLane() const { return ~Mask{0} >> (widestWave - width); }
 
@@ -117,9 +110,9 @@ public:
   /// Sends `lanes` into a new frame, which it returns.
   Frame& call(const Op& op, const Function& callee, Mask lanes);
   /// Back to the caller or, from the kernel, to the end.
-  const Op* leaveFunction();
+  const Op* leaveFunction(const Op& op);
   /// From any depth.
-  const Op* end();
+  const Op* end(const Op& op);
   /// Makes the frame's private memory reach so far.
   void growStack(const Op& op, Frame& owner, std::uint64_t top);
 
@@ -128,21 +121,37 @@ public:
   const Op* await(const Op& op, unsigned barrier);
   /// The op is finished when all of `awaited` stand at one of its kind; see Meetings.h.
   const Op* meet(const Op& op, Mask awaited);
+  /// To observers.
+  void tell(const Op& op, Event event);
 
   Mask active = 0;
   Mask live = 0;
+  /// Lanes that have run on while others of the wave waited. LLVM's convergence no longer says
+  /// which they run with.
+  Mask outOfStep = 0;
+  /// How many basic blocks it has entered.
+  std::uint32_t clock = 0;
   const unsigned width;
   const unsigned rank;
+  /// Among all waves that its worker has made.
+  const unsigned serial;
+  /// Turns the place of a register into the number of its row.
+  const unsigned rowShift;
+  /// Told of each instruction and value, where the program has such ops.
+  Observer* watcher = nullptr;
   Frame* frame = nullptr;
   Worker& worker;
   Block& block;
   const Program& program;
   /// Each word of private memory is a row, so that lanes at one offset lie side by side.
   Rows stack;
+  /// Laid out alike: the bits of it that are trusted.
+  Rows written;
   /// Along x, y and z.
   std::array<std::array<std::uint32_t, widestWave>, 3> threadIds{};
   /// What each lane brought to its meeting.
   std::array<std::uint64_t, widestWave> brought{};
+  std::array<Doubt, widestWave> broughtDoubts{};
   /// Those that were active before ops on the whole wave.
   Mask setAside = 0;
   std::array<Seat, barrierCount> seats;
@@ -159,6 +168,7 @@ private:
 
   /// The frame's registers, and the constants.
   std::array<std::byte*, 2> banks_{};
+  std::array<const DoubtfulRows*, 2> doubtBanks_{};
   /// Where the next group of this frame stands.
   const Op* limit_ = nullptr;
   int turnsLeft_ = 0;

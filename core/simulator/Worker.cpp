@@ -1,7 +1,6 @@
 #include "core/simulator/Worker.h"
 
 #include "core/simulator/Grid.h"
-#include "core/simulator/Traffic.h"
 
 #include <algorithm>
 #include <cstring>
@@ -16,19 +15,6 @@ struct Abort {};
 constexpr std::uint64_t mostResidentThreads = std::uint64_t{304} * 2048;
 constexpr std::uint64_t mostResidentBlocks = std::uint64_t{304} * 32;
 
-launch::Dims threadOf(const Wave& wave, unsigned lane) {
-  return {wave.threadIds[0][lane], wave.threadIds[1][lane], wave.threadIds[2][lane]};
-}
-
-template <typename Clusters>
-void forEachLiveWave(Clusters& clusters, const auto& visit) {
-  for (auto& cluster : clusters)
-    for (auto& block : cluster.blocks)
-      for (auto& wave : block.waves)
-        if (wave.live != 0)
-          visit(wave);
-}
-
 } // namespace
 
 void Block::loseWave() {
@@ -39,8 +25,8 @@ void Block::loseWave() {
 }
 
 Worker::Worker(Grid& grid) : grid_(grid) {
-  if (program().observed)
-    observers.push_back(std::make_unique<TrafficCounter>(counts.memory.emplace()));
+  if (program().scrutiny >= Scrutiny::Profile)
+    observed.resize(program().sites.size());
 }
 
 const Program& Worker::program() const {
@@ -67,10 +53,11 @@ bool Worker::admit() {
   const std::size_t sharedBytes = program().dynamicShared + shape().sharedBytes;
   if (spare_.empty())
     for (Cluster& made = spare_.emplace_back(); made.blocks.size() < facts.blocksInCluster;) {
-      Block& block = made.blocks.emplace_back(made);
+      Block& block = made.blocks.emplace_back(made, blocksMade_++);
       block.shared.reserve(sharedBytes);
+      block.written.reserve(program().isChecked() ? sharedBytes : 0);
       while (block.waves.size() * program().waveSize < launch::volumeOf(facts.block))
-        block.waves.emplace_back(*this, block, block.waves.size());
+        block.waves.emplace_back(*this, block, block.waves.size(), wavesMade_++);
     }
   resident_.splice(resident_.end(), spare_, spare_.begin());
 
@@ -87,6 +74,9 @@ bool Worker::admit() {
     for (const int axis : {0, 1, 2})
       ids.inGrid[axis] = ids.ofCluster[axis] * facts.cluster[axis] + ids.inCluster[axis];
     std::memset(block.shared.data(), 0, sharedBytes);
+    std::memset(block.written.data(), 0, block.written.size());
+    if (!block.causes.empty())
+      block.causes.clear();
     block.barriers = {};
     block.liveWaves = block.waves.size();
     cluster.liveWaves += block.liveWaves;
@@ -98,10 +88,10 @@ bool Worker::admit() {
 
 bool Worker::takeTurns() {
   bool moved = false;
-  forEachLiveWave(resident_, [&](Wave& wave) { moved = wave.takeTurn() || moved; });
+  forEachLiveWave([&](Wave& wave) { moved = wave.takeTurn() || moved; });
   if (grid_.wantsProgress()) {
     launch::CallStack stack;
-    forEachLiveWave(resident_, [&](const Wave& wave) {
+    forEachLiveWave([&](const Wave& wave) {
       for (const Group& group : wave.groups())
         if (stack.empty() && group.state == Group::State::Ready)
           stack = stackOf(group.frame, *group.next);
@@ -116,21 +106,31 @@ bool Worker::takeTurns() {
   return moved;
 }
 
-bool Worker::isDeadlocked() const {
+bool Worker::isDeadlocked() {
   bool waits = true;
-  forEachLiveWave(resident_, [&](const Wave& wave) {
+  forEachLiveWave([&](const Wave& wave) {
     waits = waits && std::ranges::count(wave.groups(), Group::State::Ready, &Group::state) == 0;
   });
   return waits;
 }
 
 void Worker::reportDeadlock() {
-  forEachLiveWave(resident_, [&](Wave& wave) {
+  forEachLiveWave([&](Wave& wave) {
+    // In lock step, lanes that stand behind those that loop are only held up by them.
+    const Group* const looping = wave.nextToRun();
     for (const Group& group : wave.groups()) {
+      if (group.state == Group::State::Ready && &group != looping)
+        continue;
       wave.frame = group.frame;
       for (const unsigned lane : LanesOf(group.lanes))
-        report(wave, *group.next, lane, launch::FindingKind::Deadlock,
-               [] { return "waits at a barrier for lanes that will never come"; });
+        report(wave, *group.next, lane, launch::FindingKind::Deadlock, [&] {
+          return group.state != Group::State::Ready
+                     ? "waits at a barrier for lanes that will never come"
+                 : wave.live != group.lanes && !program().lanesTakeTurns
+                     ? "loops for ever, while the other lanes of its wave cannot go on until it "
+                       "stops"
+                     : "loops for ever: nothing that it reads will change";
+        });
     }
   });
   grid_.stop(Trouble::Deadlock, {});
@@ -143,13 +143,17 @@ bool Worker::run() try {
       1);
   spans.assign(program().accesses, {}); // The host may have freed memory since the last call.
   while (!grid_.isStopped() && (!resident_.empty() || admit())) {
-    if (takeTurns())
-      continue;
-    if (isDeadlocked()) {
+    const bool moved = takeTurns();
+    if (!moved && isDeadlocked()) {
       reportDeadlock();
       break;
     }
     const std::size_t before = resident_.size();
+    // Lanes that wait are looked at only once no more can start.
+    if (before > 0 && (moved || before >= room || !grid_.hasClustersLeft()))
+      stall_.watch(*this, !moved);
+    if (before == 0 || (moved && !stall_.isProved()))
+      continue;
     while (resident_.size() < std::min(2 * before, room) && admit()) {
     }
     if (resident_.size() == before)
@@ -168,21 +172,32 @@ launch::CallStack Worker::stackOf(const Frame* frame, const Op& op) const {
   return stack;
 }
 
-void Worker::report(const Wave& wave, const Op& op, unsigned lane, launch::FindingKind kind,
-                    const std::function<std::string()>& sentence) {
-  const auto [found, isNew] = findings_.try_emplace(&op);
+launch::Sighting Worker::sight(const Wave& wave, const Op& op, unsigned lane) const {
+  return {stackOf(wave.frame, op), wave.block.ids.inGrid, wave.threadOf(lane), wave.clock};
+}
+
+launch::Finding* Worker::report(const Wave& wave, const Op& op, unsigned lane,
+                                launch::FindingKind kind,
+                                const std::function<std::string()>& sentence) {
+  const auto [found, isNew] = findings_.try_emplace({&op, kind});
   if (isNew)
     found->second = {wave.block.cluster.rank,
-                     {kind, stackOf(wave.frame, op), wave.block.ids.inGrid, threadOf(wave, lane), 0,
-                      sentence()}};
+                     {.kind = kind, .at = sight(wave, op, lane), .text = sentence()}};
   ++found->second.finding.count;
+  return isNew ? &found->second.finding : nullptr;
+}
+
+void Worker::abandon() {
+  grid_.stop(Trouble::None, {});
+  throw Abort();
 }
 
 void Worker::fail(const Wave& wave, const Op& op, Trouble trouble, const std::string& sentence) {
-  grid_.stop(trouble, launch::Failure{"thread " + launch::spell(threadOf(wave, wave.firstLane())) +
-                                          " of block " + launch::spell(wave.block.ids.inGrid) +
-                                          ' ' + sentence,
-                                      stackOf(wave.frame, op)});
+  grid_.stop(
+      trouble,
+      launch::Failure{launch::nameOfLane(wave.threadOf(wave.firstLane()), wave.block.ids.inGrid) +
+                          ' ' + sentence,
+                      stackOf(wave.frame, op), false, trouble == Trouble::NotModelled});
   throw Abort();
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/simulator/Observer.h"
 #include "core/simulator/Segment.h"
+#include "core/simulator/Stall.h"
 #include "core/simulator/Wave.h"
 
 #include <list>
@@ -26,14 +27,20 @@ struct BlockIds {
 };
 
 struct Block {
-  explicit Block(Cluster& cluster) : cluster(cluster) {}
+  Block(Cluster& cluster, unsigned serial) : cluster(cluster), serial(serial) {}
 
   Barrier& barrier(std::size_t number);
   void loseWave();
 
   Cluster& cluster;
+  /// Among all blocks that its worker has made.
+  const unsigned serial;
   BlockIds ids;
   Rows shared;
+  /// The bits of it that are trusted.
+  Rows written;
+  /// Why bytes of shared or private memory are doubtful, where that is not for lack of a store.
+  std::unordered_map<std::uint64_t, Doubt> causes;
   std::array<Barrier, clusterBarrier> barriers;
   std::deque<Wave> waves;
   unsigned liveWaves = 0;
@@ -54,6 +61,8 @@ struct Span {
   std::uint64_t limit = 0;
   /// Null for shared memory, which each block has elsewhere.
   std::byte* bytes = nullptr;
+  /// As in Region.
+  std::byte* written = nullptr;
 };
 
 class Worker {
@@ -69,20 +78,40 @@ public:
   std::byte* constants() const;
   Memory& memory() const;
 
-  /// The sentence goes on from the lane's name. Only the first at an op is asked for it.
-  void report(const Wave& wave, const Op& op, unsigned lane, launch::FindingKind kind,
-              const std::function<std::string()>& sentence);
+  /// Whether it will never end, unless the host or another launch changes memory.
+  bool isStuck() const { return stall_.isProved(); }
+  /// Ends the launch, with a finding for each lane that has not ended.
+  void reportDeadlock();
+
+  void forEachLiveWave(const auto& visit) {
+    for (Cluster& cluster : resident_)
+      for (Block& block : cluster.blocks)
+        for (Wave& wave : block.waves)
+          if (wave.live != 0)
+            visit(wave);
+  }
+
+  launch::Sighting sight(const Wave& wave, const Op& op, unsigned lane) const;
+  /// The sentence goes on from the lane's name. Only the first of a kind at an op is asked for it,
+  /// and is returned; a repeat gives null.
+  launch::Finding* report(const Wave& wave, const Op& op, unsigned lane, launch::FindingKind kind,
+                          const std::function<std::string()>& sentence);
   /// Ends the launch at once.
   [[noreturn]] void fail(const Wave& wave, const Op& op, Trouble trouble,
                          const std::string& sentence);
+  /// The same, where nothing is wrong and nobody wants more of it.
+  [[noreturn]] void abandon();
 
   struct Found {
     std::uint64_t cluster = 0;
     launch::Finding finding;
   };
-  const std::unordered_map<const Op*, Found>& findings() const { return findings_; }
+  using Findings = std::map<std::pair<const Op*, launch::FindingKind>, Found>;
+  const Findings& findings() const { return findings_; }
 
   launch::Counts counts;
+  /// By site. Empty unless the program is profiled.
+  std::vector<launch::Observed> observed;
   /// By the index of each op that accesses memory.
   std::vector<Span> spans;
   std::vector<std::unique_ptr<Observer>> observers;
@@ -90,14 +119,16 @@ public:
 private:
   bool admit();
   bool takeTurns();
-  bool isDeadlocked() const;
-  void reportDeadlock();
+  bool isDeadlocked();
   launch::CallStack stackOf(const Frame* frame, const Op& op) const;
 
   Grid& grid_;
   std::list<Cluster> resident_;
   std::list<Cluster> spare_;
-  std::unordered_map<const Op*, Found> findings_;
+  Findings findings_;
+  Stall stall_;
+  unsigned blocksMade_ = 0;
+  unsigned wavesMade_ = 0;
 };
 
 inline Barrier& Block::barrier(std::size_t number) {

@@ -27,6 +27,8 @@ struct FactKind {
 
 /// A version's body again, with the divergence and costs that its toolchain was asked for.
 inline constexpr FactKind<Body> analysedBody{1};
+/// Of the whole trace; see core/runs/Execution.h.
+inline constexpr FactKind<std::string> simulatedRuns{3};
 
 /// A later one of the same subject and kind takes its place.
 struct Fact {

@@ -34,8 +34,8 @@ launch::Buffer resultOf(launch::Job job) {
   const runner::Simulated result = runner::simulate({}, {}, {}, {std::move(job)}, {});
   for (const launch::Failure& failure : result.failures)
     ADD_FAILURE() << failure.text << '\n' << describe(failure.stack);
-  for (const launch::Finding& finding : result.findings)
-    ADD_FAILURE() << describe(finding) << '\n' << describe(finding.stack);
+  for (const launch::Finding& finding : result.findings())
+    ADD_FAILURE() << describe(finding) << '\n' << describe(finding.at.stack);
   EXPECT_TRUE(result.exit.succeeded()) << result.exit.describe();
   return result.dumps.empty() ? launch::Buffer() : result.dumps.front().contents;
 }

@@ -56,6 +56,10 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document, Preferences& pr
   job::listen(&cursor, &Cursor::selected, this, &CallGraphPane::followSelection);
   job::listen(&cursor, &Cursor::recoloured, this, &CallGraphPane::invalidate);
   job::listen(&cursor, &Cursor::lit, this, &CallGraphPane::invalidate);
+  job::listen(&cursor.runs(), &Runs::profiled, this, [this] {
+    if (cursor_.colouring().measure)
+      invalidate();
+  });
   job::listen(&cursor, &Cursor::cleared, this, [this] {
     const QSignalBlocker quiet(focus_);
     const QSignalBlocker quietToo(search_);

@@ -24,6 +24,7 @@ ColourBox::ColourBox(Cursor& cursor) : cursor_(cursor) {
   job::listen(&cursor, &Cursor::replaced, this, &ColourBox::list);
   job::listen(&cursor, &Cursor::baselineChanged, this, &ColourBox::list);
   job::listen(&cursor, &Cursor::recoloured, this, &ColourBox::list);
+  job::listen(&cursor.runs(), &Runs::profiled, this, &ColourBox::list);
   job::listen(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().outcome() != trace::Outcome::Running)
       list();
@@ -43,6 +44,9 @@ void ColourBox::list() {
   for (const target::Resource each : {Lds, Scratch, Sgprs, ptx ? Registers : Vgprs, Occupancy})
     if (cursor_.reachesAssembly() && (each != Sgprs || !ptx))
       choices.insert(choices.begin() + 3, {Colouring::Kind::Resource, {}, each});
+  for (std::ptrdiff_t place = 3; const runs::MeasureText& each : runs::measures())
+    if (cursor_.runs()->profile)
+      choices.insert(choices.begin() + place++, Colouring::by(each.measure));
   if (cursor_.baseline())
     choices.insert(choices.begin() + 1, {Colouring::Kind::Difference, {}});
   if (std::ranges::count(choices, cursor_.colouring()) == 0)
@@ -51,7 +55,8 @@ void ColourBox::list() {
     choices_ = std::move(choices);
     clear();
     for (const Colouring& choice : choices_)
-      addItem(choice.kind == Colouring::Kind::Attribute    ? oneLine(choice.attribute)
+      addItem(choice.measure                               ? textOf(*choice.measure).name
+              : choice.kind == Colouring::Kind::Attribute  ? oneLine(choice.attribute)
               : choice.kind == Colouring::Kind::Resource   ? target::nameOf(choice.resource).heading
               : choice.kind == Colouring::Kind::Cost       ? "Cost"
               : choice.kind == Colouring::Kind::Difference ? "Difference"

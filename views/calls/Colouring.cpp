@@ -141,6 +141,20 @@ Swatch swatchOf(const Cursor& cursor, SymbolId function, const Version& version)
       kinds.insert(each.what);
     return ofDifferences(kinds);
   }
+  if (colouring.measure) {
+    const runs::Profile* const profile = cursor.runs().profile();
+    const runs::Tally* const tally = profile ? profile->ofFunction(function) : nullptr;
+    const QString amount = tally ? amountOf(*profile, tally, *colouring.measure) : "";
+    if (amount.isEmpty())
+      return {version.declaration ? ""
+              : !profile          ? "not known"
+              : tally             ? "none"
+                                  : "not run",
+              grey(), false};
+    return {amount + ' ' + textOf(*colouring.measure).heading,
+            theme.tint(theme.cost, 0.2 + 0.8 * profile->heatOf(*tally, *colouring.measure,
+                                                               runs::Profile::Level::Function))};
+  }
   if (colouring.kind == Colouring::Kind::Resource) {
     const auto amount = amountFor(cursor, function);
     return amount ? ofAmount(cursor, *amount)
@@ -177,6 +191,10 @@ std::pair<QString, std::vector<Swatch>> scaleOf(const Cursor& cursor) {
         nameOf(colouring.resource).heading + QString(", in the assembly"),
         {ofAmount(cursor, lowest), ofAmount(cursor, (highest + 1) / 2), ofAmount(cursor, highest)}};
   }
+  if (colouring.measure)
+    return {
+        textOf(*colouring.measure).name + QString(", simulated"),
+        {{"not run", grey(), false}, {"best", theme.tint(theme.cost, 0.2)}, {"worst", theme.cost}}};
   if (colouring.kind == Colouring::Kind::Divergence)
     return {"Divergent instructions",
             {ofShare("none", theme.divergent, 0), ofShare("half", theme.divergent, 0.5),

@@ -223,11 +223,19 @@ const BlockLook::Row* rowAt(const BlockLook& block, double y) {
 void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                 BlockEmphasis emphasis, const Cursor& cursor) {
   const Theme& theme = Theme::current();
+  const auto measure = cursor.colouring().measure;
+  const runs::Profile* const profile =
+      measure && block.folded == 0 && cursor.runs()->step == cursor.step() ? cursor.runs().profile()
+                                                                           : nullptr;
+  const runs::Tally* const tally = profile ? profile->ofBlock(block.instructions.at(0)) : nullptr;
+  const QColor heat =
+      tally && measure ? heatColour(profile->heatOf(*tally, *measure, runs::Profile::Level::Block))
+                       : theme.base;
   if (isDistant(painter))
     return painter.fillRect(
-        box, emphasis.selected
-                 ? theme.accent
-                 : theme.tint(block.underDivergentControl ? theme.divergent : theme.dim, 0.4));
+        box, emphasis.selected ? theme.accent
+             : tally           ? heat
+                     : theme.tint(block.underDivergentControl ? theme.divergent : theme.dim, 0.4));
   painter.save();
   if (emphasis.selected || emphasis.inRegion || emphasis.reconverges) {
     painter.setPen(emphasis.selected ? QPen(theme.accent, 2.5)
@@ -240,8 +248,9 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
   painter.setBrush(theme.base);
   painter.drawRoundedRect(box, 4, 4);
   painter.fillRect(QRectF(box.left() + 1, box.top() + 1, box.width() - 2, headHeight - 1),
-                   block.underDivergentControl ? theme.tint(theme.divergent, 0.2)
-                                               : theme.tint(theme.dim, 0.14));
+                   profile                       ? heat
+                   : block.underDivergentControl ? theme.tint(theme.divergent, 0.2)
+                                                 : theme.tint(theme.dim, 0.14));
   QRectF line(box.left() + padding, box.top(), box.width() - 2 * padding, headHeight);
   const auto write = [&](const QString& text, Qt::Alignment side, const QFont& font,
                          const QColor& colour) {
@@ -251,7 +260,10 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
   };
   write(block.name.left(longestRow), Qt::AlignLeft, graphFont(13, true),
         block.folded > 0 ? theme.accent : theme.text);
-  write(block.cost, Qt::AlignRight, graphFont(11), theme.dim);
+  write(!profile || !measure ? block.cost
+        : tally              ? amountOf(*profile, tally, *measure)
+                             : "not run",
+        Qt::AlignRight, graphFont(11, tally != nullptr), tally ? theme.text : theme.dim);
 
   line = QRectF(line.left(), line.bottom() + 3, line.width(), rowHeight);
   for (const BlockLook::Row& row : block.rows) {
@@ -267,7 +279,12 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
     painter.setBrush(row.onlyCaution ? Qt::NoBrush : QBrush(theme.divergent));
     if (row.divergent)
       painter.drawEllipse(QPointF(line.left() + 3, line.center().y()), 3, 3);
-    write(row.cost, Qt::AlignRight, rowFont(), theme.dim);
+    write(profile && measure
+              ? (*measure == runs::Measure::Executions || *measure == runs::Measure::LaneUse
+                     ? ""
+                     : amountOf(*profile, profile->ofInstruction(row.instruction), *measure))
+              : row.cost,
+          Qt::AlignRight, rowFont(), theme.dim);
     line.translate(markWidth, 0);
     write(row.text, Qt::AlignLeft, rowFont(), row.instruction.valid() ? theme.text : theme.dim);
     line.translate(-markWidth, rowHeight);

@@ -59,7 +59,9 @@ CfgPane::CfgPane(Cursor& cursor)
     shown_.clear();
     invalidate();
   });
-  job::listen(&cursor, &Cursor::lit, scene_, [this] { scene_->update(); });
+  for (const auto signal : {&Cursor::lit, &Cursor::recoloured})
+    job::listen(&cursor, signal, scene_, [this] { scene_->update(); });
+  job::listen(&cursor.runs(), &Runs::profiled, scene_, [this] { scene_->update(); });
   job::listen(&cursor, &Cursor::selected, this, [this] {
     if (requested_ != cursor_.function())
       return invalidate();

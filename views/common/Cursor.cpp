@@ -2,12 +2,22 @@
 
 #include "core/explain/WhyValue.h"
 #include "core/job/Job.h"
+#include "core/job/Slots.h"
 #include "core/text/Names.h"
 #include "views/common/Text.h"
 
 namespace lanescope::views {
 
 using namespace trace;
+
+Cursor::Cursor() {
+  job::listen(&runs_, &Runs::stepped, this, [this] {
+    const runs::WaveHistory& history = *runs_->history;
+    if (const runs::Site& site = history.site(history.siteAt(runs_->row));
+        trace_->versionAt(site.function, step_))
+      follow({.function = site.function, .value = site.value});
+  });
+}
 
 bool Cursor::isMlir() const {
   return hasStep() && trace_->step(StepIndex(0)).language == Language::Mlir;
@@ -41,7 +51,7 @@ std::function<std::unique_ptr<Cursor>()> Cursor::twin() const {
   const auto lend = [](const std::shared_ptr<const Trace>& trace) {
     return trace ? std::make_shared<Loan>(trace) : nullptr;
   };
-  return [trace = lend(trace_), baseline = lend(baseline_),
+  return [trace = lend(trace_), baseline = lend(baseline_), runs = runs_.state(),
           place = std::tuple(step_, function_, value_, pinned_, colouring_, evidence_, playback_,
                              demangles_)] {
     auto twin = std::make_unique<Cursor>();
@@ -51,6 +61,7 @@ std::function<std::unique_ptr<Cursor>()> Cursor::twin() const {
     std::tie(twin->step_, twin->function_, twin->value_, twin->pinned_, twin->colouring_,
              twin->evidence_, twin->playback_, twin->demangles_) = place;
     twin->computed_.forgetRun();
+    twin->runs_.change([&](RunsState& state) { state = runs; }, {});
     return twin;
   };
 }
@@ -113,6 +124,8 @@ void Cursor::clear() {
   const auto old = std::exchange(trace_, std::make_shared<Trace>());
   functionName_ = valueName_ = "";
   wasPinned_ = false;
+  if (colouring_.measure)
+    colouring_ = {Colouring::Kind::Divergence, {}};
   Q_EMIT cleared();
   setTrace(trace_, StepIndex(0));
 }

@@ -8,6 +8,7 @@
 #include "core/target/Resources.h"
 #include "core/toolchain/Toolchain.h"
 #include "views/common/Computed.h"
+#include "views/common/Runs.h"
 
 #include <QObject>
 
@@ -27,7 +28,11 @@ struct StepFilter {
 
 /// What the call graph is coloured by, and the Why pane explains of a function.
 struct Colouring {
-  enum class Kind : std::uint8_t { Attribute, Divergence, Cost, Difference, Resource };
+  enum class Kind : std::uint8_t { Attribute, Divergence, Cost, Difference, Resource, Observed };
+
+  static Colouring by(runs::Measure measure) {
+    return {.kind = Kind::Observed, .attribute = {}, .measure = measure};
+  }
 
   bool isClusterDims() const { return attribute == explain::amdgpuClusterDims; }
   bool operator==(const Colouring&) const = default;
@@ -36,6 +41,8 @@ struct Colouring {
   /// Empty for the other kinds.
   std::string attribute{explain::amdgpuClusterDims};
   target::Resource resource = target::Resource::Occupancy;
+  /// Set for Observed, which colours the source, the IR and the CFG too.
+  std::optional<runs::Measure> measure;
 };
 
 /// One round of a replay, which the graph shows in place of the step's own attributes.
@@ -50,6 +57,8 @@ struct Playback {
 class Cursor : public QObject {
   Q_OBJECT
 public:
+  Cursor();
+
   const trace::Trace& trace() const { return *trace_; }
   /// False before the input has been recorded, and if it never is.
   bool hasStep() const { return trace_->stepCount() > 0; }
@@ -85,6 +94,8 @@ public:
   toolchain::Toolchain toolchain;
 
   const Computed& computed() const { return computed_; }
+  Runs& runs() { return runs_; }
+  const Runs& runs() const { return runs_; }
   /// As job::Job::read(). The result is dropped if the trace has been replaced by then.
   template <typename Work, typename Done>
   void read(job::Job& job, bool slow, Work work, Done done) const {
@@ -173,6 +184,7 @@ private:
   std::size_t changesSeen_ = 0;
   std::shared_ptr<const trace::Trace> baseline_;
   Computed computed_{*this};
+  Runs runs_;
 };
 
 } // namespace lanescope::views

@@ -19,9 +19,11 @@ ProseView::ProseView(Cursor& cursor) {
   document()->setDocumentMargin(8);
   // Queued, since following a link replaces the text that it is in.
   job::listen(this, &QTextBrowser::anchorClicked, this, [this, &cursor](const QUrl& url) {
-    QMetaObject::invokeMethod(this, job::guarded([&cursor, link = links_.at(url.path().toUInt())] {
-                                cursor.follow(link);
-                              }),
+    const std::size_t index = url.path().toUInt();
+    const std::function<void()> follow = [&cursor, link = links_.at(index)] {
+      cursor.follow(link);
+    };
+    QMetaObject::invokeMethod(this, job::guarded(actionOf ? actionOf(index) : follow),
                               Qt::QueuedConnection);
   });
 }

@@ -13,6 +13,10 @@ public:
 
   void setProse(const explain::Prose& prose);
 
+protected:
+  /// If set, it says what each link does, in their order, in place of where they lead.
+  std::function<std::function<void()>(std::size_t link)> actionOf;
+
 private:
   std::vector<explain::Link> links_;
 };

@@ -10,6 +10,7 @@ Picture irPicture(const Cursor& cursor) {
   constexpr int margin = 10;
   const auto model = std::make_shared<IrModel>();
   model->load(cursor.trace(), cursor.snapshot(), &cursor.computed().derivedFacts());
+  model->observe(cursor);
   const auto delegate = std::make_shared<IrDelegate>(*model);
   const int firstColumn = IrModel::column(model->anyDiffers() ? Side::Before : Side::After, 0);
   const int rowHeight = delegate->rowHeight();

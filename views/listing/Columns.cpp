@@ -174,6 +174,7 @@ std::span<const Column* const> factColumns() {
   static const std::vector<CostColumn> costs(costKinds.begin(), costKinds.end());
   static const std::vector<const Column*> all = [] {
     std::vector<const Column*> columns{&divergence};
+    std::ranges::copy(runColumns(), std::back_inserter(columns));
     for (const CostColumn& cost : costs)
       columns.push_back(&cost);
     std::ranges::copy(machineColumns(), std::back_inserter(columns));

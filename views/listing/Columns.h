@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/diff/Alignment.h"
+#include "core/runs/Profile.h"
 #include "core/target/Occupancy.h"
 
 #include <QFont>
@@ -20,6 +21,15 @@ struct RegisterScale {
   std::vector<target::VgprLimit> limits;
 };
 
+/// What a simulated launch did.
+struct Observation {
+  /// Whether its columns are there, also while the counts are yet to come.
+  bool isWanted = false;
+  /// Of the step on show; or null.
+  std::shared_ptr<const runs::Profile> profile;
+  std::optional<runs::Measure> measure;
+};
+
 /// What a column may know of one line.
 struct Cell {
   const diff::Line& line;
@@ -29,6 +39,7 @@ struct Cell {
   /// The dearest instruction on show.
   const trace::PerCostKind<std::int64_t>& heaviest;
   const RegisterScale& registers;
+  const Observation& observed;
 };
 
 class Column {
@@ -50,6 +61,8 @@ public:
   virtual Rank rank() const = 0;
   /// It is shown beside a listing if this holds of any line.
   virtual bool tells(const diff::Line& line) const = 0;
+  /// Or, on the side after, if this does.
+  virtual bool shows(const Observation& /*observed*/) const { return false; }
   /// Its width.
   virtual int characters() const { return 4; }
   virtual QString text(const Cell& cell) const = 0;
@@ -60,6 +73,7 @@ public:
   virtual void paint(QPainter& painter, const QRect& box, const Cell& cell) const = 0;
 };
 
+std::vector<const Column*> runColumns();
 /// Live registers and spills.
 std::span<const Column* const> machineColumns();
 /// All, from the left.

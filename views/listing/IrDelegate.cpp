@@ -136,6 +136,8 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
   painter->save();
   if (option.state.testFlag(QStyle::State_Selected))
     painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));
+  else if (model_.findingAt(index.row(), side))
+    painter->fillRect(option.rect, theme.tint(theme.removed, 0.18));
   else if (line && siblings.contains(line->instruction))
     painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.14 : 0.08));
   else if (line && valueOf(*line).valid() && evidence.contains(valueOf(*line)))
@@ -221,9 +223,9 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
     QFont font = font_;
     font.setItalic(true);
     painter.setFont(font);
-    painter.setPen(line.diagnostic   ? theme.removed
-                   : line.convergent ? theme.convergent
-                                     : theme.dim);
+    painter.setPen(line.diagnostic || model_.findingAt(index.row(), side) ? theme.removed
+                   : line.convergent                                      ? theme.convergent
+                                                                          : theme.dim);
     painter.drawText(QPointF(box(line.text.size(), 0).left(), baseline), remark);
   }
 }

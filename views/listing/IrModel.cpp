@@ -2,6 +2,7 @@
 
 #include "core/diff/Comparison.h"
 #include "core/text/Names.h"
+#include "views/common/Cursor.h"
 #include "views/common/Text.h"
 
 namespace lanescope::views {
@@ -80,7 +81,8 @@ void IrModel::exchangeWith(IrModel& other) {
 }
 
 bool IrModel::shows(int column) const {
-  return !factsOf(column) || (!shown_.empty() && shown_.at(static_cast<std::size_t>(column)));
+  return !factsOf(column) || isObserved(column) ||
+         (!shown_.empty() && shown_.at(static_cast<std::size_t>(column)));
 }
 
 bool IrModel::hasFacts(Side side) const {
@@ -97,6 +99,18 @@ void IrModel::annotate(const std::function<QString(const Line&)>& asideOf) {
     longestLine_ = std::max(longestLine_, eitherLine(row).text.size() +
                                               static_cast<std::size_t>(asides_.back().size()));
   }
+}
+
+void IrModel::observe(const Cursor& cursor) {
+  const Runs& runs = cursor.runs();
+  const bool isWanted = runs->profile && runs->step == cursor.step() && cursor.function().valid();
+  observed_ = {isWanted, isWanted && runs.profile() ? runs->profile : nullptr,
+               cursor.colouring().measure};
+}
+
+const launch::Finding* IrModel::findingAt(int row, Side side) const {
+  const Line* after = side == Side::After ? line(row, side) : nullptr;
+  return after && observed_.profile ? observed_.profile->findingAt(after->instruction) : nullptr;
 }
 
 void IrModel::loadAlone(const Trace& trace, explain::Snapshot at) {
@@ -196,8 +210,12 @@ int IrModel::findRow(const std::function<bool(const Line&)>& matches, int start,
 }
 
 Cell IrModel::cell(const QModelIndex& index) const {
-  return {*line(index.row(), sideOf(index.column())), comparableBefore(index.row()),
-          divergenceApplies_, heaviest_, registers_};
+  return {*line(index.row(), sideOf(index.column())),
+          comparableBefore(index.row()),
+          divergenceApplies_,
+          heaviest_,
+          registers_,
+          observed_};
 }
 
 QString IrModel::remark(int row, Side side) const {
@@ -207,6 +225,8 @@ QString IrModel::remark(int row, Side side) const {
   QStringList parts;
   if (const auto& said = shown->diagnostic; said && side == Side::After)
     parts << (said->first == Severity::Error ? "error: " : "warning: ") + oneLine(said->second);
+  if (const launch::Finding* finding = findingAt(row, side))
+    parts << "✗ " + qt(nameOf(finding->kind));
   if (!shown->demangled.empty())
     parts << oneLine(shown->demangled);
   if (const auto at = static_cast<std::size_t>(row); at < asides_.size() && !asides_[at].isEmpty())

@@ -7,6 +7,8 @@
 
 namespace lanescope::views {
 
+class Cursor;
+
 enum class Side : std::uint8_t { Before, After };
 
 class IrModel : public QAbstractTableModel {
@@ -36,6 +38,10 @@ public:
 
   /// Adds text after the lines, until the next load. It is asked for each in turn.
   void annotate(const std::function<QString(const diff::Line&)>& asideOf);
+  /// Adds what the cursor's launch did, and its findings. Loads leave that as it is.
+  void observe(const Cursor& cursor);
+  /// Null unless the line after is of an instruction that has one.
+  const launch::Finding* findingAt(int row, Side side) const;
 
   const diff::Row& row(int row) const { return rows_.at(static_cast<std::size_t>(row)); }
   /// Null where the row has nothing on that side.
@@ -50,6 +56,10 @@ public:
   bool hasFacts(Side side) const;
   /// Whether the column applies to what its side holds.
   bool shows(int column) const;
+  /// Whether it is of a simulated launch, and on show.
+  bool isObserved(int column) const {
+    return factsOf(column) && sideOf(column) == Side::After && factsOf(column)->shows(observed_);
+  }
   bool anyDiffers() const { return anyDiffers_; }
   /// The first row with a line that `matches`, after `start` and wrapping round; or -1.
   int findRow(const std::function<bool(const diff::Line&)>& matches, int start = -1,
@@ -81,6 +91,7 @@ private:
   /// By column.
   std::vector<bool> shown_;
   RegisterScale registers_;
+  Observation observed_;
   /// By row; may be empty.
   std::vector<QString> asides_;
   /// The sides are in different languages.

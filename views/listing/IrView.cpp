@@ -53,6 +53,13 @@ IrView::IrView(Cursor& cursor, const QString& name)
   };
   job::listen(&cursor, &Cursor::selected, this, markSiblings);
   job::listen(this, &IrView::loaded, this, markSiblings);
+  const auto observe = [this] {
+    model_->observe(cursor_);
+    arrangeColumns();
+    viewport()->update();
+  };
+  job::listen(&cursor.runs(), &Runs::profiled, this, observe);
+  job::listen(&cursor, &Cursor::recoloured, this, observe);
   addActions();
 }
 
@@ -110,6 +117,7 @@ void IrView::present(IrModel& fresh) {
                     row - top);
 
   model_->exchangeWith(fresh);
+  model_->observe(cursor_);
   delegate_->evidence = cursor_.evidence().values;
   copied_ = Side::After;
   arrangeColumns();
@@ -194,11 +202,13 @@ void IrView::arrangeColumns() {
       viewport()->width() <
       2 * ((1 + static_cast<int>(trace::costKinds.size())) * factWidth +
            delegate_->offsetOf(showsOther_ ? comfortableLine / 2 : comfortableLine));
+  const bool isNarrow = cursor_.runs()->profile && cramped;
   const auto hidden = [&](int column) {
     const Column* facts = IrModel::factsOf(column);
     const bool before = IrModel::sideOf(column) == Side::Before;
     return (before && !both) || !model_->shows(column) ||
-           (before && cramped && facts && facts->rank() == Column::Rank::Detail);
+           ((before ? cramped : isNarrow && !model_->isObserved(column)) && facts &&
+            facts->rank() == Column::Rank::Detail);
   };
   int room = viewport()->width();
   for (int column = 0; column < model_->columnCount(); ++column)

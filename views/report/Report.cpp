@@ -10,6 +10,9 @@
 #include "views/common/Theme.h"
 #include "views/listing/IrDelegate.h"
 #include "views/listing/Totals.h"
+#include "views/waves/Figures.h"
+#include "views/waves/LanesLook.h"
+#include "views/waves/MemoryLook.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -30,10 +33,11 @@ constexpr int rowsOfContext = 3;
 /// All text goes through the XML writer, so none of it can become markup.
 class Report {
 public:
-  explicit Report(const Cursor& source) : only_(source.pinned() ? source.function() : SymbolId()) {
+  explicit Report(const Cursor& source)
+      : source_(source), only_(source.pinned() ? source.function() : SymbolId()) {
     cursor_.setDemangles(source.demangles());
     cursor_.setTrace(source.sharedTrace(), StepIndex(0));
-    if (source.colouring().kind != Colouring::Kind::Difference)
+    if (source.colouring().kind != Colouring::Kind::Difference && !source.colouring().measure)
       cursor_.setColouring(source.colouring());
     const Trace& trace = cursor_.trace();
     for (StepIndex step(0); step.value < trace.stepCount(); ++step.value)
@@ -52,6 +56,8 @@ public:
     element("title", title + " — Lanescope");
     open("nav");
     element("h1", title);
+    if (source_.runs().launch())
+      element("a", "Simulated run", {{"href", "#run"}});
     for (const StepIndex step : steps_)
       element("a", headingOf(step), {{"href", "#s" + QString::number(step.value)}});
     xml_.writeEndElement();
@@ -68,6 +74,8 @@ public:
       element("pre", linesOf(diagnostic.text), {{"class", "warning"}});
     if (trace.origin().gpuSource)
       element("pre", linesOf(trace.origin().inputText));
+    if (const auto chosen = source_.runs()->chosen)
+      writeRun(*source_.runs()->executions[chosen->run]);
     for (double done = 0; const StepIndex step : steps_) {
       work::checkStop();
       progress(done++ / static_cast<double>(steps_.size()));
@@ -103,6 +111,49 @@ private:
     const Step& step = cursor_.trace().step(index);
     return QString::number(index.value) + ' ' + oneLine(cursor_.trace().string(step.pass)) +
            (step.unit.function.valid() ? " on " + cursor_.nameOf(step.unit.function) : "");
+  }
+
+  void writePicture(const Picture& picture, const QString& name) {
+    xml_.writeEmptyElement("img");
+    xml_.writeAttribute("alt", name);
+    xml_.writeAttribute("src", "data:image/svg+xml;base64," + encode(picture, "svg").toBase64());
+  }
+
+  void writeRun(const runs::Execution& execution) {
+    constexpr std::size_t mostLaunches = 50;
+    constexpr std::size_t mostOutput = 4000;
+    open("section", {{"id", "run"}});
+    element("h2", "Simulated run, at step " + headingOf(execution.step));
+    open("table", {{"class", "launches"}});
+    open("tr");
+    element("th", "Launch", {{"class", "code"}});
+    for (const Figure& figure : figures())
+      element("th", figure.name);
+    xml_.writeEndElement();
+    for (const runs::Launch& launch :
+         std::span(execution.launches).first(std::min(execution.launches.size(), mostLaunches))) {
+      open("tr");
+      element("td", nameOfKernel(source_, launch.kernel) + ", " + describe(launch.shape),
+              {{"class", "code"}});
+      for (const Figure& figure : figures())
+        element("td", figure.spell(launch));
+      xml_.writeEndElement();
+    }
+    xml_.writeEndElement();
+    if (execution.launches.size() > mostLaunches)
+      element("p", counted(execution.launches.size() - mostLaunches, "more launch") + " left out.",
+              {{"class", "dim"}});
+    for (const launch::Finding& finding : execution.findings())
+      element("pre", linesOf(describe(finding) + '\n' + describe(finding.at.stack)),
+              {{"class", "warning"}});
+    if (!execution.output.empty())
+      element("pre", linesOf(execution.output.substr(0, mostOutput)) +
+                         (execution.output.size() > mostOutput ? "…" : ""));
+    if (source_.runs()->history)
+      writePicture(lanesPicture(source_, true), "The lanes of one wave");
+    if (accessInFocus(source_))
+      writePicture(memoryPicture(source_), "One access to memory");
+    xml_.writeEndElement();
   }
 
   void writeStep(StepIndex step) {
@@ -295,6 +346,7 @@ private:
     xml_.writeEndElement();
   }
 
+  const Cursor& source_;
   Cursor cursor_;
   SymbolId only_;
   std::vector<StepIndex> steps_;

@@ -37,6 +37,15 @@ KernelPane::KernelPane(Cursor& cursor, Document& document)
   job::listen(&document, &Document::edited, this, &KernelPane::annotate);
   job::listen(&document, &Document::replaced, this, &KernelPane::annotate);
   job::listen(&cursor, &Cursor::selected, this, &KernelPane::highlight);
+  job::listen(&cursor, &Cursor::recoloured, this, &KernelPane::annotate);
+  job::listen(&cursor.runs(), &Runs::profiled, this, &KernelPane::annotate);
+  for (const auto signal : {&Runs::stepped, &Runs::waveChanged})
+    job::listen(&cursor.runs(), signal, this, [this] {
+      if (const int line = inStep() ? cursor_.runs().line() : 0;
+          line > 0 && (!view().hasFocus() || cursor_.runs()->row > 0))
+        view().goToLine(picked_ = line);
+      highlight();
+    });
   job::listen(&code, &QPlainTextEdit::cursorPositionChanged, this, &KernelPane::pickLine,
               Qt::QueuedConnection);
 }
@@ -46,6 +55,10 @@ CodeView::Mark KernelPane::markOf(int line) const {
   if (const Diagnostic* said = diagnosticOn(line))
     return said->severity == Severity::Error ? CodeView::Mark{"✗", theme.removed}
                                              : CodeView::Mark{"!", theme.changed};
+  if (profile() && profile()->findingAt(line))
+    return {"✗", theme.removed};
+  if (const auto measure = cursor_.colouring().measure; measure && profile())
+    return {amountOf(*profile(), profile()->ofLine(line), *measure).rightJustified(5), theme.text};
   const auto found = facts_.find(line);
   if (found == facts_.end())
     return {};
@@ -67,7 +80,21 @@ CodeView::Mark KernelPane::markOf(int line) const {
              : CodeView::Mark{verdict + compactNumber(facts.throughput).rightJustified(4), ink};
 }
 
+const runs::Profile* KernelPane::profile() const {
+  return facts_.empty() ? nullptr : cursor_.runs().profile();
+}
+
 QString KernelPane::tipOf(int line) const {
+  const launch::Finding* const finding = profile() ? profile()->findingAt(line) : nullptr;
+  const runs::Tally* const tally = profile() ? profile()->ofLine(line) : nullptr;
+  return joinLines(
+      {finding ? oneLine(describe(*finding)) : "", verdictOf(line),
+       tally ? describe(*profile(), *tally) +
+                   (tally->differed ? "\nLanes differed here" : "\nLanes never differed here")
+             : ""});
+}
+
+QString KernelPane::verdictOf(int line) const {
   if (const Diagnostic* said = diagnosticOn(line))
     return qt(said->text);
   const auto found = facts_.find(line);
@@ -110,8 +137,10 @@ void KernelPane::annotate() {
   const bool live =
       std::ranges::any_of(facts_, [](const auto& line) { return line.second.live.has_value(); });
   view().setMarkCharacters(live ? 12 : 5);
-  legend_ = !known ? ""
-            : live ? "● divergent  ○ uniform, most live VGPRs and SGPRs  ↓ spills"
+  const auto measure = cursor_.colouring().measure;
+  legend_ = !known                 ? ""
+            : measure && profile() ? textOf(*measure).name + QString(", simulated")
+            : live                 ? "● divergent  ○ uniform, most live VGPRs and SGPRs  ↓ spills"
             : cursor_.trace().step(cursor_.step()).backEnd
                 ? "● divergent  ○ uniform, and cost after the optimiser"
                 : "● divergent  ○ uniform, and cost at this step";
@@ -139,6 +168,15 @@ void KernelPane::highlight() {
   const Theme& theme = Theme::current();
   CodeView& code = view();
   QList<QTextEdit::ExtraSelection> marks;
+  for (const auto& [line, facts] : facts_)
+    if (const auto measure = cursor_.colouring().measure; profile() && profile()->findingAt(line))
+      marks << code.wholeLine(line, theme.tint(theme.removed, 0.16));
+    else if (const runs::Tally* tally = measure && profile() ? profile()->ofLine(line) : nullptr;
+             tally && measure)
+      marks << code.wholeLine(
+          line, heatColour(profile()->heatOf(*tally, *measure, runs::Profile::Level::Line)));
+  if (const int line = facts_.empty() ? 0 : cursor_.runs().line(); line > 0)
+    marks << code.span(line, 0, line, INT_MAX, theme.tint(theme.accent, theme.dark ? 0.34 : 0.24));
   if (const int line =
           inStep() ? cursor_.computed().sourceMap().lineOf(cursor_.value().instruction) : 0;
       line > 0) {

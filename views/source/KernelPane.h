@@ -15,6 +15,7 @@ public:
   KernelPane(Cursor& cursor, Document& document);
 
   bool applies() const override { return document().isGpuSource(); }
+  int caretLine() const { return view().currentLine(); }
 
 private:
   /// Whether the run on show is of the text on show.
@@ -25,6 +26,9 @@ private:
   void tellRemoval();
   CodeView::Mark markOf(int line) const;
   QString tipOf(int line) const;
+  QString verdictOf(int line) const;
+  /// Null unless a launch of the text on show has been counted.
+  const runs::Profile* profile() const;
   const trace::Diagnostic* diagnosticOn(int line) const;
 
   ElidedLabel* status_;

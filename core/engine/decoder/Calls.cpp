@@ -129,8 +129,11 @@ Values FunctionDecoder::callByName(const CallBase& call, const Function& callee)
   }
   if (const auto* transfer = dyn_cast<MemIntrinsic>(&call))
     if (const auto bytes = transfer->getLengthInBytes())
-      for (unsigned i = 0; i < (isa<MemTransferInst>(call) ? 2U : 1U); ++i)
+      for (unsigned i = 0; i < (isa<MemTransferInst>(call) ? 2U : 1U); ++i) {
         asked.locations[i] = locationOf(*call.getArgOperand(i), bytes->getLimitedValue());
+        asked.locations[i].manner =
+            kernel_.manners.of(*call.getArgOperand(i), call.getParamAlign(i));
+      }
 
   const auto isWide = [](const Type* type) {
     return type->isIntOrIntVectorTy() && type->getScalarSizeInBits() > 64;

@@ -130,6 +130,9 @@ Values FunctionDecoder::castElement(const CastInst& cast, const Values& from) {
 Values FunctionDecoder::rearrange(const Instruction& instruction) {
   const llvm::Value& first = *instruction.getOperand(0);
   Values all = valuesOf(first);
+  if (isa<FreezeInst>(instruction))
+    for (Value& each : all)
+      each = b_.frozen(each);
   if (isa<FreezeInst, BitCastInst>(instruction))
     return b_.repack(all, types_.registersOf(instruction.getType()));
   if (const auto* extract = dyn_cast<ExtractValueInst>(&instruction)) {

@@ -1,5 +1,6 @@
 #include "core/engine/decoder/DeviceModule.h"
 
+#include "core/engine/decoder/Forms.h"
 #include "core/engine/decoder/KernelDecoder.h"
 
 #include <llvm/Demangle/Demangle.h>
@@ -37,6 +38,7 @@ struct DeviceModule::Parts {
   LLVMContext context;
   std::unique_ptr<Module> module;
   Globals globals;
+  std::optional<Verdicts> verdicts;
   std::map<std::string, simulator::Program> programs;
 };
 
@@ -67,8 +69,17 @@ const simulator::Program* DeviceModule::program(const std::string& kernel) {
   if (!function || function->isDeclaration())
     return nullptr;
   simulator::Program program;
-  KernelDecoder(*function, parts_->options, parts_->globals, program).decode();
+  const Options& options = parts_->options;
+  if (options.scrutiny != simulator::Scrutiny::None && !parts_->verdicts)
+    parts_->verdicts.emplace(*parts_->module, options.cpu, options.features);
+  KernelDecoder(*function, options, parts_->globals,
+                parts_->verdicts ? &*parts_->verdicts : nullptr, program)
+      .decode();
   return &(parts_->programs[kernel] = std::move(program));
+}
+
+launch::Form DeviceModule::form(const std::string& kernel) {
+  return formOf(*parts_->module->getFunction(kernel), *program(kernel));
 }
 
 const simulator::Region* DeviceModule::variable(const std::string& name) {
@@ -84,6 +95,16 @@ void DeviceModule::shareWithHost(const std::string& name, void* memory) {
 
 void DeviceModule::resetVariables() {
   parts_->globals.reset();
+}
+
+void DeviceModule::forgetVariables() {
+  parts_->programs.clear();
+  parts_->globals.forget();
+}
+
+void DeviceModule::adoptVariable(const simulator::Region& region) {
+  if (const GlobalVariable* found = parts_->module->getNamedGlobal(region.variable))
+    parts_->globals.adopt(*found, region);
 }
 
 std::string demangled(const std::string& name) {

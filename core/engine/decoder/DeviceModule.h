@@ -25,7 +25,7 @@ public:
     /// For functions that name none.
     std::string cpu;
     std::string features;
-    bool observed = false;
+    simulator::Scrutiny scrutiny = simulator::Scrutiny::None;
   };
 
   /// Of text or bitcode. The memory must outlive it. Throws std::runtime_error.
@@ -40,6 +40,8 @@ public:
   std::vector<std::string> kernels() const;
   /// Null if the module has no such function. Throws simulator::NotModelled for its parameters.
   const simulator::Program* program(const std::string& kernel);
+  /// Of one of kernels(). Throws as program() does.
+  launch::Form form(const std::string& kernel);
 
   /// Null if it has none in global memory. Throws simulator::NotModelled.
   const simulator::Region* variable(const std::string& name);
@@ -47,6 +49,10 @@ public:
   void shareWithHost(const std::string& name, void* memory);
   /// Gives the variables their first values again.
   void resetVariables();
+  /// Drops them without freeing their memory, and with them all programs.
+  void forgetVariables();
+  /// Makes a region of a capture the variable that it was, if this module has one like it.
+  void adoptVariable(const simulator::Region& region);
 
 private:
   struct Parts;

@@ -2,6 +2,7 @@
 
 #include "core/engine/decoder/BlockOrder.h"
 #include "core/simulator/Control.h"
+#include "core/simulator/Probes.h"
 #include "core/simulator/Worker.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -19,11 +20,19 @@ FunctionDecoder::FunctionDecoder(KernelDecoder& kernel, Function& function,
                                  simulator::Function& made)
     : kernel_(kernel), types_(kernel.types), b_(kernel.builder), function_(function), made_(made) {
   cycles_.compute(function);
+  if (kernel.verdicts)
+    claims_ = kernel.verdicts->claimsIn(function);
 }
 
 void FunctionDecoder::addValuesOf(const Constant& constant, Values& values) {
   Type* const type = constant.getType();
-  if (type->isAggregateType()) {
+  if (isa<UndefValue>(constant)) {
+    using enum simulator::Doubt::Cause;
+    for (const launch::Type part : types_.registersOf(type))
+      values.push_back(b_.doubtful(part, isa<PoisonValue>(constant) ? Poison : Undefined));
+    return;
+  }
+  if (type->isAggregateType() || isa<ConstantVector>(constant)) {
     for (unsigned i = 0; const Constant* member = constant.getAggregateElement(i); ++i)
       addValuesOf(*member, values);
     return;
@@ -116,6 +125,11 @@ void FunctionDecoder::decode(bool asKernel) {
   kernel_.stand(function_.front().front(), 0);
   try {
     takeArguments(asKernel);
+    for (const Argument& argument : function_.args())
+      if (b_.program().isChecked()) {
+        kernel_.stand(argument, argument.getArgNo());
+        probe(argument);
+      }
   } catch (const NotModelled& what) {
     b_.refuse(what.what());
   }
@@ -126,11 +140,11 @@ void FunctionDecoder::decode(bool asKernel) {
       continue;
     }
     std::uint32_t position = firstPositions.at(block);
-    kernel_.stand(block->front(), position);
-    b_.add({.run = simulator::countHandler(), .number = block->size()},
-           simulator::Builder::Effect::Acts);
     for (const Instruction& instruction : *block) {
       kernel_.stand(instruction, position++);
+      if (&instruction == &block->front())
+        b_.add({.run = simulator::countHandler(), .number = block->size()},
+               simulator::Builder::Effect::Acts);
       decode(instruction);
     }
   }
@@ -138,6 +152,8 @@ void FunctionDecoder::decode(bool asKernel) {
 }
 
 void FunctionDecoder::decode(const Instruction& instruction) {
+  if (b_.program().scrutiny == simulator::Scrutiny::Log)
+    simulator::noteBeginning(b_);
   const bool forAll = wholeWave_.contains(&instruction);
   if (forAll)
     b_.beginWholeWave();
@@ -147,6 +163,8 @@ void FunctionDecoder::decode(const Instruction& instruction) {
     } else {
       Values result = resultOf(instruction);
       values_[&instruction] = std::move(result);
+      if (b_.program().isChecked() && !forAll)
+        probe(instruction);
     }
   } catch (const NotModelled& what) {
     b_.refuse(what.what());
@@ -162,7 +180,14 @@ Values FunctionDecoder::resultOf(const Instruction& instruction) {
   case Instruction::PHI:
     return valuesOf(instruction);
   case Instruction::Fence:
-    return {}; // Memory is changed at once and in order.
+    if (const auto& fence = cast<FenceInst>(instruction);
+        isReleaseOrStronger(fence.getOrdering())) {
+      const StringRef scope =
+          fence.getContext().getSyncScopeName(fence.getSyncScopeID()).value_or("");
+      b_.fence(none_of(std::array{"workgroup", "wavefront", "block", "singlethread"},
+                       [&](const char* near) { return scope.starts_with(near); }));
+    }
+    return {};
   case Instruction::Alloca:
     return allocate(cast<AllocaInst>(instruction));
   case Instruction::GetElementPtr:

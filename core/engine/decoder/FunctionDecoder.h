@@ -58,6 +58,12 @@ private:
   Values callByName(const llvm::CallBase& call, const llvm::Function& callee);
   Values assemble(const llvm::CallBase& call);
 
+  // Promises.cpp
+  void probe(const llvm::Instruction& instruction);
+  void probe(const llvm::Argument& argument);
+  void probeRange(const llvm::Value& value);
+  void probeArithmetic(const llvm::BinaryOperator& instruction);
+
   KernelDecoder& kernel_;
   const TypeLayout& types_;
   simulator::Builder& b_;
@@ -71,6 +77,8 @@ private:
   llvm::DenseMap<const llvm::BasicBlock*, simulator::Label> endsOfCycles_;
   /// What AMDGPU computes in inactive lanes too.
   llvm::DenseSet<const llvm::Instruction*> wholeWave_;
+  /// Of Verdicts.
+  llvm::DenseSet<const llvm::Instruction*> claims_;
 };
 
 /// Integers of more than 64 bits, lane by lane. Each operand is one element's registers. Nothing if

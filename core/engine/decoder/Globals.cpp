@@ -1,8 +1,10 @@
 #include "core/engine/decoder/Globals.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/xxhash.h>
 
 namespace lanescope::engine {
 
@@ -19,8 +21,14 @@ std::string nameOf(const Value& variable, std::string_view otherwise) {
 
 Globals::Globals(const Module& module, simulator::Memory& memory) : types(module), memory_(memory) {
   constexpr simulator::Address apart = 256;
-  for (const Function& function : module)
-    functions_.try_emplace(&function, simulator::codeWindow + apart * functions_.size());
+  // By its name, so that a pointer in a capture means the same function at every step.
+  DenseSet<simulator::Address> taken;
+  for (const Function& function : module) {
+    std::uint64_t slot = xxh3_64bits(function.getName());
+    while (!taken.insert(slot * apart % simulator::windowSize).second)
+      ++slot;
+    functions_[&function] = simulator::codeWindow + slot * apart % simulator::windowSize;
+  }
 }
 
 Globals::~Globals() {
@@ -42,10 +50,11 @@ const Region& Globals::regionOf(const GlobalVariable& variable, void* host) {
   Type* const type = variable.getValueType();
   const std::uint64_t size =
       type->isSized() ? types.data.getTypeAllocSize(type).getFixedValue() : 0;
-  const Region* region = host ? &memory_.adopt(Region::Kind::Variable, host, size, name)
+  Region* const region = host ? &memory_.adopt(Region::Kind::Variable, host, size, name)
                               : memory_.allocate(Region::Kind::Variable, size, name);
   if (!region)
     throw NotModelled(name + ", a variable larger than the device's memory");
+  region->variable = variable.getName();
   variables_[&variable] = region;
   try {
     if (variable.hasInitializer())
@@ -55,6 +64,18 @@ const Region& Globals::regionOf(const GlobalVariable& variable, void* host) {
     throw;
   }
   return *region;
+}
+
+void Globals::adopt(const GlobalVariable& variable, const Region& region) {
+  Type* const type = variable.getValueType();
+  if (!type->isSized() || types.data.getTypeAllocSize(type) != region.size || isShared(variable))
+    return;
+  const auto* text = variable.isConstant() && variable.hasDefinitiveInitializer()
+                         ? dyn_cast<ConstantDataSequential>(variable.getInitializer())
+                         : nullptr;
+  if (!text || text->getRawDataValues() ==
+                   StringRef(reinterpret_cast<const char*>(region.bytes.get()), region.size))
+    variables_[&variable] = &region;
 }
 
 void Globals::reset() {

@@ -24,6 +24,9 @@ public:
   /// Of a scalar, or of a vector's elements side by side.
   llvm::APInt bitsOf(const llvm::Constant& constant, const SharedOffsets& shared = SharedOffsets());
   void reset();
+  void forget() { variables_.clear(); }
+  /// Unless its size is another, or it is a constant that reads otherwise.
+  void adopt(const llvm::GlobalVariable& variable, const simulator::Region& region);
 
   const TypeLayout types;
 

@@ -67,7 +67,7 @@ builtins::Surroundings surroundingsOf(const Function& kernel, const Gpu& gpu) {
 simulator::Program& prepared(simulator::Program& program, const Function& kernel,
                              const DeviceModule::Options& options) {
   program.kernel = kernel.getName();
-  program.observed = options.observed;
+  program.scrutiny = options.scrutiny;
   program.waveSize = gpuOf(*kernel.getParent(), &kernel, options).waveSize;
   return program;
 }
@@ -101,25 +101,33 @@ struct KernelDecoder::Sites {
   launch::Place placeOf(simulator::Site site) {
     const std::scoped_lock lock(mutex);
     const auto [found, isNew] = places.try_emplace(site);
-    if (const auto [instruction, position] = all.at(site); isNew) {
-      const std::string text = spelt(*instruction);
-      found->second = {instruction->getFunction()->getName().str(), position,
-                       instruction->getDebugLoc() ? instruction->getDebugLoc().getLine() : 0,
-                       text.starts_with('%') ? text.substr(0, text.find(" = ")) : "",
+    if (const auto [value, position] = all.at(site); isNew) {
+      const std::string text = spelt(*value);
+      const auto* argument = dyn_cast<Argument>(value);
+      const Instruction& instruction =
+          argument ? argument->getParent()->front().front() : *cast<Instruction>(value);
+      found->second = {instruction.getFunction()->getName().str(), argument ? 0 : position,
+                       instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0,
+                       argument                ? text.substr(text.rfind(' ') + 1)
+                       : text.starts_with('%') ? text.substr(0, text.find(" = "))
+                                               : "",
                        text.substr(0, text.find(", !"))};
     }
     return found->second;
   }
 
-  std::vector<std::pair<const Instruction*, std::uint32_t>> all;
+  std::vector<std::pair<const Value*, std::uint32_t>> all;
   std::map<simulator::Site, launch::Place> places;
   std::mutex mutex;
 };
 
 KernelDecoder::KernelDecoder(Function& kernel, const DeviceModule::Options& options,
-                             Globals& globals, simulator::Program& program)
+                             Globals& globals, const Verdicts* verdicts,
+                             simulator::Program& program)
     : globals(globals), types(globals.types),
       surroundings(surroundingsOf(kernel, gpuOf(*kernel.getParent(), &kernel, options))),
+      verdicts(verdicts),
+      manners(kernel, surroundings.maker == Maker::Nvidia || surroundings.isOpenCl),
       builder(prepared(program, kernel, options)), program_(program), functions_{&kernel},
       sites_(std::make_shared<Sites>()) {}
 
@@ -133,11 +141,14 @@ void KernelDecoder::decode() {
       surroundings.maker != Maker::Amd &&
       (surroundings.generation == 0 || surroundings.generation >= firstThatTakesTurns);
   program_.placeOf = [sites = sites_](simulator::Site site) { return sites->placeOf(site); };
+  program_.maySkipBarriers = !surroundings.isOpenCl;
   readBounds();
   layOutParameters();
   findFunctions();
   program_.functions.resize(functions_.size());
   for (std::size_t i = 0; i < functions_.size(); ++i) {
+    present_ = i;
+    program_.functions[i].name = functions_[i]->getName();
     program_.functions[i].address = globals.addressOf(*functions_[i]);
     FunctionDecoder(*this, *functions_[i], program_.functions[i]).decode(i == 0);
   }
@@ -159,6 +170,8 @@ void KernelDecoder::readBounds() {
     if (const auto sizes = sizesIn(kernel, attribute);
         sizes && launch::volumeOf(*sizes) > 0 && (*sizes)[0] != anySize)
       program_.cluster = sizes;
+  program_.forbidsClusters = sizesIn(kernel, "amdgpu-cluster-dims") == launch::Dims{};
+  program_.mostBlocks = sizesIn(kernel, "amdgpu-max-num-workgroups");
 }
 
 void KernelDecoder::layOutParameters() {
@@ -181,7 +194,8 @@ void KernelDecoder::layOutParameters() {
         .offset = alignUp(program_.argumentBytes, alignment.value()),
         .size = static_cast<std::uint32_t>(types.data.getTypeAllocSize(type)),
         .text = StringRef(spelt(*type)).split(" = ").first.str() +
-                (argument.hasName() ? " %" + argument.getName().str() : "")});
+                (argument.hasName() ? " %" + argument.getName().str() : ""),
+        .isNoAlias = argument.hasNoAliasAttr()});
     program_.argumentBytes = made.offset + made.size;
   }
 }
@@ -275,9 +289,10 @@ std::optional<std::size_t> KernelDecoder::indexOf(const Function& callee) const 
   return found == indices_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void KernelDecoder::stand(const Instruction& instruction, std::uint32_t position) {
+void KernelDecoder::stand(const Value& value, std::uint32_t position) {
   builder.setSite(sites_->all.size());
-  sites_->all.emplace_back(&instruction, position);
+  sites_->all.emplace_back(&value, position);
+  program_.sites.push_back({present_, position, isa<Argument>(value)});
 }
 
 } // namespace lanescope::engine

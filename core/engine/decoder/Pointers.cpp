@@ -155,11 +155,17 @@ Values FunctionDecoder::access(const Instruction& instruction) {
   const bool stores = isa<StoreInst>(instruction);
   const llvm::Value& pointer = *instruction.getOperand(stores ? 1 : 0);
   const std::uint64_t bytes = types_.data.getTypeStoreSize(instruction.getAccessType());
-  if (!types_.isFat(pointer.getType()))
-    return accessAt(instruction, locationOf(pointer, bytes));
+  if (!types_.isFat(pointer.getType())) {
+    Location at = locationOf(pointer, bytes);
+    at.manner = b_.program().isChecked() ? kernel_.manners.of(instruction) : simulator::Manner();
+    return accessAt(instruction, at);
+  }
   const Values parts = b_.repack(valuesOf(pointer), Types{launch::i32, launch::i64, launch::i64});
   return builtins::accessBuffer(kernel_.surroundings, {{parts[1], parts[2]}, parts[0]}, bytes,
-                                [&](const Location& at) { return accessAt(instruction, at); });
+                                [&](Location at) {
+                                  at.manner = kernel_.manners.of(instruction);
+                                  return accessAt(instruction, at);
+                                });
 }
 
 Values FunctionDecoder::accessAt(const Instruction& instruction, const Location& at) {

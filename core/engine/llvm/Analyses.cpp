@@ -56,15 +56,19 @@ void addCycles(const CycleInfo& cycles, const BlockIndices& indices, trace::Body
 
 } // namespace
 
-void Analyses::analyse(Function& function, trace::Body& body, trace::Version& version) {
+FunctionAnalysisManager analysesFor(const TargetMachine* machine) {
   FunctionAnalysisManager analyses;
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return DominatorTreeAnalysis(); });
   analyses.registerPass([] { return CycleAnalysis(); });
   analyses.registerPass([] { return UniformityInfoAnalysis(); });
   analyses.registerPass(
-      [&] { return machine_ ? machine_->getTargetIRAnalysis() : TargetIRAnalysis(); });
+      [&] { return machine ? machine->getTargetIRAnalysis() : TargetIRAnalysis(); });
+  return analyses;
+}
 
+void Analyses::analyse(Function& function, trace::Body& body, trace::Version& version) {
+  FunctionAnalysisManager analyses = analysesFor(machine_.get());
   const TargetTransformInfo& target = analyses.getResult<TargetIRAnalysis>(function);
   if (const MCSubtargetInfo* subtarget = machine_ ? machine_->getSubtargetImpl(function) : nullptr)
     version.target = describe(*subtarget);

@@ -5,12 +5,16 @@
 #include "core/engine/llvm/Transcript.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PassManager.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lanescope::engine {
 
 /// Null without a triple that LLVM knows.
 using MakeMachine = std::function<std::unique_ptr<llvm::TargetMachine>(const llvm::Module&)>;
+
+/// With uniformity and what that needs. The machine may be null.
+llvm::FunctionAnalysisManager analysesFor(const llvm::TargetMachine* machine);
 
 class Analyses {
 public:

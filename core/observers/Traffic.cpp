@@ -1,15 +1,14 @@
-#include "core/simulator/Traffic.h"
+#include "core/observers/Traffic.h"
 
 #include "core/simulator/Vectors.h"
 
 #include <algorithm>
 
-namespace lanescope::simulator {
+namespace lanescope::observers {
 namespace {
 
-constexpr unsigned sectorBytes = 32;
-constexpr unsigned banks = 32;
-constexpr unsigned bankBytes = 4;
+using launch::bankBytes, launch::sectorBytes;
+constexpr unsigned banks = launch::bankCount;
 
 [[gnu::noinline]] std::uint64_t sectorsOfAny(const Access& access, Mask lanes) {
   std::array<Address, widestWave> sorted;
@@ -97,8 +96,10 @@ constexpr unsigned bankBytes = 4;
     const Address* const addresses = &access.addresses[first];
     const auto active = static_cast<std::uint32_t>(wave.active >> first);
     const std::uint32_t shared = active & lanesIn(sharedWindow, addresses);
-    if (shared != 0)
+    if (shared != 0) {
+      counts.sharedAccesses = 1;
       counts.bankConflicts += conflictsOf(addresses, shared, access.bytes);
+    }
     if (shared != active)
       global |= Mask{active & ~shared & ~lanesIn(privateWindow, addresses)} << first;
   }
@@ -111,12 +112,20 @@ constexpr unsigned bankBytes = 4;
 
 } // namespace
 
-TrafficCounter::TrafficCounter(launch::MemoryCounts& counts)
-    : counts_(counts), count_(vectorised<countTraffic>()) {}
-
-void TrafficCounter::see(const Wave& wave, const Op&, const Access& access) {
-  if (access.kind != Access::Kind::Atomic)
-    count_(wave, access, counts_);
+launch::MemoryCounts trafficOf(const Wave& wave, const Access& access) {
+  static const auto count = vectorised<countTraffic>();
+  launch::MemoryCounts counts;
+  count(wave, access, counts);
+  return counts;
 }
 
-} // namespace lanescope::simulator
+void TrafficCounter::see(Wave& wave, const Op& op, const Access& access) {
+  if (access.kind == Access::Kind::Atomic)
+    return;
+  const launch::MemoryCounts counts = trafficOf(wave, access);
+  counts_ += counts;
+  if (!wave.worker.observed.empty())
+    wave.worker.observed[op.site].counts += {.memory = counts};
+}
+
+} // namespace lanescope::observers

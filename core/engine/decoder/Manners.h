@@ -1,0 +1,32 @@
+// What a load, store or atomic promises and orders, for the checks.
+#pragma once
+
+#include "core/simulator/Traits.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace lanescope::engine {
+
+/// The kernel's one parameter that a pointer comes from, also through local variables and calls; or
+/// null.
+const llvm::Argument* parameterBehind(const llvm::Value& pointer, const llvm::Function& kernel);
+
+class Manners {
+public:
+  /// `hasRelaxedSeqCst` is for CUDA and OpenCL, whose relaxed atomics clang spells so.
+  Manners(const llvm::Function& kernel, bool hasRelaxedSeqCst)
+      : kernel_(kernel), hasRelaxedSeqCst_(hasRelaxedSeqCst) {}
+
+  simulator::Manner of(const llvm::Instruction& access);
+  /// Of a copy or a fill through that pointer.
+  simulator::Manner of(const llvm::Value& pointer, llvm::MaybeAlign alignment);
+
+private:
+  simulator::Manner::Content contentOf(const llvm::StoreInst& store);
+
+  const llvm::Function& kernel_;
+  bool hasRelaxedSeqCst_;
+  llvm::DenseMap<const llvm::Function*, bool> hasTypeTags_;
+};
+
+} // namespace lanescope::engine

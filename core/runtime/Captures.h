@@ -1,0 +1,21 @@
+// Takes a capture of a launch, and runs captures again.
+#pragma once
+
+#include "core/engine/decoder/DeviceModule.h"
+#include "core/simulator/Grid.h"
+
+namespace lanescope::runtime {
+
+/// Before the launch begins. It has the modules' variables, and the buffers that these and the
+/// arguments lead to. Nothing if it would have more than `mostBytes`.
+std::optional<launch::Capture> capture(const simulator::Program& kernel,
+                                       const simulator::Launch& launch,
+                                       const simulator::Memory& memory, std::uint64_t mostBytes);
+
+/// The news of a launch that has ended.
+launch::Record recordOf(const simulator::Grid& grid, simulator::Outcome outcome);
+
+/// Tells a record for each capture of the job's replay. Throws std::runtime_error.
+void replay(const launch::Job& job, const launch::Replay& asked);
+
+} // namespace lanescope::runtime
