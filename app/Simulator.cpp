@@ -92,6 +92,7 @@ void Simulator::forget(bool isAnotherFile) {
   replaySoon_.stop();
   trace_ = cursor_.sharedTrace();
   hasReadKept_ = false;
+  followed_.reset();
   wantsForms_ = !isAnotherFile && runs_->isInUse;
   if (isAnotherFile) {
     wantsRun_ = false;
@@ -129,7 +130,7 @@ void Simulator::findForms() {
     runs_.change(
         [&](RunsState& state) {
           state.forms = forms;
-          state.hasHostCode = runner::hasHostCode(session_.compiled(), session_.plan());
+          state.hasHostCode = runner::hasHostCode(session_.file().current(), session_.plan());
         },
         {});
     const bool runs = std::exchange(wantsRun_, false);
@@ -190,6 +191,7 @@ void Simulator::run(const std::optional<launch::Request>& kernel,
     return prepare(true);
   history_->cancel();
   profile_->cancel();
+  followed_.reset();
   runs_.change(
       [](RunsState& state) {
         std::erase_if(state.executions, [](const auto& each) { return each->launches.empty(); });
@@ -205,7 +207,7 @@ void Simulator::run(const std::optional<launch::Request>& kernel,
       sceneAt(runner::stepToRunFor(cursor_.trace(), cursor_.step(), kernel ? kernel->kernel : ""));
   show(run, {scene.step});
   setActivity(kernel ? "Simulating…" : "Compiling the host code…");
-  running_->start([=, this, file = session_.compiled(), plan = session_.plan()](
+  running_->start([=, this, file = session_.file().current(), plan = session_.plan()](
                       const std::stop_token& stop, const job::Job::Post& post) {
     const sandbox::Descriptor output = sandbox::Descriptor::inMemory();
     runner::Simulation simulation{
@@ -320,7 +322,14 @@ void Simulator::replay() {
         },
         [this](const auto& result) {
           job::discard(runs_->history);
+          const bool isFirst = std::exchange(followed_, runs_->chosen) != runs_->chosen;
           runs_.setHistory(result.first, result.second);
+          // The other panes go to a launch when it is chosen, and stay where they are through
+          // steps.
+          if (isFirst && result.first && !runs_->verdict)
+            runs_.moveTo(runs_->row > 0 || !cursor_.trace().origin().gpuSource
+                             ? runs_->row
+                             : result.first->endOfStretch(0));
         });
   if (runs_->isProfileStale)
     profile_->run(

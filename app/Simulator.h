@@ -65,6 +65,8 @@ private:
   bool wantsRun_ = false;
   /// Which of a program's launches the user chose last.
   std::optional<std::size_t> favourite_;
+  /// The launch that the selection has gone to.
+  std::optional<views::LaunchId> followed_;
 };
 
 } // namespace lanescope::app

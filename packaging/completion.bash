@@ -6,7 +6,7 @@ _lanescope() {
   commands=$("$1" --help | sed -n '/^subcommands:/I,$s/^  \([a-z]\+\) .*/\1/p')
   ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands" && command=("${COMP_WORDS[1]}")
   case $before in
-  --view | --resource)
+  --view | --resource | --measure)
     choices=$("$1" "${command[@]}" --help | sed -n "s/^ *$before :{\(.*\)}.*/\1/p" | tr , ' ')
     ;;
   --mtriple) choices="amdgcn-amd-amdhsa nvptx64-nvidia-cuda" ;;

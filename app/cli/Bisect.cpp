@@ -20,8 +20,11 @@ std::string diffOf(const trace::Trace& trace, trace::StepIndex step) {
     const trace::Version* version = text::nearestVersion(trace, change.symbol, step);
     if (!change.visible || !version || version->kind != trace::SymbolKind::Function)
       continue;
-    const diff::Listing before = diff::listFunction(trace, change.symbol, trace::stepBefore(step));
-    const diff::Listing after = diff::listFunction(trace, change.symbol, step);
+    diff::Listing before = diff::listFunction(trace, change.symbol, trace::stepBefore(step));
+    diff::Listing after = diff::listFunction(trace, change.symbol, step);
+    for (diff::Listing* lines : {&before, &after})
+      std::erase_if(
+          *lines, [](const diff::Line& line) { return line.kind == diff::Line::Kind::Definition; });
     const std::vector<diff::Row> rows = diff::align(before, after);
     text += "@@ " + runner::plainNameOf(trace, step, version->name) + '\n';
     for (std::size_t at = 0, shown = 0; at < rows.size(); ++at) {

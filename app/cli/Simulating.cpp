@@ -76,9 +76,12 @@ runner::Simulated simulateAt(trace::StepIndex step, const input::Input& file,
 
 runner::Simulated captureAt(trace::StepIndex step, const input::Input& file,
                             const Recording& recording, const Options& options) {
+  const sandbox::Descriptor output = sandbox::Descriptor::inMemory();
   runner::Simulated result =
       simulateAt(step, file, recording, options,
-                 {{.scrutiny = launch::Scrutiny::Profile, .captureMiB = runs::captureMiB}});
+                 {.job = {.scrutiny = launch::Scrutiny::Profile, .captureMiB = runs::captureMiB},
+                  .streams = {sandbox::Descriptor(), output, output}});
+  result.output = output.contents();
   if (result.launches.empty())
     throw CommandError(std::ranges::any_of(result.failures, &launch::Failure::wrongUsage)
                            ? ExitStatus::WrongUsage

@@ -22,7 +22,7 @@ runner::Simulated simulateAt(trace::StepIndex step, const input::Input& file,
                              const Recording& recording, const Options& options,
                              runner::Simulation simulation);
 
-/// With the program's output dropped. Throws unless a kernel was launched.
+/// With the program's output kept, and not printed. Throws unless a kernel was launched.
 runner::Simulated captureAt(trace::StepIndex step, const input::Input& file,
                             const Recording& recording, const Options& options);
 

@@ -119,6 +119,15 @@ private:
     return real ? whyIsSource(family, operation) : whyIsOnlyCaution(family, operation);
   }
 
+  /// Those at which lanes really part, and can then reach the phi by different edges.
+  flow::Blocks branchesMissedAt(ValueIndex value, const Divergence& divergence) const {
+    if (!instructionOf(value).choosesByEdge)
+      return {};
+    const flow::ControlFlow& flow = divergence.flow();
+    const BlockIndex join = flow.blockOf(value - arguments_);
+    return divergence.withoutCaution(flow::Joins(flow).branchesJoinedAt(join));
+  }
+
   void tellUniform(ValueIndex value, const Divergence& divergence, Paragraph& text) const {
     if (value < arguments_) {
       text << (version_.role == Role::Kernel
@@ -140,6 +149,10 @@ private:
     else if (std::ranges::any_of(instructionOf(value).operands,
                                  [&](ValueIndex each) { return divergence.isDivergent(each); }))
       text << "an operand is divergent, but LLVM's analysis does not carry that on to it.";
+    else if (const flow::Blocks missed = branchesMissedAt(value, divergence); !missed.empty())
+      text << "LLVM sees no divergent join here. " << strong("That looks wrong:")
+           << " lanes that part at the divergent branch in " << block(missed.front())
+           << " can come to this phi by different edges, and would then hold different values.";
     else if (operands.empty())
       text << "it is no source of divergence, and has no operand that could differ.";
     else

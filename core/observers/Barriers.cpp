@@ -2,6 +2,8 @@
 
 #include "core/simulator/Grid.h"
 
+#include <algorithm>
+
 namespace lanescope::observers {
 
 launch::Sighting BarrierCheck::sightingOf(const Wave& wave, const Arrival& arrival) const {
@@ -43,12 +45,20 @@ void BarrierCheck::hear(Wave& wave, const Op& op, Event event) {
   if (first.trail == own.trail)
     return;
   launch::Finding& finding = findings_[std::minmax(first.trail, own.trail)];
-  if (finding.count == 0)
+  if (finding.count == 0) {
+    launch::Sighting one = sightingOf(wave, first);
+    launch::Sighting other = sightingOf(wave, own);
+    // The one that stands first in the code is named first.
+    if (std::ranges::lexicographical_compare(other.stack.rbegin(), other.stack.rend(),
+                                             one.stack.rbegin(), one.stack.rend(), {},
+                                             &launch::Place::position, &launch::Place::position))
+      std::swap(one, other);
     finding = {.kind = launch::FindingKind::BarrierDivergence,
-               .at = sightingOf(wave, first),
-               .other = sightingOf(wave, own),
-               .text = "waits at this barrier while thread " + launch::spell(thread) +
+               .at = one,
+               .other = other,
+               .text = "waits at this barrier while thread " + launch::spell(other.thread) +
                        " waits at another"};
+  }
   finding.count += std::popcount(event.lanes);
 }
 

@@ -42,6 +42,26 @@ bool matters(const Trace& trace, StepIndex step, const std::set<std::string>& ke
   });
 }
 
+/// A pass that makes a call unreachable often leaves it to a later one to delete. Not valid if no
+/// step from `first` on takes a call of printf out of the kernel.
+StepIndex deletionOfPrint(const Trace& trace, StepIndex first, const std::string& name) {
+  const SymbolId kernel = text::Names(trace, first).findFunction(name);
+  const auto printsIn = [&](const Version* version, StepIndex step) {
+    std::uint32_t sites = 0;
+    for (const Call& call : version ? std::span(version->calls) : std::span<const Call>())
+      if (const Version* callee =
+              call.callee.valid() ? text::nearestVersion(trace, call.callee, step) : nullptr)
+        sites += callee->name.find("printf") != std::string::npos ? call.sites : 0;
+    return sites;
+  };
+  for (const Change& change : trace.history(kernel))
+    if (const StepIndex step = change.step; step >= first && !trace.step(step).backEnd &&
+                                            printsIn(trace.versionAt(kernel, step), step) <
+                                                printsIn(trace.versionBefore(kernel, step), step))
+      return step;
+  return {};
+}
+
 /// Lanes that have parted may print in either order.
 std::multiset<std::string_view> linesOf(const std::string& printed) {
   const auto lines = text::splitLines(printed);
@@ -213,6 +233,11 @@ void Bisector::describe(runs::Verdict& verdict, const Simulated& now, StepIndex 
     if (std::erase(only, ""); !only.empty())
       text.push_back(words + std::string(only.front()));
   }
+  if (const StepIndex later = deletionOfPrint(trace, now.step, now.launches[launch].kernel);
+      printedNow.size() < printedBefore.size() && later.valid() && later != now.step)
+    text.push_back("The call of printf is still in the IR here. Step " +
+                   std::to_string(later.value) + ", " + trace.string(trace.step(later).pass) +
+                   ", deletes it.");
   verdict.fresh = ofKindsNotIn(now.launches[launch], base_.launches[launch]);
   if (!verdict.fresh.empty())
     text.push_back("It has a new kind of finding, " + tell(verdict.fresh.front()));

@@ -126,6 +126,37 @@ void use(app::MainWindow& window, QJsonObject& figures) {
   });
 }
 
+void useLanes(app::MainWindow& window, QJsonObject& figures) {
+  views::Runs& runs = window.cursor().runs();
+  std::mt19937 random(7);
+  const auto trigger = [&](const char* name) { window.findChild<QAction*>(name)->trigger(); };
+  const auto untilDone = [&](const std::function<void()>& action) {
+    return millisecondsOf([&] {
+      action();
+      waitUntil([&] { return window.settled(); });
+    });
+  };
+  const auto longestOf = [&](const std::function<void(int)>& action) {
+    double longest = 0;
+    for (int i = 0; i < 60; ++i)
+      longest = std::max(longest, untilDone([&] { action(i); }));
+    return longest;
+  };
+  figures["run"] = untilDone([&] { trigger("Run in the simulator"); });
+  figures["rows"] = static_cast<double>(runs->history->size());
+  figures["jumpMost"] = longestOf([&](int i) {
+    i % 2 == 0 ? runs.moveTo(random() % runs->history->size())
+               : turnWheel(window, "Lane picture", -5);
+  });
+  figures["stepMost"] = longestOf([&](int i) {
+    trigger(std::array{"On a Line", "Back a Line", "On an Instruction", "Back an Instruction"}.at(
+        i / 15));
+  });
+  figures["otherWave"] =
+      untilDone([&] { runs.chooseWave({{runs.launch()->shape.grid[0] - 1, 0, 0}, 0}); });
+  figures["otherStep"] = untilDone([&] { trigger("First step"); });
+}
+
 double cancelLayout() {
   // A chain whose links all lead to its end, as long as Graphviz is still given.
   layout::Graph graph{std::vector<layout::Size>(60, {300, 80})};
@@ -162,9 +193,12 @@ int runInWindow(const QStringList& words) {
   plan::Request request;
   if (words.size() > 2)
     request.overrides.passes = words[2].toStdString();
+  if (words[0] == "lanes")
+    request.overrides.flags = {"-nogpuinc"};
   QJsonObject figures;
-  window.session().open(words.at(1), request,
-                        {words[0] == "start" ? app::Position::last : StepIndex(0)});
+  window.session().open(
+      words.at(1), request,
+      {words[0] == "start" || words[0] == "lanes" ? app::Position::last : StepIndex(0)});
   if (words[0] == "cancel") {
     waitUntil([&] { return window.cursor().trace().stepCount() > 100'000; });
     figures["cancel"] = millisecondsOf([&] {
@@ -183,6 +217,8 @@ int runInWindow(const QStringList& words) {
   figures["stallOpening"] = std::exchange(application.longest, 0);
   if (words[0] == "use")
     use(window, figures);
+  if (words[0] == "lanes")
+    useLanes(window, figures);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   figures["megabytes"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;

@@ -175,11 +175,15 @@ public:
         return (kernel.work(side) - kernel.work(1)) / 1e3 /
                (busy.at("seconds") - idle.at("seconds"));
       };
-      const double theirs = rate(kernel.smallSize, [&](int size) {
-        return QStringList{
-            "oclgrind-kernel", "--num-threads", "1",
-            scratch_.write(QString("%1.sim").arg(size), kernel.forOclgrind(source, size))};
-      });
+      const auto oclgrind = [&](const QStringList& checks) {
+        return rate(kernel.smallSize, [&](int size) {
+          return QStringList{"oclgrind-kernel", "--num-threads", "1"} + checks +
+                 QStringList{
+                     scratch_.write(QString("%1.sim").arg(size), kernel.forOclgrind(source, size))};
+        });
+      };
+      const double plain = oclgrind({});
+      const double checked = oclgrind({"--data-races", "--uninitialized"});
       std::printf("%s, in thousands of %s a second\n", kernel.name, kernel.unit);
       for (const QString gpu : {"gfx942", "sm_90"}) {
         const QString saved = scratch_.path("kernels.lanescope");
@@ -187,20 +191,39 @@ public:
         for (const auto& [title, options] :
              {std::pair(", one core", QStringList{"--no-checks", "-j1"}),
               {", all cores", {"--no-checks"}},
-              {", with counts", {"--json"}}})
+              {", with every check", {}}})
           row(qUtf8Printable("  " + gpu + title),
               rate(kernel.largeSize,
                    [&](int size) {
                      return QStringList{lanescopePath(), "run", saved} + options +
                             kernel.launch(size);
                    }),
-              theirs, "");
+              options.empty() ? checked : plain, "");
       }
     }
     const QString first = inputFile("run/million.cu");
     const Figures whole = median({lanescopePath(), "run", first, "--", "-nogpuinc"});
     row("A first program of a million threads", whole.at("seconds"), 0, "s");
     row("  of that, in its own main()", whole.at("main"), 0, "s");
+  }
+
+  void lanes() const {
+    for (const auto& [title, name] : {std::pair("A launch of a million threads", "million.cu"),
+                                      {"A wave of a million instructions", "long-wave.cu"}}) {
+      const Figures used = median(inWindow({"lanes", inputFile(QString("run/") + name)}));
+      std::printf("%s, which shows a wave of %.0f\n", title, used.at("rows"));
+      row("  from F5 to its lanes", used.at("run") / 1e3, 0, "s");
+      row("  a step either way, the longest", used.at("stepMost"), 0, "ms");
+      row("  a jump or a scroll, the longest", used.at("jumpMost"), 0, "ms");
+      row("  to the last block's lanes", used.at("otherWave") / 1e3, 0, "s");
+      row("  to the lanes and counts of step 0", used.at("otherStep") / 1e3, 0, "s");
+      row("  peak memory of the window", used.at("megabytes"), 0, "MB");
+    }
+    const QString first = inputFile("run/million.cu");
+    const auto [once, all] = medians({lanescopePath(), "run", first, "--", "-nogpuinc"},
+                                     {lanescopePath(), "bisect", first, "--", "-nogpuinc"});
+    row("Bisecting the million threads, beside one run", all.at("seconds"), once.at("seconds"),
+        "s");
   }
 
 private:
@@ -312,7 +335,8 @@ int main(int argc, char** argv) try {
                                    {"shapes", &Benchmark::shapes},
                                    {"trace", &Benchmark::trace},
                                    {"window", &Benchmark::window},
-                                   {"run", &Benchmark::simulator}})
+                                   {"run", &Benchmark::simulator},
+                                   {"lanes", &Benchmark::lanes}})
     if (words.value(1, name) == name)
       (benchmark.*part)();
 } catch (const std::exception& error) {

@@ -45,7 +45,8 @@ TEST(RunKernel, AmdgpusLanesReadOneAnother) {
   expectLanes("gfx942", 64, "%to = mul i32 %lane, 12\n" + call("ds.permute(i32 %to, i32 %lane)"),
               [](int l) { return l * 43 % 64; });
   expectLanes("gfx942", 40,
-              "%from = mul i32 %lane, 8\n" + call("ds.bpermute(i32 %from, i32 %lane)"),
+              "%from = mul i32 %lane, 8\n%got = call i32 @llvm.amdgcn.ds.bpermute(i32 %from, i32 "
+              "%lane)\n%r = freeze i32 %got",
               [](int l) { return 2 * l % 64 < 40 ? 2 * l % 64 : 0; });
   expectLanes("gfx942", 64,
               call("update.dpp(i32 -1, i32 %lane, i32 258, i32 13, i32 15, i1 false)"),

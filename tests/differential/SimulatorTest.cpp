@@ -15,11 +15,6 @@ namespace {
 
 using namespace testing;
 
-/// More of them can be asked for by hand.
-unsigned seedsOr(unsigned usual) {
-  return std::max<unsigned>(qEnvironmentVariableIntValue("LANESCOPE_SEEDS"), usual);
-}
-
 launch::Argument wordsOf(const std::vector<std::uint64_t>& words) {
   launch::Argument argument =
       launch::Argument::parse("u64[" + std::to_string(words.size()) + "]=0");
@@ -191,7 +186,10 @@ private:
     const QString second = expression(depth - 1);
     return QString(forms[below(forms.size())]).replace("%1", first).replace("%2", second);
   }
-  QString condition() { return '(' + expression(1) + " + lane) % 3 == 0"; }
+  QString condition() {
+    return below(4) == 0 ? "(get_group_id(0) + " + QString::number(below(2)) + ") % 2 == 0"
+                         : '(' + expression(1) + " + lane) % 3 == 0";
+  }
 
   QString statements(int depth, bool inLoop) {
     QString text;
@@ -236,7 +234,7 @@ private:
 
 class RandomKernels : public TestWithParam<std::vector<std::string>> {};
 
-TEST_P(RandomKernels, GiveOneResultAtEveryStep) {
+TEST_P(RandomKernels, GiveOneResultAndNoFindingAtEveryStep) {
   const Scratch scratch;
   const launch::Request request{.kernel = "k",
                                 .shape = {{2, 1, 1}, {80, 1, 1}},
@@ -254,6 +252,7 @@ TEST_P(RandomKernels, GiveOneResultAtEveryStep) {
     const auto runAt = [&](trace::StepIndex step) {
       launch::Job job = runner::jobAt(*trace, step);
       job.request = request;
+      job.scrutiny = launch::Scrutiny::Checks;
       return resultOf(std::move(job)).bytes;
     };
     const std::string first = runAt(trace::StepIndex(0));

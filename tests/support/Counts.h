@@ -3,9 +3,15 @@
 
 #include <gtest/gtest.h>
 
+#include <QtGlobal>
 #include <iostream>
 
 namespace lanescope::tests {
+
+/// More of them can be asked for by hand.
+inline unsigned seedsOr(unsigned usual) {
+  return std::max<unsigned>(qEnvironmentVariableIntValue("LANESCOPE_SEEDS"), usual);
+}
 
 /// `least` is the count with LLVM 22.1.8. It rises with the corpus, and is never lowered to pass.
 inline void expectCompared(const char* what, std::size_t count, std::size_t least) {

@@ -34,7 +34,8 @@ TEST_P(RandomWalk, EndsWithAWindowThatStillWorks) {
                          "Ctrl+0",       "Ctrl+Shift+A", "Ctrl+Shift+F",
                          "Ctrl+Shift+R", "Ctrl+Shift+E", "Ctrl+Shift+L",
                          "Down",         "Right",        "E",
-                         "Delete",       "Ctrl+Z",       "F5",
+                         "Delete",       "Ctrl+Z",       "Ctrl+R",
+                         "F5",           "F10",          "Shift+F7",
                          "Ctrl+."};
   app::Session& session = window_->session();
   views::Cursor& cursor = window_->cursor();

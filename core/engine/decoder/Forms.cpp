@@ -87,7 +87,7 @@ launch::Form formOf(const Function& kernel, const simulator::Program& program) {
   const std::uint64_t threads = launch::volumeOf(shape.grid) * launch::volumeOf(shape.block);
   const std::string bytesInBlock = std::to_string(16 * launch::volumeOf(shape.block));
   if (any_of(kernel.getParent()->globals(), [](const GlobalVariable& each) {
-        return each.getAddressSpace() == 3 && each.isDeclaration();
+        return each.getAddressSpace() == 3 && each.isDeclaration() && !each.use_empty();
       }))
     shape.sharedBytes = std::stoull(bytesInBlock);
 

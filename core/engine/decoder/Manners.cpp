@@ -27,7 +27,7 @@ std::optional<SmallVector<const Value*>> valuesIn(const Value& variable) {
 
 /// The pointers that this one is made of; nothing if they are not known.
 std::optional<SmallVector<const Value*>> sourcesOf(const Value& pointer) {
-  if (isa<GetElementPtrInst, AddrSpaceCastInst, FreezeInst>(pointer))
+  if (isa<GetElementPtrInst, AddrSpaceCastInst, FreezeInst, IntToPtrInst, PtrToIntInst>(pointer))
     return {{cast<User>(pointer).getOperand(0)}};
   if (const auto* choice = dyn_cast<SelectInst>(&pointer))
     return {{choice->getTrueValue(), choice->getFalseValue()}};
