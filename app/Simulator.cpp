@@ -103,7 +103,12 @@ void Simulator::forget(bool isAnotherFile) {
         state =
             isAnotherFile ? RunsState() : RunsState{.isInUse = state.isInUse, .kept = state.kept};
       },
-      {&Runs::listed, &Runs::profiled, &Runs::waveChanged});
+      {});
+  // Panes come and go with this, and must first have heard of the new trace.
+  QTimer::singleShot(0, this, job::guarded([this] {
+                       runs_.change([](RunsState&) {},
+                                    {&Runs::listed, &Runs::profiled, &Runs::waveChanged});
+                     }));
 }
 
 void Simulator::prepare(bool thenRun) {
@@ -329,7 +334,8 @@ void Simulator::replay() {
           if (isFirst && result.first && !runs_->verdict)
             runs_.moveTo(runs_->row > 0 || !cursor_.trace().origin().gpuSource
                              ? runs_->row
-                             : result.first->endOfStretch(0));
+                             : result.first->endOfStretch(0),
+                         runs_->row == 0);
         });
   if (runs_->isProfileStale)
     profile_->run(

@@ -235,8 +235,7 @@ Result Ptx::ofMemory(Mnemonic& m, const Values& x) {
   at.manner = {.strength = !polls                   ? Manner::Strength::Plain
                            : ordering == "volatile" ? Manner::Strength::Volatile
                                                     : Manner::Strength::Atomic,
-               .release = isAmong(ordering, {"release", "acq_rel"}) ? Manner::Release::Sure
-                                                                    : Manner::Release::None,
+               .releases = isAmong(ordering, {"release", "acq_rel"}),
                .alignment = static_cast<std::uint8_t>(count * type.bytes())};
   Values made;
   if (m.name == "st" || m.name.starts_with("ld")) {

@@ -83,16 +83,16 @@ bool Order::hasFenced(const Wave& wave) const {
 }
 
 void Order::synchronise(const Wave& wave, const Touch& touch) {
-  using enum Manner::Release;
+
   Knowledge& own = waves_[wave.serial];
   const Epoch fenced = blocks_[homeOfCluster(wave)].fenced;
-  const bool releases = touch.flow != Flow::Load && (fenced != 0 || touch.manner.release != None);
+  const bool releases = touch.flow != Flow::Load && (fenced != 0 || touch.manner.releases);
   if (releases) {
     knowledgeOf(wave);
     signals_.resize(signalCount);
     Released& released = released_[own.cluster / wavesInCluster_];
-    raise(released.plain, touch.manner.release != None ? now() : fenced);
-    raise(released.atomic, fenced != 0 || touch.manner.release == Sure ? now() : 0);
+    raise(released.plain, touch.manner.releases ? now() : fenced);
+    raise(released.atomic, now());
   }
   for (const unsigned lane : LanesOf(signals_.empty() ? 0 : touch.lanes)) {
     Epoch& signal = signals_[(touch.start + touch.offsets[lane]) / 4 % signalCount];

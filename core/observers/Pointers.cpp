@@ -6,17 +6,6 @@
 #include <cstring>
 
 namespace lanescope::observers {
-namespace {
-
-std::string nameOf(const Program& program, unsigned parameter) {
-  const std::string& text = program.parameters[parameter - 1].text;
-  const std::size_t sigil = text.find('%');
-  return sigil == std::string::npos
-             ? "parameter " + std::to_string(parameter - 1)
-             : '`' + text.substr(sigil + 1, text.find(".coerce") - sigil - 1) + '`';
-}
-
-} // namespace
 
 void AlignmentCheck::see(Wave& wave, const Op& op, const Access& access) {
   const Address low = std::max<Address>(access.manner.alignment, 1) - 1;
@@ -67,10 +56,10 @@ void AliasCheck::touch(Wave& wave, const Op& op, const Touch& touch) {
       continue;
     if (launch::Finding* const finding =
             wave.worker.report(wave, op, lane, launch::FindingKind::BrokenPromise, [&] {
-              return (own.writes ? "writes " : "reads ") + homeOf(wave, first).describe(first) +
-                     " through " + nameOf(wave.program, own.parameter) + ", which was " +
+              return (own.writes ? "writes " : "reads ") + std::string("memory through ") +
+                     parameters[own.parameter - 1].name + " that was " +
                      (clash->writes ? "written" : "read") + " through " +
-                     nameOf(wave.program, clash->parameter) +
+                     parameters[clash->parameter - 1].name +
                      ". `restrict` (`noalias`) promises that the two never meet";
             }))
       finding->other = {trails_.stackOf(wave.program, clash->trail), finding->at.block,

@@ -41,6 +41,13 @@ template <> struct Fields<runs::Kept> { static void list(auto& v, auto&& f) { f(
 namespace lanescope::runs {
 namespace {
 
+/// Copies of an unrolled access differ only in their numbers.
+std::string gistOf(std::string text) {
+  std::erase_if(text,
+                [](char letter) { return letter == '-' || (letter >= '0' && letter <= '9'); });
+  return text;
+}
+
 bool isSound(const launch::Shape& shape, unsigned waveSize) {
   constexpr std::uint64_t mostThreads = 1024;
   constexpr std::uint64_t mostShared = 1 << 20;
@@ -61,13 +68,15 @@ std::vector<launch::Finding> withoutRepeats(std::vector<launch::Finding> finding
     return std::pair(place.function, place.line > 0 ? place.line : ~place.position);
   };
   std::vector<launch::Finding> merged;
-  std::map<std::tuple<launch::FindingKind, decltype(keyOf({})), decltype(keyOf({}))>, std::size_t>
+  std::map<std::tuple<launch::FindingKind, decltype(keyOf({})), decltype(keyOf({})), std::string>,
+           std::size_t>
       known;
   for (launch::Finding& finding : findings) {
     const bool isPair = finding.other && finding.kind == launch::FindingKind::Race;
-    const auto [found, isNew] = known.try_emplace(
-        {finding.kind, keyOf(finding.at), keyOf(isPair ? *finding.other : finding.at)},
-        merged.size());
+    const auto [found, isNew] = known.try_emplace({finding.kind, keyOf(finding.at),
+                                                   keyOf(isPair ? *finding.other : finding.at),
+                                                   isPair ? "" : gistOf(finding.text)},
+                                                  merged.size());
     if (isNew)
       merged.push_back(std::move(finding));
     else

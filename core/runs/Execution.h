@@ -29,7 +29,7 @@ struct Execution {
   std::vector<std::string> notes;
 };
 
-/// One for each kind and source line or, where there are no lines, instruction.
+/// One for each fault at a source line or, where there are no lines, at an instruction.
 std::vector<launch::Finding> withoutRepeats(std::vector<launch::Finding> findings);
 
 using Executions = std::vector<std::shared_ptr<const Execution>>;

@@ -91,6 +91,8 @@ struct Parameter {
   std::string text;
   /// Whether the IR promises that no other pointer reaches what this one does.
   bool isNoAlias = false;
+  /// For messages.
+  std::string name;
 };
 
 /// A constant that each launch takes from its segment; see Segment.h.

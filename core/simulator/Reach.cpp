@@ -121,8 +121,16 @@ std::pair<Address, Block*> inOwnBlock(const Wave& wave, Address address) {
 
 Home homeOf(const Wave& wave, Address given) {
   const Address address = inOwnBlock(wave, given).first;
-  if (const Region* region = wave.worker.memory().find(address))
+  if (const Region* region = wave.worker.memory().find(address)) {
+    for (const Parameter& parameter : wave.program.parameters) {
+      Address pointer = 0;
+      if (parameter.kind == Parameter::Kind::Pointer)
+        std::memcpy(&pointer, &wave.worker.grid().arguments()[parameter.offset], sizeof pointer);
+      if (pointer == region->start && region->kind != Region::Kind::Variable)
+        return {parameter.name, region->start};
+    }
     return {nameOf(*region), region->start};
+  }
   const auto variable = isInWindow(address) ? variableNear(wave, address) : std::nullopt;
   return variable ? Home{std::string(variable->name),
                          windowOf(address) + variable->start + (given - address)}

@@ -45,13 +45,6 @@ enum class Flow : std::uint8_t {
 /// How an instruction accesses memory.
 struct Manner {
   enum class Strength : std::uint8_t { Plain, Volatile, Atomic };
-  enum class Release : std::uint8_t {
-    None,
-    /// It orders plain accesses before it, and no atomic ones. CUDA's and OpenCL's relaxed atomics
-    /// are spelt seq_cst in the IR.
-    Doubtful,
-    Sure
-  };
   /// What a store stores.
   enum class Content : std::uint8_t {
     /// Perhaps with padding.
@@ -62,7 +55,7 @@ struct Manner {
   };
 
   Strength strength = Strength::Plain;
-  Release release = Release::None;
+  bool releases = false;
   Content content = Content::Bytes;
   bool isReal = false;
   /// 0 where nothing is promised.

@@ -28,8 +28,8 @@ Result runBody(const QString& cpu, int lanes, const QString& body, const QString
 }
 
 void expectLanes(const QString& cpu, int lanes, const QString& body,
-                 const std::function<int(int)>& expected) {
-  const Result result = runBody(cpu, lanes, body);
+                 const std::function<int(int)>& expected, const QStringList& more = {}) {
+  const Result result = runBody(cpu, lanes, body, more);
   ASSERT_EQ(result.status, 0) << body.toStdString() << '\n' << result.err;
   std::vector<int> wanted;
   while (std::ssize(wanted) < lanes)
@@ -69,7 +69,8 @@ TEST(RunKernel, ABufferResourceChecksItsRange) {
   %first = addrspacecast ptr addrspace(8) %all to ptr addrspace(7)
   %next = getelementptr [1 x i32], ptr addrspace(7) %first, i32 %lane, i32 1
   %r = )") + load,
-                  [](int l) { return l < 5 ? l + 1 : 0; });
+                  [](int l) { return l < 5 ? l + 1 : 0; },
+                  {"--no-checks"}); // Each reads what the next one writes.
 }
 
 /// a has its row in each element and b has ones, so the product has 16 times the row.
@@ -97,6 +98,7 @@ give:
 take:
   call void @llvm.nvvm.barrier.cta.sync.count(i32 3, i32 64)
   %got = load i32, ptr addrspace(1) %out
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
   br label %done
 done:
   %r = phi i32 [%got, %take], [1, %entry], [2, %give])",

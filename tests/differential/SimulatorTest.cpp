@@ -25,12 +25,14 @@ launch::Argument wordsOf(const std::vector<std::uint64_t>& words) {
 }
 
 /// Its first dump. Anything else that it reports is a failure.
-launch::Buffer resultOf(launch::Job job) {
+launch::Buffer resultOf(launch::Job job,
+                        const std::function<bool(const launch::Finding&)>& isExpected = {}) {
   const runner::Simulated result = runner::simulate({}, {}, {}, {std::move(job)}, {});
   for (const launch::Failure& failure : result.failures)
     ADD_FAILURE() << failure.text << '\n' << describe(failure.stack);
   for (const launch::Finding& finding : result.findings())
-    ADD_FAILURE() << describe(finding) << '\n' << describe(finding.at.stack);
+    if (!isExpected || !isExpected(finding))
+      ADD_FAILURE() << describe(finding) << '\n' << describe(finding.at.stack);
   EXPECT_TRUE(result.exit.succeeded()) << result.exit.describe();
   return result.dumps.empty() ? launch::Buffer() : result.dumps.front().contents;
 }
@@ -234,7 +236,7 @@ private:
 
 class RandomKernels : public TestWithParam<std::vector<std::string>> {};
 
-TEST_P(RandomKernels, GiveOneResultAndNoFindingAtEveryStep) {
+TEST_P(RandomKernels, GiveOneResultAndNoFalseFindingAtEveryStep) {
   const Scratch scratch;
   const launch::Request request{.kernel = "k",
                                 .shape = {{2, 1, 1}, {80, 1, 1}},
@@ -253,7 +255,22 @@ TEST_P(RandomKernels, GiveOneResultAndNoFindingAtEveryStep) {
       launch::Job job = runner::jobAt(*trace, step);
       job.request = request;
       job.scrutiny = launch::Scrutiny::Checks;
-      return resultOf(std::move(job)).bytes;
+      // The two faults of LLVM that LlvmFaultsTest names, and no other.
+      return resultOf(std::move(job),
+                      [&](const launch::Finding& finding) {
+                        const launch::Place place = finding.at.place();
+                        if (finding.kind == launch::FindingKind::NotUniform)
+                          return QString::fromStdString(
+                                     lanescope({"why", saved, "--step", QString::number(step.value),
+                                                "--function", place.function.c_str(), "--value",
+                                                place.value.c_str()})
+                                         .out)
+                              .contains("That looks wrong");
+                        const auto structurizers = trace->stepsOfPass("structurizecfg");
+                        return finding.text.find("poison") != std::string::npos &&
+                               !structurizers.empty() && structurizers.front() <= step;
+                      })
+          .bytes;
     };
     const std::string first = runAt(trace::StepIndex(0));
     ASSERT_NE(first.find_first_not_of('\0'), std::string::npos);

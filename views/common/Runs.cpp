@@ -69,9 +69,10 @@ void Runs::goToWanted() {
   moveTo(row.value_or(state_.history->size() - 1));
 }
 
-void Runs::moveTo(runs::Row row) {
+void Runs::moveTo(runs::Row row, bool isAtLine) {
   if (!state_.history)
     return;
+  state_.isAtLine = isAtLine;
   state_.row = std::min(row, state_.history->size() - 1);
   Q_EMIT stepped();
 }
@@ -89,15 +90,16 @@ void Runs::stepBy(int direction, bool byLine) {
     return moveTo(std::max<std::int64_t>(std::int64_t{state_.row} + direction, 0));
   const std::size_t stretch = history.stretchOf(state_.row);
   const bool finishes = direction > 0 && state_.row < history.endOfStretch(stretch);
-  moveTo(history.endOfStretch(
-      std::clamp<std::int64_t>(static_cast<std::int64_t>(stretch) + direction - (finishes ? 1 : 0),
-                               0, std::ssize(history.lineStarts()) - 1)));
+  moveTo(history.endOfStretch(std::clamp<std::int64_t>(static_cast<std::int64_t>(stretch) +
+                                                           direction - (finishes ? 1 : 0),
+                                                       0, std::ssize(history.lineStarts()) - 1)),
+         true);
 }
 
 bool Runs::runToLine(int line) {
   const auto row = state_.history ? state_.history->nextAtLine(line, state_.row) : std::nullopt;
   if (row)
-    moveTo(state_.history->endOfStretch(state_.history->stretchOf(*row)));
+    moveTo(state_.history->endOfStretch(state_.history->stretchOf(*row)), true);
   return row.has_value();
 }
 

@@ -54,6 +54,8 @@ struct RunsState {
   /// Why there is no history.
   QString obstacle;
   runs::Row row = 0;
+  /// The user came here by a whole source line, of which it is the last row.
+  bool isAtLine = false;
   unsigned lane = 0;
   std::optional<KeptLaunch> kept;
 };
@@ -84,7 +86,7 @@ public:
   void chooseWave(launch::WaveId wave);
   /// The cursor must be at the step at which it was seen.
   void goTo(LaunchId launch, const launch::Sighting& seen);
-  void moveTo(runs::Row row);
+  void moveTo(runs::Row row, bool isAtLine = false);
   void pickLane(unsigned lane);
   /// By one instruction, or to the end of the next or the last source line.
   void stepBy(int direction, bool byLine);

@@ -115,7 +115,9 @@ void IrPane::pointElsewhere() {
   const QString name = changedElsewhere_.valid() ? cursor_.nameOf(changedElsewhere_) : "globals";
   elsewhere_->setText(
       asMenuText("Changed: " + fontMetrics().elidedText(name, Qt::ElideRight, 140)));
-  elsewhere_->setVisible(wanted && changedElsewhere_ != cursor_.function());
+  constexpr int roomyCharacters = 70;
+  elsewhere_->setVisible(wanted && width() > roomyCharacters * fontMetrics().averageCharWidth() &&
+                         changedElsewhere_ != cursor_.function());
 }
 
 } // namespace lanescope::views

@@ -24,7 +24,8 @@ protected:
   void paintEvent(QPaintEvent*) override {
     const auto& history = cursor_.runs()->history;
     const Theme& theme = Theme::current();
-    if (!history || height() < 8)
+    const auto [first, end] = view_.rowsInSight();
+    if (!history || height() < 8 || end - first >= history->size())
       return;
     const QRect box = rect().adjusted(2, 2, -2, -2);
     if (drawn_.lock() != history || picture_.size() != box.size() ||
@@ -36,12 +37,10 @@ protected:
     }
     QPainter painter(this);
     painter.drawPixmap(box, picture_);
-    const auto [first, end] = view_.rowsInSight();
     const double scale = static_cast<double>(box.height()) / history->size();
     painter.setPen(QPen(theme.text, 1.5));
-    if (end - first < history->size())
-      painter.drawRect(
-          QRectF(1, box.top() + scale * first, width() - 2, std::max(scale * (end - first), 2.0)));
+    painter.drawRect(
+        QRectF(1, box.top() + scale * first, width() - 2, std::max(scale * (end - first), 2.0)));
   }
 
   void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }

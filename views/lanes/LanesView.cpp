@@ -141,7 +141,7 @@ void LanesView::mouseMoveEvent(QMouseEvent* event) {
   if (const auto lane = laneAt(event->pos()))
     cursor_.runs().pickLane(*lane);
   if (const auto strip = stripAt(event->pos()); strip && look_)
-    cursor_.runs().moveTo(look_->lastRowOf(*strip));
+    cursor_.runs().moveTo(look_->lastRowOf(*strip), look_->isByLine());
 }
 
 void LanesView::keyPressEvent(QKeyEvent* event) {
@@ -151,7 +151,8 @@ void LanesView::keyPressEvent(QKeyEvent* event) {
   Runs& runs = cursor_.runs();
   const auto moveBy = [&](std::int64_t strips) {
     runs.moveTo(look.lastRowOf(std::clamp<std::int64_t>(
-        presentStrip() + strips, 0, static_cast<std::int64_t>(look.strips()) - 1)));
+                    presentStrip() + strips, 0, static_cast<std::int64_t>(look.strips()) - 1)),
+                look.isByLine());
   };
   const unsigned width = look.history().width();
   // clang-format off

@@ -6,8 +6,6 @@
 #include "views/common/Theme.h"
 #include "views/waves/LanesLook.h"
 
-#include <bit>
-
 namespace lanescope::views {
 namespace {
 
@@ -81,7 +79,8 @@ std::vector<runs::SiteIndex> ValuesPane::sitesToShow() const {
   for (runs::SiteIndex index = 0; index < history.siteCount(); ++index)
     if (const runs::Site& site = history.site(index);
         site.function == present.function &&
-        (!site.variable.empty() || (wantsAll && !site.name.empty())))
+        ((!site.variable.empty() && site.text.find(" = alloca ") == std::string::npos) ||
+         (wantsAll && !site.name.empty())))
       if (const auto ran = history.lastRunOf(index, now); ran || !site.value.argument.empty())
         others.emplace_back(ran ? -std::int64_t{*ran} : 1, index);
   std::ranges::sort(others);
@@ -123,32 +122,25 @@ qsizetype ValuesPane::fillRow(int row, const runs::Site& site, const runs::LaneV
                       distinct.size() > 1 ? "differ" : "agree")})));
   table_->setVerticalHeaderItem(row, heading);
 
-  // One long value that all lanes share is spelt once.
-  constexpr qsizetype longestRepeated = 6;
-  const bool isOnce = distinct.size() == 1 && distinct.begin()->size() > longestRepeated;
   qsizetype longest = 0;
-  for (int lane = 0; lane < (isOnce ? 1 : cells.size()); ++lane) {
+  for (int lane = 0; lane < cells.size(); ++lane) {
+    constexpr qsizetype shownOfPointer = 4;
     const QString text =
-        isOnce ? *distinct.begin() + (std::has_single_bit(held.lanes)
-                                          ? QString(" in lane %1").arg(std::countr_zero(held.lanes))
-                                          : " in each lane that has it")
-        : held.isPointer && held.parts.size() == 1 && cells[lane].size() > 6
-            ? "…" + cells[lane].right(4)
+        held.isPointer && held.parts.size() == 1 && cells[lane].size() > shownOfPointer + 2
+            ? "…" + cells[lane].right(shownOfPointer)
             : cells[lane];
     auto* cell = new QTableWidgetItem(text);
-    cell->setTextAlignment(Qt::AlignVCenter | (isOnce ? Qt::AlignLeft : Qt::AlignRight));
-    cell->setForeground(text == "?"                           ? theme.removed
-                        : isOnce || (active >> lane & 1) != 0 ? theme.text
-                                                              : theme.tint(theme.dim, 0.75));
+    cell->setTextAlignment(Qt::AlignVCenter | Qt::AlignRight);
+    cell->setForeground(text == "?"                 ? theme.removed
+                        : (active >> lane & 1) != 0 ? theme.text
+                                                    : theme.tint(theme.dim, 0.75));
     cell->setToolTip(text == "?" ? "Nothing wrote it, it came from an absent lane, or it is poison"
-                                 : asToolTip(isOnce ? text : cells[lane]));
-    if (!isOnce && std::cmp_equal(lane, cursor_.runs()->lane))
+                                 : asToolTip(cells[lane]));
+    if (std::cmp_equal(lane, cursor_.runs()->lane))
       cell->setBackground(theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));
     table_->setItem(row, lane, cell);
-    longest = std::max(longest, isOnce ? 0 : text.size());
+    longest = std::max(longest, text.size());
   }
-  if (isOnce)
-    table_->setSpan(row, 0, 1, cells.size());
   return longest;
 }
 
@@ -158,7 +150,7 @@ void ValuesPane::refresh() {
   const int scrolled = table_->horizontalScrollBar()->value();
   all_->setVisible(hasLines(cursor_));
   status_->setText(history ? "Simulated. Lanes that are not active are grey" : "");
-  table_->clearSpans();
+
   table_->setRowCount(0);
   table_->setColumnCount(history ? static_cast<int>(history->width()) : 0);
   if (!history)

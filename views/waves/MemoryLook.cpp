@@ -57,7 +57,7 @@ Targets paintSectors(QPainter& painter, const QRectF& box, const WaveAccess& acc
     }
   for (double free = box.left() - 1; const auto& [address, place] : places) {
     const QRectF sector = row.translated(place * unit, 0);
-    painter.setPen(QPen(theme.tint(theme.text, 0.6), 1));
+    painter.setPen(QPen(theme.tint(theme.text, 0.85), unit > 24 ? 1.8 : 1));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(sector);
     const QString offset = (free < box.left() ? "byte " : "") +
@@ -119,7 +119,7 @@ std::optional<runs::Row> accessInFocus(const Cursor& cursor) {
                    : history.lastRunOf(*site, now) ? history.lastRunOf(*site, now)
                                                    : history.nextRunOf(*site, now);
   const runs::Row row = ran.value_or(now);
-  if (history.dearestAccess(row, row))
+  if (history.dearestAccess(row, row) && (row != now || !cursor.runs()->isAtLine))
     return row;
   const std::size_t stretch = history.stretchOf(row);
   if (const auto dearest =

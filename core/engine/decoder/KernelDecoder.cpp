@@ -126,10 +126,8 @@ KernelDecoder::KernelDecoder(Function& kernel, const DeviceModule::Options& opti
                              simulator::Program& program)
     : globals(globals), types(globals.types),
       surroundings(surroundingsOf(kernel, gpuOf(*kernel.getParent(), &kernel, options))),
-      verdicts(verdicts),
-      manners(kernel, surroundings.maker == Maker::Nvidia || surroundings.isOpenCl),
-      builder(prepared(program, kernel, options)), program_(program), functions_{&kernel},
-      sites_(std::make_shared<Sites>()) {}
+      verdicts(verdicts), manners(kernel), builder(prepared(program, kernel, options)),
+      program_(program), functions_{&kernel}, sites_(std::make_shared<Sites>()) {}
 
 void KernelDecoder::decode() {
   constexpr unsigned firstThatTakesTurns = 70;
@@ -195,7 +193,9 @@ void KernelDecoder::layOutParameters() {
         .size = static_cast<std::uint32_t>(types.data.getTypeAllocSize(type)),
         .text = StringRef(spelt(*type)).split(" = ").first.str() +
                 (argument.hasName() ? " %" + argument.getName().str() : ""),
-        .isNoAlias = argument.hasNoAliasAttr()});
+        .isNoAlias = argument.hasNoAliasAttr(),
+        .name = argument.hasName() ? '`' + argument.getName().split(".coerce").first.str() + '`'
+                                   : "argument " + std::to_string(argument.getArgNo())});
     program_.argumentBytes = made.offset + made.size;
   }
 }

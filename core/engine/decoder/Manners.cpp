@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 
 namespace lanescope::engine {
 
@@ -116,11 +117,11 @@ Manner Manners::of(const Instruction& access) {
   manner.strength = access.isAtomic()     ? Manner::Strength::Atomic
                     : access.isVolatile() ? Manner::Strength::Volatile
                                           : Manner::Strength::Plain;
-  if (const AtomicOrdering ordering = orderingOf(access); isReleaseOrStronger(ordering))
-    manner.release =
-        hasRelaxedSeqCst_ && !store && ordering == AtomicOrdering::SequentiallyConsistent
-            ? Manner::Release::Doubtful
-            : Manner::Release::Sure;
+  // clang spells CUDA's relaxed atomics seq_cst, and NVPTX's back end makes them relaxed again.
+  const AtomicOrdering ordering = orderingOf(access);
+  manner.releases = isReleaseOrStronger(ordering) &&
+                    !(update && ordering == AtomicOrdering::SequentiallyConsistent &&
+                      kernel_.getParent()->getTargetTriple().isNVPTX());
   if (store)
     manner.content = contentOf(*store);
   return manner;

@@ -13,9 +13,7 @@ const llvm::Argument* parameterBehind(const llvm::Value& pointer, const llvm::Fu
 
 class Manners {
 public:
-  /// `hasRelaxedSeqCst` is for CUDA and OpenCL, whose relaxed atomics clang spells so.
-  Manners(const llvm::Function& kernel, bool hasRelaxedSeqCst)
-      : kernel_(kernel), hasRelaxedSeqCst_(hasRelaxedSeqCst) {}
+  explicit Manners(const llvm::Function& kernel) : kernel_(kernel) {}
 
   simulator::Manner of(const llvm::Instruction& access);
   /// Of a copy or a fill through that pointer.
@@ -25,7 +23,7 @@ private:
   simulator::Manner::Content contentOf(const llvm::StoreInst& store);
 
   const llvm::Function& kernel_;
-  bool hasRelaxedSeqCst_;
+
   llvm::DenseMap<const llvm::Function*, bool> hasTypeTags_;
 };
 

@@ -192,7 +192,7 @@ __global__ void longLoopThatPolls(volatile int* flag, int* out) {
 
 // LAUNCH: --block 4 --arg i32[4]=0 --arg 2000000000
 __global__ void indexOverflows(int* out, int large) {
-  out[(large + (int)threadIdx.x * 100000000) % 4 & 3] = 1; // FINDS broken-promise
+  out[(unsigned)(large + (int)threadIdx.x * (large / 20)) % 3] = 1; // FINDS broken-promise
 }
 
 // LAUNCH: --block 4 --arg i32[4]=0 --arg 2000000000

@@ -1,4 +1,4 @@
-// LLVM's uniformity analysis against what lanes really do, on random control flow.
+// LLVM against what lanes really do: the faults that simulating has found, and a search for more.
 #include "core/runner/Runnable.h"
 #include "tests/support/Counts.h"
 #include "tests/support/Programs.h"
@@ -91,10 +91,59 @@ done:
   expectFaultOfLlvm(scratch, file, "search", "%found");
 }
 
+TEST(Structurizer, LlvmLosesAValueThatItHoistsOutOfAnElseBlock) {
+  const Scratch scratch;
+  const QString file = scratch.write("k.ll", R"(target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %way = and i32 %lane, 3
+  %high = icmp sge i32 %way, 2
+  br i1 %high, label %upper, label %lower
+upper:
+  %two = icmp eq i32 %way, 2
+  br i1 %two, label %case2, label %default
+lower:
+  %zero = icmp eq i32 %way, 0
+  br i1 %zero, label %case0, label %default
+case2:
+  %a = zext i32 %lane to i64
+  br label %join
+case0:
+  %b = zext i32 %lane to i64
+  store volatile i32 1, ptr addrspace(1) %out
+  br label %join
+join:
+  %index = phi i64 [ %a, %case2 ], [ %b, %case0 ]
+  %cell = getelementptr i32, ptr addrspace(1) %out, i64 %index
+  store i32 1, ptr addrspace(1) %cell
+  br label %end
+default:
+  br label %end
+end:
+  ret void
+}
+)");
+  const QStringList eightLanes{"--mcpu", "gfx942", "--block", "8", "--arg", "i32[8]=0", "--json"};
+  const QString structured = scratch.write(
+      "structured.ll",
+      llvmTool("opt", {file, "-S", "-mcpu=gfx942", "-passes=structurizecfg"}).out.c_str());
+  EXPECT_EQ(lanescope(QStringList{"run", file, "--dump", "0"} + eightLanes).json()["buffers"]["0"],
+            Json({1, 0, 1, 0, 1, 0, 1, 0}));
+  EXPECT_EQ(lanescope(QStringList{"run", structured} + eightLanes).json()["findings"][0]["kind"],
+            "broken-promise");
+  const Json found =
+      lanescope(QStringList{"bisect", file, "--passes", "mem2reg,structurizecfg"} + eightLanes)
+          .json();
+  EXPECT_EQ(found["pass"], "structurizecfg");
+  EXPECT_EQ(found["blame"], "pass");
+  EXPECT_EQ(found["value"]["thread"], Json({2, 0, 0}));
+}
+
 TEST(Uniformity, RandomKernelsShowNoOtherFault) {
   const Scratch scratch;
   std::mt19937 random(1);
-  const int count = static_cast<int>(seedsOr(150));
+  const int count = static_cast<int>(seedsOr(600));
   QString module = "target triple = \"amdgcn-amd-amdhsa\"\n";
   launch::Replay all;
   for (int number = 0; number < count; ++number) {
@@ -109,11 +158,14 @@ TEST(Uniformity, RandomKernelsShowNoOtherFault) {
       {}, {}, {},
       {{.module = module.toStdString(), .replay = all, .scrutiny = launch::Scrutiny::Checks}}, {});
   ASSERT_EQ(std::ssize(result.launches), count);
+  std::size_t faulty = 0;
   for (const runs::Launch& each : result.launches)
     if (!each.findings.empty()) {
+      ++faulty;
       SCOPED_TRACE(lanescope({"ir", file, "--function", each.kernel.c_str()}).out);
       expectFaultOfLlvm(scratch, file, each.kernel.c_str(), each.findings.front().at.place().value);
     }
+  expectCompared("kernels with a fault of LLVM", faulty, 1);
 }
 
 } // namespace
