@@ -90,9 +90,9 @@ void FileActions::saveReproducer() {
   saveTest(runner::makeReproducer(*session_.run()->trace()));
 }
 
-void FileActions::saveTest(const runner::Reproducer& test) {
+void FileActions::saveTest(const runner::TestFile& test) {
   const QString path =
-      QFileDialog::getSaveFileName(&window_, "Save the reproducer",
+      QFileDialog::getSaveFileName(&window_, "Save the test",
                                    QFileInfo(session_.input().fileName()).completeBaseName() +
                                        "-reproducer" + views::qt(test.suffix));
   if (const QString failure = path.isEmpty() ? "" : trySave(path, test.text); !failure.isEmpty())

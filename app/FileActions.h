@@ -23,7 +23,7 @@ public:
             const QString& part = {});
   void openText(const QString& text);
   void saveReproducer();
-  void saveTest(const runner::Reproducer& test);
+  void saveTest(const runner::TestFile& test);
   /// Asks for a saved trace. Null if there is none.
   std::shared_ptr<const trace::Trace> openBaseline();
   /// Whether there are no unsaved edits, or the user has saved them or let them go.

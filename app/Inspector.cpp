@@ -3,6 +3,7 @@
 #include "app/Trust.h"
 #include "core/input/Directives.h"
 #include "core/job/Slots.h"
+#include "core/lit/Chunks.h"
 #include "views/common/Text.h"
 
 #include <QFileInfo>
@@ -13,7 +14,10 @@ using views::Inspection;
 
 Inspector::Inspector(Session& session, views::Cursor& cursor, QWidget& window)
     : session_(session), cursor_(cursor), window_(window) {
-  job::listen(&session, &Session::opened, this, [this] {
+  job::listen(&cursor, &views::Cursor::selected, this,
+              [this] { isFresh_ = isFresh_ && !cursor_.pinned(); });
+  job::listen(&session, &Session::opened, this, [this](bool atNoPlace) {
+    isFresh_ = atNoPlace;
     job_.cancel();
     arrival_ = nullptr;
     inspection_.setReport(nullptr);
@@ -65,7 +69,43 @@ void Inspector::runTest(bool simulates) {
         }
         return std::make_shared<views::Report>(lit::runTest(test, context));
       },
-      [this](const std::shared_ptr<views::Report>& report) { inspection_.setReport(report); });
+      [this](const std::shared_ptr<views::Report>& report) {
+        inspection_.setReport(report);
+        if (std::exchange(isFresh_, false) && report->result.verdict == lit::TestVerdict::Fail &&
+            cursor_.step().value == 0)
+          goToFirstFailure();
+      });
+}
+
+void Inspector::goToFirstFailure() {
+  const lit::LineResult* const run = inspection_.run();
+  const std::size_t index = inspection_.runIndex();
+  if (!run || index >= session_.runLines().size())
+    return;
+  const std::vector<checks::Finding>& findings = inspection_.report()->findings.at(index);
+  if (!findings.empty())
+    Q_EMIT openedFailing();
+  if (session_.runLines()[index].compiles.empty())
+    return;
+
+  std::string function;
+  for (const checks::Finding& finding : findings)
+    for (const checks::Finding::Row& row : finding.rows)
+      function = row.line == inspection_.checkLine() && function.empty() ? row.function : function;
+  arrival_ = [this, function] {
+    if (const trace::SymbolId failing =
+            cursor_.hasStep() ? text::Names(cursor_.trace(), cursor_.step()).findFunction(function)
+                              : trace::SymbolId();
+        failing.valid() && !function.empty() && !cursor_.pinned())
+      cursor_.select(failing);
+  };
+  plan::Request request = session_.request();
+  request.runLine = static_cast<int>(index) + 1;
+  request.chunk = lit::chunkOfFailure(session_.document().text().toStdString(), *run);
+  if (request.runLine != session_.plan().runLine || request.chunk > 1)
+    session_.restart(request);
+  else if (session_.settled())
+    std::exchange(arrival_, nullptr)();
 }
 
 void Inspector::visit(std::size_t run, const Inspection::Locate& locate,

@@ -8,11 +8,17 @@
 namespace lanescope::app {
 
 class Inspector : public QObject {
+  Q_OBJECT
+
 public:
   Inspector(Session& session, views::Cursor& cursor, QWidget& window);
 
   views::Inspection& inspection() { return inspection_; }
   bool settled() const { return !job_.busy() && !arrival_; }
+
+Q_SIGNALS:
+  /// A test that was opened at no place in particular has failed a check.
+  void openedFailing();
 
 private:
   void judge();
@@ -21,6 +27,7 @@ private:
   void visit(std::size_t run, const views::Inspection::Locate& locate,
              const std::string& attribute);
   void trust();
+  void goToFirstFailure();
 
   Session& session_;
   views::Cursor& cursor_;
@@ -28,6 +35,8 @@ private:
   views::Inspection inspection_;
   /// The session's revision that the report is of.
   unsigned judged_ = 0;
+  /// The user has named no place in the file, and has not moved yet.
+  bool isFresh_ = false;
   /// What to do once the session has recorded the RUN line.
   std::function<void()> arrival_;
   job::Job job_;

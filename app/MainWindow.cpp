@@ -91,6 +91,8 @@ MainWindow::MainWindow(Appearance& appearance)
   addEditMenu();
   addRunMenu();
   addSimulateMenu();
+  testActions_ = new TestActions(session_, cursor_, inspector_.inspection(), *files_,
+                                 *menuBar()->addMenu("&Test"), *this);
   addViewMenu();
   addHelpMenu();
   connectSession();
@@ -194,6 +196,22 @@ void MainWindow::connectTests() {
       folderRequest_.toolchain = session_.request().toolchain;
     runFolder(tests.folder());
   });
+  job::listen(
+      &tests, &TestsPane::updateRequested, this, [this, &tests](const QStringList& failing) {
+        plan::Request request = folderRequest_;
+        request.trusted =
+            request.trusted ||
+            askForTrust(*this, tests.folder(),
+                        {"The script that each failing test in " + tests.folder() + " names",
+                         "Those tests' RUN lines, and lit on the Python of their suite"});
+        if (request.trusted)
+          testActions_->updateFiles(failing, request);
+      });
+  job::listen(testActions_, &TestActions::filesUpdated, &tests, &TestsPane::rerunRequested);
+  job::listen(&inspector_, &Inspector::openedFailing, this, [this] {
+    if (!workspace_->tests().isVisible() && !workspace_->lesson().applies())
+      workspace_->showChecks();
+  });
   job::listen(&tests, &TestsPane::trustRequested, this, [this, &tests] {
     folderRequest_.trusted = askForTrust(
         *this, tests.folder(),
@@ -239,7 +257,7 @@ void MainWindow::showOpenedFile() {
 
 bool MainWindow::settled() const {
   return session_.settled() && simulator_->settled() && session_.hasAllFacts() &&
-         inspector_.settled() && workspace_->settled() &&
+         !cursor_.remarks().busy() && inspector_.settled() && workspace_->settled() &&
          std::ranges::none_of(jobs_, &job::Job::busy) &&
          std::ranges::none_of(findChildren<Saving*>(Qt::FindDirectChildrenOnly), &Saving::busy);
 }

@@ -5,6 +5,7 @@
 #include "app/Inspector.h"
 #include "app/RunStatus.h"
 #include "app/Simulator.h"
+#include "app/TestActions.h"
 #include "app/Workspace.h"
 #include "views/common/Appearance.h"
 #include "views/runbar/RunBar.h"
@@ -64,6 +65,7 @@ private:
   QStackedWidget* pages_;
   QToolBar* toolBar_;
   FileActions* files_;
+  TestActions* testActions_ = nullptr;
   /// Those of the panes.
   QList<job::Job*> jobs_;
   /// The last run had no module to show, so the source was put in front.

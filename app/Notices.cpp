@@ -2,6 +2,7 @@
 
 #include "core/explain/Advice.h"
 #include "core/job/Slots.h"
+#include "core/lit/Update.h"
 #include "core/runner/Failure.h"
 #include "core/runner/Locate.h"
 #include "core/runner/Reading.h"
@@ -84,7 +85,12 @@ Notices::Notices(Session& session, Cursor& cursor, Inspection& inspection)
   job::listen(&inspection, &Inspection::reported, this,
               [this, &inspection] { tellVerdict(inspection); });
   job::listen(verdict_, &Banner::activated, this, [this, &inspection](std::size_t action) {
-    action == 0 ? Q_EMIT checksRequested() : Q_EMIT inspection.trustRequested();
+    if (action == 0)
+      Q_EMIT checksRequested();
+    else if (inspection.report()->result.verdict == lit::TestVerdict::Untrusted)
+      Q_EMIT inspection.trustRequested();
+    else
+      Q_EMIT inspection.updateRequested();
   });
   job::listen(&cursor, &Cursor::replaced, this, [this] {
     refused_ = false;
@@ -179,7 +185,10 @@ void Notices::tellVerdict(const Inspection& inspection) {
                  : report->result.simulated ? "The test fails in the simulator: "
                                             : "The test fails: ") +
                     report->summary(),
-                "Show", untrusted ? "Trust…" : "");
+                "Show",
+                untrusted                                             ? "Trust…"
+                : lit::scriptNamedBy(session_.input().text()).empty() ? ""
+                                                                      : "Update Checks…");
 }
 
 void Notices::setGuided(bool guided) {

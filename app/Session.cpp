@@ -48,7 +48,9 @@ void Session::open(const QString& file, const plan::Request& request, const Posi
 void Session::open(input::Input input, const plan::Request& request, const Position& position) {
   file_.open(std::move(input));
   cursor_.clear();
-  Q_EMIT opened();
+  Q_EMIT opened(position.step == Position::opening && position.function.empty() &&
+                !request.runLine && request.chunk == 0 && request.stage == 0 &&
+                request.overrides == plan::Invocation());
   ++revision_;
   plan::Request whole = request;
   whole.trusted = whole.trusted || isTrusted(file_.onDisk().path);

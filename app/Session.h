@@ -66,7 +66,8 @@ public:
   unsigned revision() const { return revision_; }
 
 Q_SIGNALS:
-  void opened();
+  /// `atNoPlace`, the user named no RUN line, pipeline, step or function.
+  void opened(bool atNoPlace);
   /// What comes before a run, such as clang, has begun.
   void preparing();
   void started();

@@ -103,13 +103,10 @@ ExitStatus runBisect(const Options& options) {
   }
   for (const std::string& paragraph : verdict.paragraphs)
     print(text::printable(paragraph) + '\n');
-  const std::string changes = verdict.step.valid() ? '\n' + diffOf(trace, verdict.step) : "";
-  for (const std::string_view line : text::splitLines(changes))
-    print(inked(line.starts_with('-')   ? Ink::Red
-                : line.starts_with('+') ? Ink::Green
-                                        : Ink::Plain,
-                text::printable(line)) +
-          '\n');
+  if (verdict.step.valid()) {
+    print("\n");
+    printDiff(diffOf(trace, verdict.step));
+  }
   printNote("all of this is simulated");
   return ExitStatus::Done;
 }

@@ -59,7 +59,8 @@ ExitStatus runCommand(const Options& options, char** argv) {
       {Command::Steps, runSteps},   {Command::Ir, runIr},         {Command::Show, runShow},
       {Command::Why, runWhy},       {Command::Launch, runLaunch}, {Command::Lit, runLit},
       {Command::Record, runRecord}, {Command::Lesson, runLesson}, {Command::Compare, runCompare},
-      {Command::Run, runRun},       {Command::Bisect, runBisect}};
+      {Command::Run, runRun},       {Command::Bisect, runBisect}, {Command::Remarks, runRemarks},
+      {Command::Update, runUpdate}, {Command::Reduce, runReduce}, {Command::Extract, runExtract}};
   return checkedOutput(commands.at(options.command)(options));
 }
 

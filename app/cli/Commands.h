@@ -19,6 +19,10 @@ ExitStatus runLesson(const Options& options);
 ExitStatus runLit(const Options& options);
 ExitStatus runRun(const Options& options);
 ExitStatus runBisect(const Options& options);
+ExitStatus runRemarks(const Options& options);
+ExitStatus runUpdate(const Options& options);
+ExitStatus runReduce(const Options& options);
+ExitStatus runExtract(const Options& options);
 ExitStatus runRender(const Options& options);
 ExitStatus runWindow(const Options& options);
 

@@ -54,6 +54,9 @@ void addNotes(const Trace& trace, StepIndex step, Json& object) {
            {"location", note.location.empty() ? Json() : Json(note.location)},
            {"message", note.text}});
   }
+  for (const Diagnostic& each : trace.diagnostics())
+    if (each.step == step && each.function.valid() && each.severity == Severity::Warning)
+      object["warnings"].push_back(each.text);
 }
 
 void printJson(const Json& object) {
@@ -72,6 +75,19 @@ JsonList::~JsonList() {
 
 void JsonList::add(const Json& item) {
   print((std::exchange(empty_, false) ? "\n" : ",\n") + dump(item));
+}
+
+Json jsonOf(const PerCostKind<Cost>& costs) {
+  const auto of = [&](CostKind kind) {
+    const Cost cost = costs[kind];
+    return cost.known()                         ? Json(cost.value)
+           : cost.state == Cost::State::Invalid ? Json("invalid")
+                                                : Json();
+  };
+  return {{"throughput", of(CostKind::Throughput)},
+          {"codeSize", of(CostKind::CodeSize)},
+          {"latency", of(CostKind::Latency)},
+          {"sizeLatency", of(CostKind::SizeLatency)}};
 }
 
 Json jsonOf(trace::Registers registers) {

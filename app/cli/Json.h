@@ -35,5 +35,6 @@ private:
 std::string_view nameOf(trace::NoteKind kind);
 
 Json jsonOf(trace::Registers registers);
+Json jsonOf(const trace::PerCostKind<trace::Cost>& costs);
 
 } // namespace lanescope::app

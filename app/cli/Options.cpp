@@ -2,6 +2,7 @@
 
 #include "app/cli/LaunchOptions.h"
 #include "app/cli/Terminal.h"
+#include "app/cli/TestOptions.h"
 #include "app/cli/Words.h"
 #include "core/input/Paths.h"
 #include "core/sandbox/Shell.h"
@@ -235,23 +236,33 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
     addRunOptions(sub, options);
     if (command != Command::Steps && command != Command::Record)
       addPositionOptions(sub, options.position);
-    if (command != Command::Render && command != Command::Record)
+    if (command != Command::Render && command != Command::Record && command != Command::Extract)
       sub.add_flag("--json", options.json, "Print JSON, for programs");
     return sub;
   };
-  add(Command::Steps, "steps", "List the steps")
-      .add_flag("--changed", options.changedOnly, "Only those that changed the IR");
+  CLI::App& steps = add(Command::Steps, "steps", "List the steps");
+  steps.add_flag("--changed", options.changedOnly, "Only those that changed the IR");
+  steps.add_flag("--overview", options.overview,
+                 "Only the few that mattered most to each function, in a phrase");
+  add(Command::Remarks, "remarks", "List the optimisation remarks of the run, with their lines");
   add(Command::Ir, "ir", "Print the module, or one function, after a step");
   add(Command::Show, "show", "Print functions and instructions with their facts");
-  CLI::App& question = *add(Command::Why, "why",
-                            "Explain an attribute or resource, or a value's divergence and history")
-                            .add_option_group("Question");
+  CLI::App& question =
+      *add(Command::Why, "why",
+           "Explain an attribute, a resource, a value, a cost, or what was not optimised")
+           .add_option_group("Question");
   question.add_option("--attribute", options.attribute, "A function attribute")->type_name("NAME");
   question
       .add_option("--value", options.value, "An argument or result; or a block, for its branch")
       ->type_name("%NAME");
+  question.add_option("--cost", options.cost, "A result: what its cost depends on")
+      ->type_name("%NAME");
+  question.add_option("--call", options.callee, "A function: why its first call is not inlined")
+      ->type_name("NAME");
   addResourceOption(question, options, "A resource of the function's assembly. Implies --lower");
-  question.add_option("--line", options.line, "A line of GPU source: what became of its code")
+  question
+      .add_option("--line", options.line,
+                  "A line of GPU source: what became of its code, and what did not")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""));
   question.require_option(1);
@@ -269,6 +280,18 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
           "Find the first step after which the simulated program does something else");
   addLaunchOptions(bisect, options.run);
   addBlockSizeOption(bisect, options.run);
+  addReduceOptions(
+      add(Command::Reduce, "reduce", "Shrink a module to a test that keeps a failure or a fact"),
+      options);
+  add(Command::Extract, "extract",
+      "Write a step as a test: the module before it, its pass alone, and checks")
+      .add_option("-o,--output", options.output, "The test. Default: standard output")
+      ->type_name("OUT");
+  CLI::App& update = *app.add_subcommand("update", "Regenerate a test's CHECK lines");
+  update.preparse_callback([&options](std::size_t) { options.command = Command::Update; });
+  addUpdateOptions(update, options);
+  addTestOptions(update, options.request);
+
   CLI::App& compare =
       *app.add_subcommand("compare", "Compare the last steps of two runs, or two functions");
   compare.preparse_callback([&options](std::size_t) {
@@ -335,7 +358,8 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
     return ExitStatus::WrongUsage;
   }
   for (const std::string& written : {options.output, options.reproducer})
-    if (std::error_code absent; std::filesystem::equivalent(options.file, written, absent)) {
+    if (std::error_code absent; options.command != Command::Update &&
+                                std::filesystem::equivalent(options.file, written, absent)) {
       printError(written + " is the input, and is not saved over. Name another file");
       return ExitStatus::WrongUsage;
     }

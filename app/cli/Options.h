@@ -53,7 +53,11 @@ struct Options {
     Compare,
     Lesson,
     Run,
-    Bisect
+    Bisect,
+    Remarks,
+    Update,
+    Reduce,
+    Extract
   };
   enum class View : std::uint8_t {
     CallGraph,
@@ -81,14 +85,26 @@ struct Options {
   Position position{.step = trace::StepIndex(0)};
   bool json = false;
   bool changedOnly = false;
+  bool overview = false;
   /// What `why` is asked about. For `render`, the attribute is what to colour by.
   std::string attribute;
   std::string value;
+  std::string cost;
+  /// A function that is called.
+  std::string callee;
   std::optional<target::Resource> resource;
   /// Of GPU source; 0 for none.
   int line = 0;
   /// For `compare` within one run.
   std::vector<std::string> functions;
+  // For `update`.
+  std::string scripts;
+  bool accepts = false;
+  bool dryRun = false;
+  // For `reduce`: a kind of finding, or a toolchain.
+  std::string finding;
+  std::string against;
+
   View view = View::CallGraph;
   std::string output;
   std::string reproducer;

@@ -151,11 +151,13 @@ Recording record(const input::Input& file, const Options& options) {
                                                    ": the file has " + std::to_string(chunks));
   Recording recording = conclude(
       run.trace(), options.position,
-      (options.command == Options::Command::Why && options.value.empty()) ||
+      (options.command == Options::Command::Why && options.value.empty() && options.cost.empty()) ||
+          options.command == Options::Command::Remarks ||
           options.command == Options::Command::Launch || options.view == Options::View::Launch);
   recording.plan = plan;
   printMlirNotes(trace, options);
-  if (runner::canReproduce(trace))
+  if (runner::canReproduce(trace) &&
+      (options.command != Options::Command::Reduce || !options.reproducer.empty()))
     saveReproducer(trace, options.reproducer);
   if (runner::failedToParse(trace) && options.request.toolchain.isOwn() && !file.isLog) {
     const auto [cause, other] =

@@ -16,12 +16,6 @@ Json toJson(Uniformity uniformity) {
   return uniformity == Uniformity::Unknown ? Json() : Json(uniformity == Uniformity::Divergent);
 }
 
-Json toJson(Cost cost) {
-  return cost.known()                         ? Json(cost.value)
-         : cost.state == Cost::State::Invalid ? Json("invalid")
-                                              : Json();
-}
-
 Json toJson(const AttributeSet& set) {
   Json object = Json::object();
   for (const Attribute& attribute : set.attributes)
@@ -113,11 +107,7 @@ private:
                     {"block", block.name},
                     {"divergent", toJson(facts.uniformity)},
                     {"onlyCaution", facts.onlyCaution},
-                    {"cost",
-                     {{"throughput", toJson(facts.costs[CostKind::Throughput])},
-                      {"codeSize", toJson(facts.costs[CostKind::CodeSize])},
-                      {"latency", toJson(facts.costs[CostKind::Latency])},
-                      {"sizeLatency", toJson(facts.costs[CostKind::SizeLatency])}}},
+                    {"cost", jsonOf(facts.costs)},
                     {"convergent", explain::isConvergent(trace_, step_, facts)},
                     {"underDivergentControl", facts.uniformity == Uniformity::Unknown
                                                   ? Json()

@@ -3,6 +3,9 @@
 #include "app/cli/Recording.h"
 #include "app/cli/Terminal.h"
 #include "core/explain/Dialects.h"
+#include "core/explain/Naming.h"
+#include "core/explain/Overview.h"
+#include "core/explain/UsersCode.h"
 #include "core/explain/WhyResource.h"
 #include "core/text/Tokens.h"
 #include "views/common/Text.h"
@@ -84,11 +87,40 @@ void printRow(const Trace& trace, StepIndex index) {
   print(step.changed || input ? row : inked(Ink::Dim, row));
 }
 
+void printOverview(const Trace& trace, bool asJson) {
+  std::optional<JsonList> list;
+  if (asJson)
+    list.emplace(jsonHead(trace), "overview");
+  const std::set<SymbolId> folded = explain::foldedAt(trace, StepIndex(0));
+  for (SymbolId function(0); function.value < trace.symbolCount(); ++function.value) {
+    const Version* const version = text::nearestVersion(trace, function, StepIndex(0));
+    if (!version || version->kind != SymbolKind::Function || version->declaration ||
+        folded.contains(function))
+      continue;
+    const std::vector<explain::KeyStep> steps = explain::keyStepsOf(trace, function);
+    if (!list && !steps.empty())
+      print(inked(Ink::Bold, text::printable(version->demangled.empty() ? version->name
+                                                                        : version->demangled)) +
+            '\n');
+    for (const auto& [step, phrase] : steps)
+      if (const std::string& pass = trace.string(trace.step(step).pass); list)
+        list->add(
+            {{"function", version->name}, {"step", step.value}, {"pass", pass}, {"text", phrase}});
+      else
+        print(padded(std::to_string(step.value), 7) + "  " + padded(pass, -24) + ' ' +
+              text::printable(phrase) + '\n');
+  }
+}
+
 } // namespace
 
 ExitStatus runSteps(const Options& options) {
   const Recording recording = record(options);
   const Trace& trace = *recording.trace;
+  if (options.overview) {
+    printOverview(trace, options.json);
+    return recording.status();
+  }
   std::optional<JsonList> list;
   if (options.json)
     list.emplace(jsonHead(trace), "steps");

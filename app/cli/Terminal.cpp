@@ -105,6 +105,14 @@ void print(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
 }
 
+void printDiff(std::string_view lines) {
+  for (const std::string_view line : text::splitLines(lines))
+    print(inked(line.starts_with('-')   ? Ink::Red
+                : line.starts_with('+') ? Ink::Green
+                                        : Ink::Plain,
+                printableLines(std::string(line.substr(0, line.find('\r'))))));
+}
+
 void printError(const std::string& message) {
   printMessage("lanescope", Ink::Red, "error", message);
 }

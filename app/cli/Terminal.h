@@ -30,6 +30,8 @@ std::string padded(std::string_view text, int width);
 std::string printableLines(std::string text);
 
 void print(std::string_view text);
+/// With what is added and removed in their colours.
+void printDiff(std::string_view lines);
 void printError(const std::string& message);
 void printNote(const std::string& message);
 /// As a compiler would: "k.cu:7: error: …".

@@ -1,12 +1,15 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Json.h"
 #include "app/cli/Recording.h"
+#include "app/cli/Stopping.h"
+#include "app/cli/Subjects.h"
 #include "app/cli/Terminal.h"
 #include "core/diff/History.h"
 #include "core/explain/Naming.h"
 #include "core/explain/WhyAttribute.h"
 #include "core/explain/WhyResource.h"
 #include "core/explain/WhyValue.h"
+#include "core/runner/Inquiries.h"
 #include "core/text/Names.h"
 #include "core/text/Tokens.h"
 
@@ -23,7 +26,9 @@ Json orNull(const std::optional<T>& value) {
 
 void printProse(const explain::Prose& prose) {
   for (const explain::Paragraph& paragraph : prose.paragraphs) {
-    print(paragraph.style == Style::Item ? "  " : paragraph.style == Style::Heading ? "\n" : "");
+    print(paragraph.style == Style::Item                                               ? "  "
+          : paragraph.style == Style::Heading && &paragraph != prose.paragraphs.data() ? "\n"
+                                                                                       : "");
     const Ink ink = paragraph.style == Style::Warning ? Ink::Yellow
                     : paragraph.style == Style::Aside ? Ink::Dim
                                                       : Ink::Plain;
@@ -34,42 +39,6 @@ void printProse(const explain::Prose& prose) {
                   text::printable(phrase.text)));
     print(paragraph.style == Style::Heading ? ":\n" : "\n");
   }
-}
-
-/// Machine code has no names for values, so there they are those of the optimised IR.
-StepIndex stepOfValues(const Trace& trace, StepIndex step, SymbolId function) {
-  const Version* version = trace.versionAt(function, step);
-  const explain::Snapshot last = version && version->language == Language::Asm
-                                     ? explain::lastIn(trace, function, Language::Llvm)
-                                     : explain::Snapshot();
-  return last.function == function ? last.step : step;
-}
-
-/// --function may be left out where only one function can be meant.
-SymbolId subjectOf(const Options& options, const Recording& recording) {
-  if (recording.function.valid())
-    return recording.function;
-  const Trace& trace = *recording.trace;
-  std::vector<SymbolId> candidates = trace.symbolsAt(recording.step, SymbolKind::Function);
-  std::erase_if(candidates, [&](SymbolId function) {
-    return trace.versionAt(function, recording.step)->declaration ||
-           (!options.value.empty() &&
-            !explain::findValue(trace, recording.step, function, options.value).valid() &&
-            !explain::findValue(trace, stepOfValues(trace, recording.step, function), function,
-                                options.value)
-                 .valid());
-  });
-  // Occupancy and its kin are a kernel's.
-  const auto isPlain = [&](SymbolId each) {
-    return trace.versionAt(each, recording.step)->role == Role::Plain;
-  };
-  if (options.resource && !std::ranges::all_of(candidates, isPlain))
-    std::erase_if(candidates, isPlain);
-  if (candidates.size() != 1)
-    throw CommandError(ExitStatus::WrongUsage, candidates.empty() && !options.value.empty()
-                                                   ? "no function has a value " + options.value
-                                                   : "say which function with --function");
-  return candidates.front();
 }
 
 explain::Prose ofAttribute(const Trace& trace, StepIndex step, SymbolId function,
@@ -120,6 +89,55 @@ explain::Prose ofResource(const Trace& trace, SymbolId function, target::Resourc
   return answer.prose;
 }
 
+/// Also gives the object its text.
+void addMissed(const Trace& trace, explain::Snapshot at, const runner::Wonder& wonder,
+               explain::Prose& prose, Json& object) {
+  object.emplace("missed", Json::array());
+  try {
+    for (runner::Explanation& each : runner::inquire(trace, at, wonder, interruption())) {
+      object["missed"].push_back({{"what", each.topic},
+                                  {"verdict", each.verdict},
+                                  {"because", each.because},
+                                  {"remedy", each.remedy.empty() ? Json() : Json(each.remedy)},
+                                  {"text", each.prose.plain()}});
+      std::ranges::move(each.prose.paragraphs, std::back_inserter(prose.paragraphs));
+    }
+  } catch (const std::runtime_error& error) {
+    printNote(error.what());
+  }
+  object["text"] = prose.plain();
+}
+
+explain::Prose ofCall(const Trace& trace, explain::Snapshot at, const std::string& callee,
+                      Json& object) {
+  const explain::ValueRef call =
+      trace.versionAt(at.function, at.step) ? firstCallOf(trace, at, callee) : explain::ValueRef();
+  if (!call.valid() || trace.versionAt(at.function, at.step)->language != Language::Llvm)
+    throw CommandError(ExitStatus::WrongUsage,
+                       text::Names(trace, at.step).of(at.function) + " has no call of " + callee +
+                           " in LLVM IR at step " + std::to_string(at.step.value));
+  explain::Prose prose;
+  addMissed(trace, at, {.missed = call}, prose, object);
+  return prose;
+}
+
+explain::Prose ofCost(const Trace& trace, explain::Snapshot asked, const std::string& name,
+                      Json& object) {
+  const auto [at, value] = findValue(trace, asked, name);
+  const auto position = explain::positionOf(trace, at, value.instruction);
+  const std::vector<runner::Explanation> answers =
+      runner::inquire(trace, at, {.cost = value.instruction}, interruption());
+  if (!position || answers.empty())
+    throw CommandError(ExitStatus::WrongUsage, "costs are those of instructions of LLVM IR, and " +
+                                                   name + " is none at step " +
+                                                   std::to_string(at.step.value));
+  const Body body = trace.body(*trace.versionAt(at.function, at.step));
+  object.update({{"cost", jsonOf(body.instructions.at(*position).costs)},
+                 {"because", answers.front().because},
+                 {"text", answers.front().prose.plain()}});
+  return answers.front().prose;
+}
+
 explain::Prose ofLine(const Trace& trace, StepIndex step, int line, Json& object) {
   if (!trace.origin().gpuSource)
     throw CommandError(ExitStatus::WrongUsage, "--line is for GPU source");
@@ -135,20 +153,24 @@ explain::Prose ofLine(const Trace& trace, StepIndex step, int line, Json& object
     text << " has " + std::to_string(count) + (count == 1 ? " instruction." : " instructions.");
   object.update({{"instructions", count},
                  {"removedAt", removal.step.valid() ? Json(removal.step.value) : Json()},
+                 {"missed", Json::array()},
                  {"text", prose.plain()}});
+  StepIndex optimised = step;
+  while (trace.step(optimised).backEnd)
+    optimised = stepBefore(optimised);
+  for (const SymbolId function : trace.symbolsAt(optimised, SymbolKind::Function))
+    if (!source.instructionsOf(line, {optimised, function}).empty())
+      addMissed(trace, {optimised, function}, {.line = line}, prose, object);
   return prose;
 }
 
 explain::Prose ofValue(const Trace& trace, StepIndex step, SymbolId function,
                        const std::string& name, Json& object) {
-  if (!explain::findValue(trace, step, function, name).valid())
-    step = stepOfValues(trace, step, function);
-  const explain::ValueRef value = explain::findValue(trace, step, function, name);
+  const auto [at, value] = findValue(trace, {step, function}, name);
+  step = at.step;
   auto answer = explain::whyValue(trace, step, function, value);
   if (!answer)
-    throw CommandError(ExitStatus::WrongUsage, text::Names(trace, step).of(function) +
-                                                   " has no value or block " + name + " at step " +
-                                                   std::to_string(step.value));
+    throw CommandError(ExitStatus::Failed, "nothing is known of " + name);
   Json chain = Json::array();
   for (const explain::ValueAnswer::Step& link : answer->chain)
     chain.push_back({{"value", link.value}, {"cause", explain::nameOf(link.cause)}});
@@ -167,8 +189,8 @@ explain::Prose ofValue(const Trace& trace, StepIndex step, SymbolId function,
                  {"onlyCaution", answer->onlyCaution},
                  {"chain", std::move(chain)},
                  {"taints", answer->taints},
-                 {"history", std::move(history)},
-                 {"text", answer->prose.plain()}});
+                 {"history", std::move(history)}});
+  addMissed(trace, at, {.missed = value}, answer->prose, object);
   diff::tellHistory(trace, events, answer->prose);
   return answer->prose;
 }
@@ -188,6 +210,10 @@ ExitStatus runWhy(const Options& options) {
     object.update({{"step", recording.step.value},
                    {"function", text::Names(trace, recording.step).of(function)}});
     prose = options.resource ? ofResource(trace, function, *options.resource, object)
+            : !options.cost.empty()
+                ? ofCost(trace, {recording.step, function}, options.cost, object)
+            : !options.callee.empty()
+                ? ofCall(trace, {recording.step, function}, options.callee, object)
             : options.value.empty()
                 ? ofAttribute(trace, recording.step, function, options.attribute, object)
                 : ofValue(trace, recording.step, function, options.value, object);

@@ -1,6 +1,7 @@
 #include "core/checks/Findings.h"
 
 #include "core/checks/Drift.h"
+#include "core/checks/Kinship.h"
 #include "core/checks/Mismatch.h"
 #include "core/text/Lines.h"
 
@@ -96,12 +97,8 @@ std::vector<Finding> groupDrift(const std::vector<AttributeDifference>& drift) {
   return all;
 }
 
-std::string complaint(const Check& check, const std::optional<Mismatch>& mismatch) {
-  if (!mismatch || (mismatch->wanted.empty() && mismatch->found.empty()))
-    return check.prefix + check.suffix + ": " + check.error;
-  return mismatch->wanted.empty()  ? "did not expect " + mismatch->found
-         : mismatch->found.empty() ? "expected " + mismatch->wanted + ", which is missing"
-                                   : "expected " + mismatch->wanted + ", got " + mismatch->found;
+bool isOfGroups(const std::string& pattern) {
+  return pattern.starts_with("attributes ") || pattern.find("Function Attrs:") != std::string::npos;
 }
 
 } // namespace
@@ -114,38 +111,37 @@ std::vector<Finding> findings(const CheckRun& run) {
 
   const std::vector<std::string_view> output = text::splitLines(run.output);
   const std::vector<std::string_view> owners = functionsOfLines(output);
-  std::map<std::string, std::size_t> byTitle;
-  std::set<std::string> notOnIntrinsics;
+  std::vector<LineChange> changes = realign(run);
+  std::erase_if(changes, [&](const LineChange& change) {
+    return drifts > 0 &&
+           (isOfGroups(change.mismatch.expected) || isOfGroups(change.mismatch.actual));
+  });
+  std::ranges::move(groupChanges(changes, owners), std::back_inserter(all));
+  std::set<int> explained;
+  for (const LineChange& change : changes)
+    explained.insert(change.checkLine);
+
+  // These fail by a variable, a regular expression or a -NOT, which no diff shows.
+  std::map<std::string, std::vector<Finding::Row>> others;
   for (const Check& check : run.checks) {
-    if (check.status != Status::Failed)
+    if (check.status != Status::Failed || explained.contains(check.line))
       continue;
     const auto mismatch = findMismatch(check, output);
     const bool ofGroups =
-        check.pattern.starts_with("attributes ") ||
-        check.pattern.find("Function Attrs:") != std::string::npos ||
+        isOfGroups(check.pattern) ||
         (mismatch && mismatch->wanted.starts_with('#') && mismatch->found.starts_with('#'));
-    const std::string title =
-        drifts > 0 && ofGroups ? "attribute groups, as a result" : complaint(check, mismatch);
-    const auto [place, fresh] = byTitle.try_emplace(title, all.size());
-    if (fresh)
-      all.push_back({title});
+    const std::string complaint = drifts > 0 && ofGroups ? "attribute groups, as a result"
+                                  : mismatch             ? complaintOf(*mismatch)
+                                                         : "";
     const auto line = static_cast<std::size_t>(mismatch ? mismatch->line
                                                         : check.range.value_or(Range()).start.line);
-    all[place->second].rows.push_back(
-        {std::string(owners.empty() ? "" : owners[std::min(line, owners.size() - 1)]), "",
-         mismatch ? mismatch->expected : check.pattern, mismatch ? mismatch->actual : "",
-         check.line});
-    if (!mismatch || mismatch->actual.find("@llvm.") == std::string::npos)
-      notOnIntrinsics.insert(title);
+    others[complaint.empty() ? check.prefix + check.suffix + ": " + check.error : complaint]
+        .push_back({std::string(owners.empty() ? "" : owners[std::min(line, owners.size() - 1)]),
+                    "", mismatch ? mismatch->expected : check.pattern,
+                    mismatch ? mismatch->actual : "", check.line});
   }
-  for (Finding& finding : std::span(all).subspan(drifts)) {
-    const std::size_t count = finding.rows.size();
-    finding.title = (count == 1 ? "1 check fails: " : std::to_string(count) + " checks fail: ") +
-                    finding.title +
-                    (notOnIntrinsics.contains(finding.title) ? ""
-                     : count == 1                            ? ", on an intrinsic"
-                                                             : ", each on an intrinsic");
-  }
+  for (const auto& [complaint, rows] : others)
+    all.push_back({titleOfFailures(rows, complaint), rows});
   sortByCount(std::span(all).subspan(drifts));
   return all;
 }

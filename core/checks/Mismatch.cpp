@@ -123,6 +123,14 @@ std::optional<std::string_view> functionStartedBy(std::string_view line) {
 
 } // namespace
 
+Mismatch compareLines(int line, std::string expected, std::string actual) {
+  Mismatch mismatch{line, std::move(expected), std::move(actual)};
+  for (std::string* side : {&mismatch.expected, &mismatch.actual})
+    std::ranges::replace(*side, '\t', ' ');
+  compareWords(mismatch);
+  return mismatch;
+}
+
 std::optional<Mismatch> findMismatch(const Check& check, std::span<const std::string_view> output) {
   if (check.status != Status::Failed || !check.range || output.empty())
     return std::nullopt;
@@ -155,12 +163,8 @@ std::optional<Mismatch> findMismatch(const Check& check, std::span<const std::st
       std::tie(line, most) = std::pair(at, common);
   if (!line || *line >= std::ssize(output))
     return std::nullopt;
-  Mismatch mismatch{*line, expected, std::string(text::trim(lineAt(*line)))};
-  for (std::string* side : {&mismatch.expected, &mismatch.actual})
-    std::ranges::replace(*side, '\t', ' ');
-  if (check.searched)
-    compareWords(mismatch);
-  return mismatch;
+  Mismatch mismatch = compareLines(*line, expected, std::string(text::trim(lineAt(*line))));
+  return check.searched ? mismatch : Mismatch{*line, mismatch.expected, mismatch.actual};
 }
 
 std::vector<std::string_view> functionsOfLines(std::span<const std::string_view> output) {

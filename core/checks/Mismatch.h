@@ -20,6 +20,9 @@ struct Mismatch {
   std::string found;
 };
 
+/// Of a pattern and a line that it does not match.
+Mismatch compareLines(int line, std::string expected, std::string actual);
+
 /// Nothing if no line in the searched range is like it.
 std::optional<Mismatch> findMismatch(const Check& check, std::span<const std::string_view> output);
 

@@ -20,7 +20,10 @@ target_compile_definitions(lanescope-opt-driver PRIVATE LANESCOPE_SHUTDOWN="${sh
 target_link_options(lanescope-opt-driver INTERFACE LINKER:--wrap=${shutdown})
 
 add_executable(lanescope-engine llvm/main.cpp)
-target_link_libraries(lanescope-engine PRIVATE lanescope-opt-driver)
+target_link_libraries(lanescope-engine PRIVATE lanescope-opt-driver lanescope-inquiry)
+
+lanescope_library(lanescope-inquiry core/engine/inquiry PRIVATE recorder)
+target_precompile_headers(lanescope-inquiry REUSE_FROM lanescope-recorder)
 
 lanescope_library(lanescope-decoder core/engine/decoder PUBLIC builtins PRIVATE recorder)
 target_precompile_headers(lanescope-decoder REUSE_FROM lanescope-recorder)

@@ -34,7 +34,8 @@ std::vector<std::string> Skips::unmatched(std::string_view why) const {
 
 int serve(int argc, char** argv,
           const std::function<protocol::Catalog(const std::string&)>& catalog,
-          const std::function<int(Task&)>& record) try {
+          const std::function<int(Task&)>& record,
+          const std::function<protocol::Accounts(const protocol::Inquiry&)>& answer) try {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (argc != 2 || argv[1] != std::string_view(protocol::serveWord)) {
     std::cerr << "This engine is started by lanescope. Try: lanescope --help\n";
@@ -44,7 +45,8 @@ int serve(int argc, char** argv,
   static auto* const question = new protocol::Question(protocol::readQuestion(STDIN_FILENO));
   if (question->task)
     return record(*question->task);
-  std::cout << protocol::encode(catalog(question->catalogOf.value_or("")));
+  std::cout << (question->inquiry ? protocol::encode(answer(*question->inquiry))
+                                  : protocol::encode(catalog(question->catalogOf.value_or(""))));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';

@@ -31,7 +31,8 @@ private:
 /// The whole of an engine's main(). `record` returns an exit status.
 int serve(int argc, char** argv,
           const std::function<protocol::Catalog(const std::string& triple)>& catalog,
-          const std::function<int(Task&)>& record);
+          const std::function<int(Task&)>& record,
+          const std::function<protocol::Accounts(const protocol::Inquiry&)>& answer = {});
 
 /// `tool` and the flags, as a driver's main() takes them. They live as long as the process.
 std::vector<char*> makeArguments(const std::string& tool, std::vector<std::string> flags);

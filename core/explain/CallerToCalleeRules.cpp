@@ -36,7 +36,7 @@ Start fixed(State state, Cause cause) {
 Start fromCallers(const Member& member, State own = {}, State fallback = State::lost()) {
   if (member.version().externallyVisible)
     return fixed(fallback, Cause::ExternallyVisible);
-  if (member.facts->addressTaken)
+  if (member.escapes)
     return fixed(fallback, Cause::AddressTaken);
   if (!member.version().exactDefinition)
     return {fallback, Cause::Blocker, true, "has a definition that may be replaced",

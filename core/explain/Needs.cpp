@@ -93,7 +93,12 @@ Start blockedBy(std::string deed, std::optional<std::uint32_t> instruction, std:
 std::optional<std::uint32_t> siteOf(const Member& caller, const Member& callee) {
   const auto& calls = caller.version().calls;
   const auto call = std::ranges::find(calls, callee.facts->symbol, &trace::Call::callee);
-  return call == calls.end() ? std::nullopt : std::optional(call->firstSite);
+  if (call != calls.end())
+    return call->firstSite;
+  for (const Trait& trait : caller.version().traits)
+    if (trait.kind == Trait::Kind::Callback && trait.callee == callee.facts->symbol)
+      return trait.instruction;
+  return std::nullopt;
 }
 
 std::optional<Start> findUnseenCode(const Member& member) {

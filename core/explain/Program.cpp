@@ -38,9 +38,18 @@ Program::Program(const Trace& trace, StepIndex step)
         members_[*callee].callers.push_back(index);
       }
     member.directCallees = member.callees.size();
+    for (const Trait& trait : facts.version->traits)
+      if (const auto callee = indexOf(trait.callee);
+          callee && trait.kind == Trait::Kind::Callback &&
+          std::ranges::count(member.callees, *callee) == 0) {
+        member.callees.push_back(*callee);
+        members_[*callee].callers.push_back(index);
+      }
+    member.knownCallees = member.callees.size();
     resolve(trace, member);
     ++index;
   }
+  markEscapes(trace);
   markDead();
 }
 
@@ -72,11 +81,23 @@ void Program::resolve(const Trace& trace, Member& member) const {
   }
 }
 
+void Program::markEscapes(const Trace& trace) {
+  for (std::size_t holder = 0; holder < trace.symbolCount(); ++holder)
+    if (const Version* version = trace.versionAt(SymbolId(holder), step_))
+      for (const SymbolId taken : version->takesAddressOf)
+        if (const auto index = indexOf(taken);
+            index && std::ranges::none_of(version->traits, [&](const Trait& trait) {
+              return trait.kind == Trait::Kind::Callback && trait.callee == taken &&
+                     trait.amount == 0;
+            }))
+          members_[*index].escapes = true;
+}
+
 void Program::markDead() {
   std::vector<FunctionIndex> live;
   for (FunctionIndex index = 0; index < members_.size(); ++index) {
     Member& member = members_[index];
-    member.dead = !member.version().externallyVisible && !member.facts->addressTaken;
+    member.dead = !member.version().externallyVisible && !member.escapes;
     if (!member.dead)
       live.push_back(index);
   }

@@ -28,9 +28,14 @@ struct Member {
   const FunctionFacts* facts = nullptr;
   const trace::AttributeSet* attributes = nullptr;
   std::vector<FunctionIndex> callers;
-  /// The functions called directly, then those that indirect calls were resolved to.
+  /// The functions called directly, then those handed over as callbacks, then those that indirect
+  /// calls were resolved to.
   std::vector<FunctionIndex> callees;
   std::size_t directCallees = 0;
+  /// With the callbacks, which the Attributor takes for calls too.
+  std::size_t knownCallees = 0;
+  /// Its address is taken, and not only to hand it over as a callback.
+  bool escapes = false;
   std::vector<ResolvedSite> indirectCalls;
   std::vector<ResolvedSite> implicitArgumentPointers;
   /// Internal, and reached from nothing that lives.
@@ -52,6 +57,7 @@ public:
 
 private:
   void resolve(const trace::Trace& trace, Member& member) const;
+  void markEscapes(const trace::Trace& trace);
   void markDead();
 
   trace::StepIndex step_;

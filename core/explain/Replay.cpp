@@ -28,8 +28,9 @@ void Replay::connect() {
   std::unordered_map<std::uint32_t, FunctionIndex> firstInComponent;
   for (FunctionIndex caller = 0; caller < starts_.size(); ++caller) {
     const Member& member = program_[caller];
-    const std::size_t count =
-        downwards || !rule_.followsIndirectCalls ? member.directCallees : member.callees.size();
+    const std::size_t count = !rule_.followsIndirectCalls ? member.directCallees
+                              : downwards                 ? member.knownCallees
+                                                          : member.callees.size();
     for (const FunctionIndex callee : std::span(member.callees).first(count))
       downwards ? link(caller, callee) : link(callee, caller);
 

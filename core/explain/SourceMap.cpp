@@ -72,6 +72,25 @@ std::string SourceMap::variableOf(InstructionId instruction) const {
   return found == variables_.end() ? "" : found->second;
 }
 
+std::string SourceMap::spell(const std::string& text, InstructionId instruction) const {
+  if (!trace_.origin().gpuSource)
+    return text;
+  if (!instruction.valid())
+    return text.size() > 1 && std::isdigit(static_cast<unsigned char>(text[1])) ? text
+                                                                                : variableIn(text);
+  const std::string variable = variableOf(instruction);
+  const int line = lineOf(instruction);
+  if (line == 0)
+    return variable.empty() || '%' + variable == text ? (variable.empty() ? text : variable)
+                                                      : variable + " (" + text + ')';
+  const std::string what = !variable.empty()                                        ? variable
+                           : text.starts_with('%')                                  ? "the value"
+                           : text.starts_with("br ") || text.starts_with("switch ") ? "the branch"
+                           : text.starts_with("store ")                             ? "the store"
+                                                                                    : "the call";
+  return what + " on line " + std::to_string(line) + " (" + text + ')';
+}
+
 int SourceMap::declarationOf(const std::string& function, const std::string& variable) const {
   const auto found = declarations_.find({function, variable});
   return found == declarations_.end() ? 0 : found->second;

@@ -20,6 +20,9 @@ public:
   int lineOf(trace::InstructionId instruction, const trace::Instruction& facts) const;
   /// The variable that the instruction is, reads or gives a value to; or nothing.
   std::string variableOf(trace::InstructionId instruction) const;
+  /// For a sentence: `text` is a value's name or an instruction, which for GPU source comes second,
+  /// as in "sum on line 7 (%add)". The id is not valid for an argument.
+  std::string spell(const std::string& text, trace::InstructionId instruction) const;
   /// The line that declares a local variable of the function; 0 if there is none.
   int declarationOf(const std::string& function, const std::string& variable) const;
   /// In program order.

@@ -155,8 +155,8 @@ void tellOutcome(const Trace& trace, const Replay& replay, FunctionIndex index,
           << naming.step(answer.passStep) << " left " + quoted(actual) + ". Trust LLVM's result. "
           << (trace.step(answer.passStep).inferred
                   ? "The replay sees only what the dumps show."
-                  : "The replay leaves out !callback metadata and the Attributor's limit on "
-                    "iterations; if neither is in play, this is a bug.");
+                  : "The replay leaves out the Attributor's limit on iterations; if that is not in "
+                    "play, this is a bug.");
   prose.paragraphs.insert(prose.paragraphs.begin(), std::move(warning));
 }
 

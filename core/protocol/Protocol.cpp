@@ -31,8 +31,28 @@ template <> struct Fields<protocol::Task> { static void list(auto& v, auto&& f) 
 template <> struct Fields<protocol::Catalog> { static void list(auto& v, auto&& f) {
   f(1, v.passes), f(2, v.cpus);
 }};
+template <> struct Fields<protocol::Inquiry> { static void list(auto& v, auto&& f) {
+  f(1, v.function), f(2, v.cost), f(3, v.missed), f(4, v.cpu), f(5, v.features), f(6, v.flags),
+  f(7, v.level), f(8, v.forSource);
+}};
+template <> struct Fields<protocol::Mention> { static void list(auto& v, auto&& f) {
+  f(1, v.function), f(2, v.value);
+}};
+template <> struct Fields<protocol::Words> { static void list(auto& v, auto&& f) {
+  f(1, v.text), f(2, v.mention), f(3, v.strong);
+}};
+template <> struct Fields<protocol::Sentence> { static void list(auto& v, auto&& f) {
+  f(1, v.words), f(2, v.aside);
+}};
+template <> struct Fields<protocol::Account> { static void list(auto& v, auto&& f) {
+  f(1, v.topic), f(2, v.subject), f(3, v.verdict), f(4, v.sentences), f(5, v.because),
+  f(6, v.remedy), f(7, v.costs.values);
+}};
+template <> struct Fields<protocol::Accounts> { static void list(auto& v, auto&& f) {
+  f(1, v.all);
+}};
 template <> struct Fields<protocol::Question> { static void list(auto& v, auto&& f) {
-  f(1, v.task), f(2, v.catalogOf);
+  f(1, v.task), f(2, v.catalogOf), f(3, v.inquiry);
 }};
 // clang-format on
 
@@ -67,6 +87,14 @@ Question readQuestion(int descriptor) {
   std::string bytes(length, '\0');
   readExactly(descriptor, bytes.data(), length);
   return trace::wire::fromBytes<Question>(bytes);
+}
+
+std::string encode(const Accounts& accounts) {
+  return trace::wire::toBytes(accounts);
+}
+
+Accounts decodeAccounts(std::string_view bytes) {
+  return trace::wire::fromBytes<Accounts>(bytes);
 }
 
 std::string encode(const Catalog& catalog) {

@@ -1,11 +1,12 @@
 // What is asked of an engine, and what it answers. Lanescope starts the engines; people do not.
 //
 // An engine is started with the one word `serveWord`. Its standard input brings a Question, and
-// after that the module. Its standard output takes a Catalog or, for a Task, the packets of a trace
-// (core/trace/Codec.h). If it fails, it says why on standard error.
+// after that the module. Its standard output takes a Catalog, Accounts or, for a Task, the packets
+// of a trace (core/trace/Codec.h). If it fails, it says why on standard error.
 #pragma once
 
 #include "core/plan/Plan.h"
+#include "core/protocol/Inquiry.h"
 #include "core/trace/Handover.h"
 
 namespace lanescope::protocol {
@@ -74,11 +75,12 @@ struct Catalog {
   std::vector<std::string> cpus;
 };
 
-/// One of the two is set.
+/// One of the three is set.
 struct Question {
   std::optional<Task> task;
   /// A triple.
   std::optional<std::string> catalogOf;
+  std::optional<Inquiry> inquiry;
 };
 
 std::string encode(const Question& question);

@@ -1,9 +1,12 @@
 #include "core/runner/Run.h"
 
+#include "core/explain/Convergence.h"
 #include "core/explain/Launches.h"
 #include "core/job/Slots.h"
 #include "core/runner/Command.h"
+#include "core/work/Stop.h"
 
+#include <QEventLoop>
 #include <algorithm>
 
 namespace lanescope::runner {
@@ -77,6 +80,22 @@ std::shared_ptr<Trace> loadTrace(const input::Input& file) try {
                       .diagnostics = {{.text = error.what()}},
                       .outcome = Outcome::Failed});
   return trace;
+}
+
+std::shared_ptr<Trace> recordNow(Preparation ready, const std::stop_token& stop, bool withFacts) {
+  QEventLoop loop;
+  Run run(std::move(ready));
+  job::listen(&run, &Run::ended, &loop, &QEventLoop::quit);
+  {
+    const std::stop_callback cancel(
+        stop, [&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
+    loop.exec();
+  }
+  if (stop.stop_requested())
+    throw work::Stopped();
+  if (withFacts && run.trace()->stepCount() > 0)
+    run.factFinder().find(run.trace()->lastStep(), stop);
+  return run.trace();
 }
 
 Run::Run(input::Input file, plan::Request request, std::optional<Watching> watching)
@@ -174,6 +193,7 @@ void Run::finish(Ending ending) {
     return record(plan::inputAlone(ready_.plan));
   }
   std::ranges::move(explain::reviewLaunches(*trace_), std::back_inserter(said));
+  std::ranges::move(explain::reviewConvergence(*trace_), std::back_inserter(said));
   ended_ = true;
   trace_->append(Batch{.diagnostics = std::move(said), .outcome = ending.outcome});
   Q_EMIT ended();

@@ -68,6 +68,11 @@ private:
   std::unique_ptr<EngineRun> engine_;
 };
 
+/// A whole run on this thread, which is not the window's. `withFacts`, another toolchain is asked
+/// for those of the last step. Throws work::Stopped.
+std::shared_ptr<trace::Trace> recordNow(Preparation ready, const std::stop_token& stop,
+                                        bool withFacts = false);
+
 /// Of a saved trace. One that cannot be read has no steps, and a diagnostic.
 std::shared_ptr<trace::Trace> loadTrace(const input::Input& file);
 

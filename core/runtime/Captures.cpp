@@ -57,6 +57,26 @@ Launch launchOf(const launch::Capture& capture, const launch::Replay& asked) {
   return launch;
 }
 
+std::string spellBuffer(const std::string& type, std::string bytes, bool isWritten) {
+  constexpr std::size_t mostListed = 4096;
+  const launch::Element wanted = launch::elementNamed(type).value_or(launch::Element{launch::i8});
+  const launch::Buffer buffer{bytes.size() % wanted.type.bytes() == 0 ? wanted
+                                                                      : launch::Element{launch::i8},
+                              std::move(bytes)};
+  std::string text = nameOf(buffer.element) + '[' + std::to_string(buffer.size()) + ']';
+  if (!isWritten)
+    return text;
+  const std::string_view all = buffer.bytes;
+  const std::size_t width = buffer.element.type.bytes();
+  if (all.starts_with(all.substr(width)))
+    return text + '=' + buffer.spell(0);
+  if (buffer.size() > mostListed)
+    return text + "=0";
+  for (std::size_t i = 0; i < buffer.size(); ++i)
+    text += (i == 0 ? '=' : ',') + buffer.spell(i);
+  return text;
+}
+
 } // namespace
 
 std::optional<launch::Capture> capture(const Program& kernel, const Launch& launch,
@@ -93,6 +113,39 @@ std::optional<launch::Capture> capture(const Program& kernel, const Launch& laun
   for (const Region* region : reached)
     made.regions.push_back(copyOf(*region));
   return made;
+}
+
+launch::Form formOf(const launch::Capture& capture, const simulator::Program& kernel,
+                    launch::Form guess) {
+  using Kind = simulator::Parameter::Kind;
+  guess.shape = capture.shape;
+  for (std::size_t place = 0; const simulator::Parameter& parameter : kernel.parameters) {
+    std::string& value = guess.fields.at(place++).value;
+    const std::string bytes = capture.arguments.substr(parameter.offset, parameter.size);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes.data(), std::min(bytes.size(), sizeof bits));
+    const auto region =
+        std::ranges::find_if(capture.regions, [&](const launch::CapturedRegion& each) {
+          return bits - each.start < each.bytes.size();
+        });
+    if (parameter.kind == Kind::SharedPointer) {
+      value =
+          "shared[" + std::to_string(std::max<std::uint64_t>(capture.shape.sharedBytes, 1)) + ']';
+      guess.shape.sharedBytes = 0;
+    } else if (parameter.kind == Kind::Aggregate) {
+      value = spellBuffer("u8", bytes, true);
+    } else if (parameter.kind == Kind::Number) {
+      value = launch::spell(bits & parameter.type.allOnes(), parameter.type);
+    } else {
+      value = region == capture.regions.end()
+                  ? "0"
+                  : spellBuffer(value.substr(0, value.find('[')),
+                                region->bytes.substr(bits - region->start),
+                                region->written.empty() ||
+                                    region->written.find_first_not_of('\0') != std::string::npos);
+    }
+  }
+  return guess;
 }
 
 launch::Record recordOf(const Grid& grid, Outcome outcome) {

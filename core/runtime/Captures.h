@@ -12,6 +12,11 @@ std::optional<launch::Capture> capture(const simulator::Program& kernel,
                                        const simulator::Launch& launch,
                                        const simulator::Memory& memory, std::uint64_t mostBytes);
 
+/// The launch as a user would type it, in place of the guess. A long buffer that is not all one
+/// number is given as zeros.
+launch::Form formOf(const launch::Capture& capture, const simulator::Program& kernel,
+                    launch::Form guess);
+
 /// The news of a launch that has ended.
 launch::Record recordOf(const simulator::Grid& grid, simulator::Outcome outcome);
 

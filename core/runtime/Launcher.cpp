@@ -105,6 +105,11 @@ void tellForms() {
   engine::DeviceModule& module = Device::get().module();
   if (module.kernels().empty())
     misused("the module has no kernel");
+  if (const auto& asked = job().replay) {
+    const launch::Capture& capture = asked->captures.at(0);
+    const simulator::Program& kernel = kernelNamed(module, capture.kernel);
+    return tell({.form = formOf(capture, kernel, module.form(capture.kernel))});
+  }
   for (const std::string& kernel : module.kernels())
     if (kernelIn(module, kernel)) {
       launch::Form form = module.form(kernel);

@@ -150,7 +150,9 @@ Authorship readAuthorship(std::string_view module, const SystemFolders& system) 
       inside = name != tokens.end() && file == mainFile;
       awaitsPlace = false;
       if (inside)
-        functions.push_back({text::unquoteName(name->in(line))});
+        functions.push_back(
+            {.function = text::unquoteName(name->in(line)),
+             .first = numberAfter(nodeAfter(line, "!dbg !"), " line: ").value_or(0)});
       if (name != tokens.end() && (file.empty() || system.hold(file)) &&
           line.substr(0, line.find('@')).find("_kernel ") == std::string_view::npos)
         read.helpers.push_back(text::unquoteName(name->in(line)));

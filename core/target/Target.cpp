@@ -53,6 +53,14 @@ Family familyOfOp(std::string_view name) {
                                      : Family::Other;
 }
 
+std::vector<std::string_view> typicalCpusOf(Family family) {
+  if (family == Family::Amdgcn)
+    return {"gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1250"};
+  if (family == Family::Nvptx)
+    return {"sm_52", "sm_70", "sm_80", "sm_90", "sm_100"};
+  return {};
+}
+
 Defaults defaultsOf(Family family) {
   switch (family) {
   case Family::Amdgcn:

@@ -33,6 +33,8 @@ struct Defaults {
   const char* mlirCpu = "";
 };
 Defaults defaultsOf(Family family);
+/// One of each generation that is in use, the oldest first.
+std::vector<std::string_view> typicalCpusOf(Family family);
 
 /// After version 22, LLVM calls the architecture `amdgpu` and folds the CPU into it, as in
 /// `amdgpu9.42-amd-amdhsa`. This is the same target as earlier versions spell it.

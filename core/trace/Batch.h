@@ -12,6 +12,8 @@ namespace lanescope::trace {
 struct SourceLines {
   std::string function;
   std::vector<std::uint32_t> lines;
+  /// Where its definition starts.
+  std::uint32_t first = 0;
 };
 
 /// What was run, and on what.

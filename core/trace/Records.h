@@ -160,7 +160,7 @@ template <> struct Fields<Definition> { static void list(auto& v, auto&& f) {
   f(1, v.ref), f(2, v.step), f(3, v.name), f(4, v.text), f(5, v.uses);
 }};
 template <> struct Fields<SourceLines> { static void list(auto& v, auto&& f) {
-  f(1, v.function), f(2, v.lines);
+  f(1, v.function), f(2, v.lines), f(3, v.first);
 }};
 template <> struct Fields<Origin> { static void list(auto& v, auto&& f) {
   f(1, v.inputName), f(2, v.inputText), f(3, v.command), f(4, v.gpuSource), f(5, v.sourceLines),

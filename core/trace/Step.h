@@ -99,7 +99,7 @@ struct Note {
   /// `file:line:column` from debug info, or empty.
   std::string location;
   std::string text;
-  /// What a remark of the back end is about, where that is known.
+  /// What a remark is about, or an earlier form of that, where it is known.
   InstructionId instruction;
 };
 

@@ -72,7 +72,10 @@ struct Trait {
     LocalGlobal,
     TrapHandler,
     /// The instruction that asks for the most AGPRs.
-    Agprs
+    Agprs,
+    /// A function is handed to one whose `!callback` says that it calls it. `amount` is 1 if this
+    /// function takes its address in another way too.
+    Callback
   };
 
   Kind kind = Kind::IndirectCall;

@@ -94,11 +94,11 @@ __global__ void check(int n) {
   assert(threadIdx.x < n);
 }
 __global__ void spin(volatile int* flag) {
-  while (*flag == 0) {}
+  for (int tries = 0; *flag == 0; flag[1] = ++tries) {}
 }
 int main(int, char** words) {
   int* cell;
-  cudaMalloc(&cell, 4);
+  cudaMalloc(&cell, 8);
   if (words[1][0] == 'a') {
     check<<<1, 2>>>(1);
     puts("launched");

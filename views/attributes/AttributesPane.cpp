@@ -1,6 +1,7 @@
 #include "views/attributes/AttributesPane.h"
 
 #include "core/diff/Alignment.h"
+#include "core/explain/MissingAttributes.h"
 #include "core/job/Slots.h"
 #include "views/common/Glossary.h"
 #include "views/common/Text.h"
@@ -60,6 +61,8 @@ AttributesPane::AttributesPane(Cursor& cursor)
   list_->setColumnWidth(0, fontMetrics().horizontalAdvance('+') + 10);
   addBody(list_);
   const auto ask = [this](const QTreeWidgetItem* row) {
+    if (row->flags() == Qt::NoItemFlags)
+      return;
     const Colouring colouring{.attribute = row->data(0, Qt::UserRole).toString().toStdString()};
     QMetaObject::invokeMethod(this, job::guarded([=, this] { cursor_.setColouring(colouring); }),
                               Qt::QueuedConnection);
@@ -90,6 +93,31 @@ void AttributesPane::refresh() {
                     ". Click one to ask why");
   placeholder_->setText(after ? cursor_.nameOf(cursor_.function()) + " has no function attributes"
                               : "");
+  addMissing();
+}
+
+void AttributesPane::addMissing() {
+  cursor_.read(
+      *job_, true,
+      [at = cursor_.snapshot()](const trace::Trace& trace) {
+        return explain::missingAttributes(trace, at.step, at.function);
+      },
+      [this](const std::vector<explain::MissingAttribute>& missing) {
+        const Theme& theme = Theme::current();
+        if (!missing.empty()) {
+          auto* heading = new QTreeWidgetItem(list_, {"", "It could have had, and does not get:"});
+          heading->setFlags(Qt::NoItemFlags);
+          heading->setFont(1, scaledFont(1, true));
+        }
+        for (const auto& [name, reason] : missing) {
+          auto* row = new QTreeWidgetItem(list_, {"✗", oneLine(name) + ": " + oneLine(reason)});
+          row->setData(0, Qt::UserRole, qt(name));
+          row->setToolTip(1, asToolTip(joinLines({row->text(1), explainTerm(name)})));
+          row->setTextAlignment(0, Qt::AlignCenter);
+          row->setForeground(0, theme.removed);
+          row->setForeground(1, theme.dim);
+        }
+      });
 }
 
 } // namespace lanescope::views

@@ -14,7 +14,9 @@ public:
 
 private:
   void refresh() override;
+  void addMissing();
 
+  job::Job* job_ = new job::Job(this);
   ElidedLabel* summary_;
   QTreeWidget* list_;
   QLabel* placeholder_;

@@ -3,6 +3,7 @@
 #include "core/checks/Drift.h"
 #include "core/checks/Provenance.h"
 #include "core/job/Slots.h"
+#include "core/lit/Update.h"
 #include "core/text/Lines.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
@@ -18,11 +19,19 @@ namespace lanescope::views {
 
 using checks::Status;
 
+constexpr qsizetype mostShaded = 500;
+
 ChecksPane::ChecksPane(Cursor& cursor, const Document& document, Inspection& inspection)
     : Pane(cursor, "Checks"), document_(document), inspection_(inspection), runs_(new QComboBox),
       counts_(new ElidedLabel("Check counts", QPalette::PlaceholderText)),
       simulate_(makeButton("Simulate", "Run the test with the simulator in place of a GPU")),
       trust_(makeButton("Trust…", "Let the test run as it is written, with its suite's settings")),
+      update_(
+          makeButton("Update Checks…",
+                     "Run the script that wrote the checks on a copy, and show the diff (Ctrl+U)")),
+      accept_(makeButton(
+          "Accept",
+          "Put the actual text in this check (A), or in all that are plain text (Shift+A)")),
       test_(new CodeView("Test text")), output_(new CodeView("Test output")),
       detail_(new CheckDetail) {
   addControls();
@@ -56,6 +65,8 @@ ChecksPane::ChecksPane(Cursor& cursor, const Document& document, Inspection& ins
     const checks::Check* check = checkAt(line);
     if (!check)
       return {inactive_.contains(line) ? "–" : "", theme.tint(theme.dim, 0.6)};
+    if (check->status == Status::NotReached && changeAt(line))
+      return {"≠", theme.removed};
     return check->status == Status::Matched  ? CodeView::Mark{"✓", theme.added}
            : check->status == Status::Failed ? CodeView::Mark{"✗", theme.removed}
                                              : CodeView::Mark{"○", theme.changed};
@@ -104,6 +115,8 @@ void ChecksPane::addControls() {
           "Go to step",
           "Go to the step and instruction behind this line of the output (Enter or double-click)"),
       [this] { goToStep(); });
+  add(accept_, [this] { accept(false); });
+  add(update_, [this] { Q_EMIT inspection_.updateRequested(); });
   add(makeButton("Settings…", "Add features and substitutions"),
       [this] { Q_EMIT inspection_.settingsRequested(); });
   add(simulate_, [this] { Q_EMIT inspection_.simulationRequested(); });
@@ -117,6 +130,61 @@ const checks::Check* ChecksPane::checkAt(int line) const {
     return nullptr;
   const auto found = std::ranges::lower_bound(shown_->checks, line, {}, &checks::Check::line);
   return found != shown_->checks.end() && found->line == line ? &*found : nullptr;
+}
+
+std::span<const checks::LineChange> ChecksPane::changes() const {
+  if (!shown_ || !loaded_)
+    return {};
+  return inspection_.report()
+      ->changes.at(loaded_ - inspection_.report()->result.runs.data())
+      .at(shown_ - loaded_->checkRuns.data());
+}
+
+const checks::LineChange* ChecksPane::changeAt(int line) const {
+  for (const checks::LineChange& change :
+       std::ranges::equal_range(changes(), line, {}, &checks::LineChange::checkLine))
+    if (change.kind != checks::LineChange::Kind::New)
+      return &change;
+  return nullptr;
+}
+
+void ChecksPane::accept(bool all) {
+  const checks::LineChange* const change = changeAt(inspection_.checkLine());
+  if (shown_ && shown_->ownFile && (all || change))
+    Q_EMIT inspection_.acceptanceRequested(all ? std::vector(changes().begin(), changes().end())
+                                               : std::vector{*change});
+}
+
+QList<QTextEdit::ExtraSelection> ChecksPane::shadeOutput() const {
+  const Theme& theme = Theme::current();
+  QList<QTextEdit::ExtraSelection> shading;
+  for (const checks::LineChange& change : changes())
+    if (change.kind != checks::LineChange::Kind::Gone && shading.size() < mostShaded)
+      shading << output_->wholeLine(
+          change.mismatch.line + 1,
+          theme.tint(change.kind == checks::LineChange::Kind::New ? theme.added : theme.changed,
+                     0.13));
+  return shading;
+}
+
+void ChecksPane::showChange(const checks::LineChange& change, bool wasReached) {
+  using enum checks::LineChange::Kind;
+  const Theme& theme = Theme::current();
+  const int line = change.mismatch.line + 1;
+  detail_->say(
+      QString(wasReached ? "Failed. " : "Not reached, but it would fail too. ") +
+          (change.kind == Gone    ? QString("The output has no such line; it was due at line %1.")
+           : change.kind == Moved ? QString("Its line has moved, to line %1 of the output.")
+                                  : QString("Line %1 of the output differs."))
+              .arg(line),
+      theme.removed);
+  if (change.kind == Changed)
+    detail_->addMismatch(change.mismatch);
+  QList<QTextEdit::ExtraSelection> shading = shadeOutput();
+  if (change.kind != Gone)
+    shading << output_->wholeLine(line, theme.tint(theme.changed, 0.35));
+  output_->setExtraSelections(shading);
+  output_->goToLine(line);
 }
 
 QString ChecksPane::statusAt(int line) const {
@@ -145,6 +213,9 @@ void ChecksPane::refresh() {
   if (!inspection_.report())
     return;
   simulate_->setVisible(inspection_.report()->result.needsGpu);
+  update_->setVisible(
+      isFailure(inspection_.report()->result.verdict) &&
+      !lit::scriptNamedBy(document_.text().section('\n', 0, 0).toStdString()).empty());
   // A line may run FileCheck several times. The one that failed, or has the check, is shown.
   const lit::LineResult* run = inspection_.run();
   const checks::CheckRun* wanted =
@@ -185,6 +256,8 @@ void ChecksPane::load() {
   output_->load(qt(output).remove('\r'), assembly ? trace::Language::Asm : document_.language());
 
   QStringList counts;
+  if (!changes().empty())
+    counts << counted(std::ssize(changes()), "line") + " to mend";
   for (const auto& [status, word] : {std::pair(Status::Failed, "failed"),
                                      {Status::Matched, "matched"},
                                      {Status::NotReached, "not reached"}})
@@ -198,20 +271,27 @@ void ChecksPane::load() {
 }
 
 void ChecksPane::showCheck() {
-  constexpr qsizetype mostShaded = 500;
+
   const Theme& theme = Theme::current();
   const int line = inspection_.checkLine() > 0 ? inspection_.checkLine()
                    : loaded_                   ? loaded_->line
                                                : 1;
   QList<QTextEdit::ExtraSelection> shading;
   for (std::size_t i = 0; shown_ && i < shown_->checks.size() && shading.size() < mostShaded; ++i)
-    if (shown_->checks[i].status == Status::Failed && shown_->checks[i].line > 0)
+    if (const checks::Check& each = shown_->checks[i];
+        (each.status == Status::Failed || changeAt(each.line)) && each.line > 0)
       shading << test_->wholeLine(shown_->checks[i].line, theme.tint(theme.removed, 0.13));
   test_->setExtraSelections(shading << test_->wholeLine(line, theme.tint(theme.accent, 0.18)));
   test_->goToLine(line);
-  output_->setExtraSelections({});
-
+  output_->setExtraSelections(shadeOutput());
+  const checks::LineChange* const change = changeAt(line);
+  accept_->setVisible(std::ranges::any_of(changes(), &checks::LineChange::canBeAccepted) &&
+                      shown_->ownFile);
+  accept_->setEnabled(change && change->canBeAccepted);
   const checks::Check* check = checkAt(line);
+  if (change && check &&
+      (check->status != Status::Failed || change->kind != checks::LineChange::Kind::Changed))
+    return showChange(*change, check->status == Status::Failed);
   if (!check && inactive_.contains(line))
     return detail_->say("Inactive: this RUN line does not give FileCheck that prefix.", theme.dim);
   if (!check) {
@@ -242,15 +322,16 @@ void ChecksPane::showCheck() {
                failed                             ? theme.removed
                : check->status == Status::Matched ? theme.added
                                                   : theme.dim);
-  shading.clear();
-  if (check->range) {
+  shading = shadeOutput();
+  if (check->range && !change) {
     shading << output_->span(
         range.start.line + 1, range.start.column, range.end.line + 1, range.end.column,
         theme.tint(failed ? theme.removed : theme.added, check->searched ? 0.1 : 0.3));
     output_->goToLine(range.start.line + 1);
   }
-  if (const auto mismatch = checks::findMismatch(*check, text::splitLines(shown_->output));
-      mismatch && check->searched) {
+  if (const auto mismatch = change ? change->mismatch
+                                   : checks::findMismatch(*check, text::splitLines(shown_->output));
+      mismatch && (change || check->searched)) {
     detail_->addMismatch(*mismatch);
     shading << output_->wholeLine(mismatch->line + 1, theme.tint(theme.changed, 0.3));
     output_->goToLine(mismatch->line + 1);
@@ -271,7 +352,8 @@ void ChecksPane::showOutputLine() {
                                                         check.range->start.line < line &&
                                                         line <= check.range->end.line + 1)
       matchers << QString::number(check.line);
-  output_->setExtraSelections({output_->wholeLine(line, theme.tint(theme.accent, 0.18))});
+  output_->setExtraSelections(shadeOutput()
+                              << output_->wholeLine(line, theme.tint(theme.accent, 0.18)));
   detail_->say(matchers.isEmpty() ? "No check matched this line."
                                   : "Matched by line " + matchers.join(", ") + " of the test.",
                theme.dim);
@@ -293,7 +375,8 @@ void ChecksPane::goToFailure(int direction) {
   const int count = test_->blockCount();
   for (int distance = 1; distance <= count; ++distance) {
     const int line = (test_->currentLine() - 1 + direction * distance + count) % count + 1;
-    if (const checks::Check* check = checkAt(line); check && check->status == Status::Failed)
+    if (const checks::Check* check = checkAt(line);
+        check && (check->status == Status::Failed || changeAt(line)))
       return inspection_.select(inspection_.runIndex(), line);
   }
 }
@@ -302,6 +385,9 @@ bool ChecksPane::eventFilter(QObject* watched, QEvent* event) {
   const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
   if (key == Qt::Key_N || key == Qt::Key_P)
     goToFailure(key == Qt::Key_N ? +1 : -1);
+  else if (key == Qt::Key_A &&
+           !static_cast<QKeyEvent*>(event)->modifiers().testFlag(Qt::ControlModifier))
+    accept(static_cast<QKeyEvent*>(event)->modifiers().testFlag(Qt::ShiftModifier));
   else if (key == Qt::Key_Return || key == Qt::Key_Enter ||
            event->type() == QEvent::MouseButtonDblClick)
     goToStep();

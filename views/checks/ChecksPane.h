@@ -28,8 +28,15 @@ private:
   void showCheck();
   void showOutputLine();
   void goToStep();
+  void accept(bool all);
   void goToFailure(int direction);
   const checks::Check* checkAt(int line) const;
+  std::span<const checks::LineChange> changes() const;
+  /// What the output has in place of the check; null if it fits, or has only new lines before it.
+  const checks::LineChange* changeAt(int line) const;
+  /// Of all the output's changed and new lines.
+  QList<QTextEdit::ExtraSelection> shadeOutput() const;
+  void showChange(const checks::LineChange& change, bool wasReached);
   /// What the attribute groups on a line stand for.
   std::vector<std::pair<QString, QString>> groupsAt(const CodeView& view, int line) const;
 
@@ -39,6 +46,8 @@ private:
   ElidedLabel* counts_;
   QToolButton* simulate_;
   QToolButton* trust_;
+  QToolButton* update_;
+  QToolButton* accept_;
   CodeView* test_;
   CodeView* output_;
   CheckDetail* detail_;

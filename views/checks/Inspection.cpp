@@ -8,9 +8,12 @@ namespace lanescope::views {
 Report::Report(lit::TestResult judged) : result(std::move(judged)) {
   for (const lit::LineResult& run : result.runs) {
     std::vector<checks::Finding>& ofRun = findings.emplace_back();
-    for (const checks::CheckRun& checked : run.checkRuns)
-      if (run.verdict != lit::TestVerdict::Pass) // `not FileCheck` passes by failing.
-        std::ranges::move(checks::findings(checked), std::back_inserter(ofRun));
+    auto& changed = changes.emplace_back(run.checkRuns.size());
+    // `not FileCheck` passes by failing.
+    for (std::size_t i = 0; i < changed.size() && run.verdict != lit::TestVerdict::Pass; ++i) {
+      std::ranges::move(checks::findings(run.checkRuns[i]), std::back_inserter(ofRun));
+      changed[i] = checks::realign(run.checkRuns[i]);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/checks/Findings.h"
+#include "core/checks/Realignment.h"
 #include "core/explain/Prose.h"
 #include "core/lit/Test.h"
 #include "core/trace/Trace.h"
@@ -20,6 +21,8 @@ struct Report {
   lit::TestResult result;
   /// For each RUN line, those of all its FileChecks.
   std::vector<std::vector<checks::Finding>> findings;
+  /// For each RUN line, and each of its FileChecks.
+  std::vector<std::vector<std::vector<checks::LineChange>>> changes;
 };
 
 class Inspection : public QObject {
@@ -51,6 +54,8 @@ Q_SIGNALS:
   /// an attribute, Why is to explain that.
   void placeRequested(std::size_t run, const Locate& locate, const std::string& attribute);
   void trustRequested();
+  void updateRequested();
+  void acceptanceRequested(const std::vector<lanescope::checks::LineChange>& changes);
   void simulationRequested();
   void settingsRequested();
 

@@ -28,6 +28,9 @@ TestsPane::TestsPane(Cursor& cursor)
       cancel_(makeButton("Cancel tests", "Stop, and keep the verdicts so far")),
       trust_(makeButton("Trust folder…",
                         "Let these tests run as they are written, with their suite's settings")),
+      update_(makeButton(
+          "Update failing…",
+          "Run the scripts that wrote the failing tests' checks on copies, and show the diffs")),
       list_(new QTreeWidget) {
   verdicts_->setObjectName("Verdict");
   verdicts_->setAccessibleName("Verdict");
@@ -41,7 +44,8 @@ TestsPane::TestsPane(Cursor& cursor)
   header->addWidget(verdicts_);
   header->addWidget(search_);
   header->addWidget(counts_, 1);
-  for (QWidget* control : std::initializer_list<QWidget*>{progress_, cancel_, again, trust_})
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{progress_, cancel_, again, update_, trust_})
     header->addWidget(control);
   styleAsList(list_, "Test list");
   list_->setHeaderLabels({"Verdict", "Test", "Why"});
@@ -57,6 +61,14 @@ TestsPane::TestsPane(Cursor& cursor)
   job::listen(search_, &QLineEdit::textChanged, this, filterAll);
   job::listen(again, &QToolButton::clicked, this, &TestsPane::rerunRequested);
   job::listen(trust_, &QToolButton::clicked, this, &TestsPane::trustRequested);
+  job::listen(update_, &QToolButton::clicked, this, [this] {
+    QStringList failing;
+    for (const QTreeWidgetItem* row : rows_)
+      if (!row->isHidden() &&
+          row->data(VerdictColumn, verdictRole) == static_cast<int>(lit::TestVerdict::Fail))
+        failing << QDir(folder_).filePath(row->text(Name));
+    Q_EMIT updateRequested(failing);
+  });
   job::listen(cancel_, &QToolButton::clicked, this, [this] {
     job_.cancel();
     count("cancelled");
@@ -156,6 +168,7 @@ void TestsPane::count(const QString& ending) {
   counts_->setText((ending.isEmpty() ? parts : parts << ending).join(" · "));
   progress_->setVisible(running());
   cancel_->setVisible(running());
+  update_->setVisible(!running() && tally_.contains(lit::TestVerdict::Fail));
 }
 
 } // namespace lanescope::views

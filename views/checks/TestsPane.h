@@ -32,6 +32,7 @@ Q_SIGNALS:
   void testChosen(const QString& file);
   void rerunRequested();
   void trustRequested();
+  void updateRequested(const QStringList& failing);
 
 private:
   void refresh() override {}
@@ -47,6 +48,7 @@ private:
   QProgressBar* progress_;
   QToolButton* cancel_;
   QToolButton* trust_;
+  QToolButton* update_;
   QTreeWidget* list_;
   std::vector<QTreeWidgetItem*> rows_;
   std::map<lit::TestVerdict, int> tally_;

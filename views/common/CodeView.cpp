@@ -139,6 +139,29 @@ void CodeView::resizeEvent(QResizeEvent* event) {
   gutter_->setFixedHeight(viewport()->height());
 }
 
+void CodeView::paintEvent(QPaintEvent* event) {
+  QPlainTextEdit::paintEvent(event);
+  QPainter painter(viewport());
+  QFont font = scaledFont(0.9);
+  font.setItalic(true);
+  painter.setFont(font);
+  for (QTextBlock line = firstVisibleBlock(); line.isValid() && asideOf; line = line.next()) {
+    QRectF box = blockBoundingGeometry(line).translated(contentOffset());
+    if (box.top() > viewport()->height())
+      break;
+    const Mark aside = asideOf(line.blockNumber() + 1);
+    if (aside.glyph.isEmpty() || line.layout()->lineCount() == 0)
+      continue;
+    box.setLeft(contentOffset().x() + line.layout()->lineAt(0).naturalTextRect().right() +
+                2 * fontMetrics().averageCharWidth());
+    box.setRight(viewport()->width() - 4);
+    painter.setPen(aside.colour);
+    painter.drawText(
+        box, Qt::AlignVCenter,
+        painter.fontMetrics().elidedText(aside.glyph, Qt::ElideRight, qRound(box.width())));
+  }
+}
+
 bool CodeView::eventFilter(QObject* watched, QEvent* event) {
   if (watched != gutter_ || event->type() != QEvent::Paint)
     return QPlainTextEdit::eventFilter(watched, event);

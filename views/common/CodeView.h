@@ -35,6 +35,8 @@ public:
                                  const QColor& colour) const;
 
   std::function<Mark(int line)> markOf;
+  /// Stands after the line's end.
+  std::function<Mark(int line)> asideOf;
   void setMarkCharacters(int count);
   /// It holds C, and not the language that load() is told.
   bool holdsC = false;
@@ -46,6 +48,7 @@ public:
 protected:
   void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
   bool eventFilter(QObject* watched, QEvent* event) override;
   bool viewportEvent(QEvent* event) override;
 

@@ -11,6 +11,8 @@ namespace lanescope::views {
 using namespace trace;
 
 Cursor::Cursor() {
+  for (const auto signal : {&Cursor::replaced, &Cursor::grew})
+    job::listen(this, signal, this, [this] { remarks_.follow(trace_); });
   job::listen(&runs_, &Runs::stepped, this, [this] {
     const runs::WaveHistory& history = *runs_->history;
     if (const runs::Site& site = history.site(history.siteAt(runs_->row));

@@ -8,6 +8,7 @@
 #include "core/target/Resources.h"
 #include "core/toolchain/Toolchain.h"
 #include "views/common/Computed.h"
+#include "views/common/Remarks.h"
 #include "views/common/Runs.h"
 
 #include <QObject>
@@ -95,6 +96,7 @@ public:
 
   const Computed& computed() const { return computed_; }
   Runs& runs() { return runs_; }
+  const Remarks& remarks() const { return remarks_; }
   const Runs& runs() const { return runs_; }
   /// As job::Job::read(). The result is dropped if the trace has been replaced by then.
   template <typename Work, typename Done>
@@ -185,6 +187,7 @@ private:
   std::shared_ptr<const trace::Trace> baseline_;
   Computed computed_{*this};
   Runs runs_;
+  Remarks remarks_;
 };
 
 } // namespace lanescope::views

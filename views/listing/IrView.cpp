@@ -60,6 +60,13 @@ IrView::IrView(Cursor& cursor, const QString& name)
   };
   job::listen(&cursor.runs(), &Runs::profiled, this, observe);
   job::listen(&cursor, &Cursor::recoloured, this, observe);
+  job::listen(&cursor.remarks(), &Remarks::changed, this, [this] {
+    if (isVisible() && !cursor_.remarks().index()->all.empty()) {
+      showRemarks();
+      arrangeColumns();
+      viewport()->update();
+    }
+  });
   addActions();
 }
 
@@ -117,6 +124,7 @@ void IrView::present(IrModel& fresh) {
                     row - top);
 
   model_->exchangeWith(fresh);
+  showRemarks();
   model_->observe(cursor_);
   delegate_->evidence = cursor_.evidence().values;
   copied_ = Side::After;
@@ -163,6 +171,24 @@ void IrView::present(IrModel& fresh) {
   if (!same)
     textScroll_->setValue(0);
   Q_EMIT loaded();
+}
+
+void IrView::showRemarks() {
+  constexpr std::size_t mostShown = 50;
+  std::map<trace::InstructionId, QString> texts;
+  std::size_t placed = 0;
+  for (const explain::Remark& remark : std::ranges::equal_range(
+           cursor_.remarks().index()->all, cursor_.step(), {}, &explain::Remark::step))
+    if (remark.symbol == cursor_.function() && remark.instruction.valid() &&
+        remark.name != "HiddenConvergence" && !showsOther_ && placed++ < mostShown)
+      texts.emplace(explain::placeOf(cursor_.trace(), remark).value.instruction,
+                    oneLine(explain::plainTextOf(cursor_.trace(), remark)));
+  texts.erase(trace::InstructionId());
+  if (!texts.empty())
+    model_->annotate([&](const Line& line) {
+      const auto found = texts.find(line.instruction);
+      return found == texts.end() ? QString() : found->second;
+    });
 }
 
 int IrView::rowOfValue() const {

@@ -46,6 +46,8 @@ protected:
 
 private:
   void present(IrModel& fresh);
+  /// Those of the step, each after its instruction.
+  void showRemarks();
   void addActions();
   void arrangeColumns();
   /// Marks the next name on the current line, for those who do not point.

@@ -29,6 +29,9 @@ KernelPane::KernelPane(Cursor& cursor, Document& document)
   code.holdsC = true;
   code.setMarkCharacters(5);
   code.markOf = [this](int line) { return markOf(line); };
+  code.asideOf = [this](int line) { return asideOf(line); };
+  job::listen(&cursor.remarks(), &Remarks::changed, code.viewport(),
+              [&code] { code.viewport()->update(); });
   code.tipOf = [this](int line) { return tipOf(line); };
   job::listen(removal_, &QToolButton::clicked, this,
               [this] { cursor_.follow(explain::Link(removed_)); });
@@ -80,6 +83,20 @@ CodeView::Mark KernelPane::markOf(int line) const {
              : CodeView::Mark{verdict + compactNumber(facts.throughput).rightJustified(4), ink};
 }
 
+std::vector<const explain::Remark*> KernelPane::remarksOn(int line) const {
+  return cursor_.remarks().index()->onLine(facts_.empty() ? 0 : line, cursor_.step());
+}
+
+CodeView::Mark KernelPane::asideOf(int line) const {
+  const std::vector<const explain::Remark*> remarks = remarksOn(line);
+  if (remarks.empty() || explain::weightOf(*remarks.front()) == 0 || profile())
+    return {};
+  const Theme& theme = Theme::current();
+  const bool passed = remarks.front()->kind == NoteKind::Passed;
+  return {(passed ? "✓ " : "✗ ") + oneLine(explain::plainTextOf(cursor_.trace(), *remarks.front())),
+          passed ? theme.tint(theme.added, 0.85) : theme.changed};
+}
+
 const runs::Profile* KernelPane::profile() const {
   return facts_.empty() ? nullptr : cursor_.runs().profile();
 }
@@ -87,8 +104,15 @@ const runs::Profile* KernelPane::profile() const {
 QString KernelPane::tipOf(int line) const {
   const launch::Finding* const finding = profile() ? profile()->findingAt(line) : nullptr;
   const runs::Tally* const tally = profile() ? profile()->ofLine(line) : nullptr;
+  constexpr qsizetype mostRemarks = 6;
+  QStringList remarks;
+  for (const explain::Remark* remark : remarksOn(line))
+    if (const QString text = QString("Step %1: ").arg(remark->step.value) +
+                             oneLine(explain::plainTextOf(cursor_.trace(), *remark));
+        remarks.size() < mostRemarks)
+      remarks << text;
   return joinLines(
-      {finding ? oneLine(describe(*finding)) : "", verdictOf(line),
+      {finding ? oneLine(describe(*finding)) : "", verdictOf(line), remarks.join('\n'),
        tally ? describe(*profile(), *tally) +
                    (tally->differed ? "\nLanes differed here" : "\nLanes never differed here")
              : ""});
@@ -194,6 +218,7 @@ void KernelPane::highlight() {
   }
   code.setExtraSelections(marks);
   Q_EMIT code.updateRequest(code.viewport()->rect(), 0);
+  code.viewport()->update();
 }
 
 void KernelPane::pickLine() {

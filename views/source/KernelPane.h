@@ -25,6 +25,9 @@ private:
   void pickLine();
   void tellRemoval();
   CodeView::Mark markOf(int line) const;
+  /// Up to the step on show.
+  std::vector<const explain::Remark*> remarksOn(int line) const;
+  CodeView::Mark asideOf(int line) const;
   QString tipOf(int line) const;
   QString verdictOf(int line) const;
   /// Null unless a launch of the text on show has been counted.

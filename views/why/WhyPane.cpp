@@ -3,12 +3,16 @@
 #include "core/diff/History.h"
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
+#include "core/explain/Overview.h"
 #include "core/explain/WhyResource.h"
 #include "core/explain/WhyValue.h"
 #include "core/job/Slots.h"
+#include "core/runner/Inquiries.h"
+#include "core/work/Stop.h"
 #include "views/common/Text.h"
 
 #include <QLabel>
+#include <QScrollBar>
 #include <QToolButton>
 
 namespace lanescope::views {
@@ -25,6 +29,7 @@ struct Answer {
   Prose prose;
   Prose states;
   bool notReplayed = false;
+  std::size_t beforeHistory = 0;
 };
 
 const explain::Rule* ruleOf(const Cursor& cursor) {
@@ -135,15 +140,31 @@ Prose summarise(const Trace& trace, explain::Snapshot at, bool cost) {
   return prose;
 }
 
-Prose explainValue(const Trace& trace, explain::Snapshot at, const explain::ValueRef& value) {
+Answer explainValue(const Trace& trace, explain::Snapshot at, const explain::ValueRef& value) {
   Prose prose;
   if (auto answer = explain::whyValue(trace, at.step, at.function, value))
     prose = std::move(answer->prose);
   else
     prose.add() << "The selected value does not exist at this step.";
+  const std::size_t beforeHistory = prose.paragraphs.size();
   if (value.instruction.valid())
     diff::tellHistory(trace, diff::historyOf(trace, at.function, value.instruction), prose);
-  return prose;
+  return {.prose = std::move(prose), .beforeHistory = beforeHistory};
+}
+
+Answer explainFunction(const Trace& trace, explain::Snapshot at, const Colouring& colouring) {
+  if (colouring.kind == Colouring::Kind::Resource)
+    return {explain::whyResource(trace, at.function, colouring.resource).prose};
+  Answer answer;
+  if (colouring.kind == Colouring::Kind::Attribute) {
+    auto found = explain::whyAttribute(trace, at.step, at.function, colouring.attribute);
+    answer = {std::move(found.prose), std::move(found.states), !found.replay};
+  } else {
+    answer.prose = summarise(trace, at, colouring.kind == Colouring::Kind::Cost);
+  }
+  if (trace.outcome() != Outcome::Running)
+    explain::tellOverview(trace, at.function, answer.prose);
+  return answer;
 }
 
 /// An instruction's history takes a listing of each version of its function.
@@ -164,12 +185,14 @@ WhyPane::WhyPane(Cursor& cursor)
       earlier_(makeButton("Previous round", "Previous round", "previous")),
       later_(makeButton("Next round", "Next round", "next")),
       states_(makeToggle("States", "The Attributor's own final states for this function")),
+      ask_(makeButton("Ask LLVM", "Why it costs what it does, and why it was not optimised. In a "
+                                  "module this large that takes a while")),
       subject_(new ElidedLabel("Why subject", QPalette::PlaceholderText)), position_(new QLabel) {
   position_->setObjectName("Round");
   QHBoxLayout* header = addHeader();
   header->addWidget(subject_, 1);
   for (QWidget* control :
-       std::initializer_list<QWidget*>{earlier_, position_, later_, states_, replay_})
+       std::initializer_list<QWidget*>{earlier_, position_, later_, states_, ask_, replay_})
     header->addWidget(control);
   addBody(text_);
 
@@ -178,6 +201,7 @@ WhyPane::WhyPane(Cursor& cursor)
               [this] { round_ + 1 < rounds_.size() ? showRound(round_ + 1) : player_.stop(); });
   job::listen(replay_, &QToolButton::clicked, this, &WhyPane::setReplaying);
   job::listen(states_, &QToolButton::toggled, this, &WhyPane::invalidate);
+  job::listen(ask_, &QToolButton::clicked, this, &WhyPane::inquire);
   for (const auto& [button, direction] : {std::pair(earlier_, -1), {later_, 1}})
     job::listen(button, &QToolButton::clicked, this, [this, by = direction] {
       player_.stop();
@@ -195,7 +219,8 @@ WhyPane::WhyPane(Cursor& cursor)
 void WhyPane::refresh() {
   player_.stop();
   rounds_.clear();
-  for (QWidget* control : std::initializer_list<QWidget*>{earlier_, position_, later_, states_})
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{earlier_, position_, later_, states_, ask_})
     control->hide();
   replay_->setChecked(false);
   const bool exists = cursor_.trace().versionAt(cursor_.function(), cursor_.step()) ||
@@ -205,6 +230,7 @@ void WhyPane::refresh() {
                            cursor_.colouring().kind == Colouring::Kind::Attribute;
   subject_->setText(ofAttribute ? oneLine(cursor_.colouring().attribute) : QString());
   job_->cancel();
+  inquiry_->cancel();
   if (!exists && !cursor_.value().valid())
     return present(
         {{{Style::Aside,
@@ -214,28 +240,56 @@ void WhyPane::refresh() {
   cursor_.read(
       *job_,
       cursor_.computed().moduleIsLarge() || cursor_.computed().functionIsLarge() ||
-          ((cursor_.value().valid() || cursor_.colouring().kind == Colouring::Kind::Resource) &&
-           hasLongHistory(cursor_)),
+          hasLongHistory(cursor_),
       [at = cursor_.snapshot(), value = cursor_.value(),
        colouring = cursor_.colouring()](const Trace& trace) {
-        if (value.valid())
-          return Answer{explainValue(trace, at, value)};
-        if (colouring.kind == Colouring::Kind::Resource)
-          return Answer{explain::whyResource(trace, at.function, colouring.resource).prose};
-        if (colouring.kind != Colouring::Kind::Attribute)
-          return Answer{summarise(trace, at, colouring.kind == Colouring::Kind::Cost)};
-        auto answer = explain::whyAttribute(trace, at.step, at.function, colouring.attribute);
-        return Answer{std::move(answer.prose), std::move(answer.states), !answer.replay};
+        return value.valid() ? explainValue(trace, at, value)
+                             : explainFunction(trace, at, colouring);
       },
       [this](Answer answer) {
-        const auto [prose, states, notReplayed] = std::move(answer);
+        const auto [prose, states, notReplayed, beforeHistory] = std::move(answer);
         replay_->setEnabled(replay_->isEnabled() && !notReplayed);
         states_->setVisible(!states.paragraphs.empty());
         present(states_->isChecked() && !states_->isHidden() ? states : prose);
+        beforeHistory_ = beforeHistory;
+        const Version* const version =
+            cursor_.trace().versionAt(cursor_.function(), cursor_.step());
+        if (cursor_.value().valid() && version && version->language == Language::Llvm)
+          cursor_.computed().moduleIsLarge() ? ask_->show() : inquire();
+      });
+}
+
+void WhyPane::inquire() {
+  ask_->hide();
+  const explain::ValueRef& value = cursor_.value();
+  cursor_.read(
+      *inquiry_, true,
+      [at = cursor_.snapshot(),
+       wonder = runner::Wonder{value, cursor_.computed().sourceMap().lineOf(value.instruction),
+                               value.instruction}](const Trace& trace) {
+        try {
+          return runner::inquire(trace, at, wonder, work::stopToken());
+        } catch (const std::runtime_error& error) {
+          return std::vector{runner::Explanation{.prose = {{{Style::Aside, {{error.what()}}}}}}};
+        }
+      },
+      [this](const std::vector<runner::Explanation>& answers) {
+        Prose prose = prose_;
+        auto place = prose.paragraphs.begin() + static_cast<std::ptrdiff_t>(beforeHistory_);
+        for (const runner::Explanation& answer : answers) {
+          const std::vector<explain::Paragraph>& more = answer.prose.paragraphs;
+          place = prose.paragraphs.insert(place, more.begin(), more.end()) + std::ssize(more);
+          prose.evidence.values.insert(answer.prose.evidence.values.begin(),
+                                       answer.prose.evidence.values.end());
+        }
+        const int scrolled = text_->verticalScrollBar()->value();
+        present(prose);
+        text_->verticalScrollBar()->setValue(scrolled);
       });
 }
 
 void WhyPane::present(const Prose& prose) {
+  prose_ = prose;
   text_->setProse(prose);
   cursor_.light(cursor_.pinned() ? prose.evidence : explain::Evidence());
 }
@@ -250,6 +304,7 @@ void WhyPane::setReplaying(bool replaying) {
   if (pass.valid())
     cursor_.moveTo(pass);
   job_->cancel();
+  inquiry_->cancel();
   const explain::Replay replay(cursor_.trace(), pass.valid() ? stepBefore(pass) : cursor_.step(),
                                *rule);
   for (std::size_t round = 0; round <= std::min(replay.rounds().size(), mostRoundsPlayed);

@@ -18,15 +18,22 @@ public:
 private:
   void refresh() override;
   void present(const explain::Prose& prose);
+  /// Adds what only LLVM can say of the selected value, once that has answered.
+  void inquire();
   void setReplaying(bool replaying);
   void showRound(std::size_t round);
 
   job::Job* job_ = new job::Job(this);
+  job::Job* inquiry_ = new job::Job(this);
+  /// On show, and the place in it for the inquiry's answer.
+  explain::Prose prose_;
+  std::size_t beforeHistory_ = 0;
   ProseView* text_;
   QToolButton* replay_;
   QToolButton* earlier_;
   QToolButton* later_;
   QToolButton* states_;
+  QToolButton* ask_;
   ElidedLabel* subject_;
   QLabel* position_;
   QTimer player_;

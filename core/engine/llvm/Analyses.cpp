@@ -34,15 +34,6 @@ trace::Seed seedOf(const Value& value, const TargetTransformInfo& target) {
   }
 }
 
-void addCosts(const Function& function, const TargetTransformInfo& target, trace::Body& body) {
-  for (auto [inst, facts] : zip(instructions(function), body.instructions))
-    for (const trace::CostKind kind : trace::costKinds) {
-      const InstructionCost cost = target.getInstructionCost(&inst, llvmCostKinds[kind]);
-      facts.costs[kind] = cost.isValid() ? trace::Cost{trace::Cost::State::Known, cost.getValue()}
-                                         : trace::Cost{trace::Cost::State::Invalid};
-    }
-}
-
 void addCycles(const CycleInfo& cycles, const BlockIndices& indices, trace::Body& body) {
   for (const Cycle* outermost : cycles.toplevel_cycles())
     for (const Cycle* cycle : depth_first(outermost)) {
@@ -55,6 +46,17 @@ void addCycles(const CycleInfo& cycles, const BlockIndices& indices, trace::Body
 }
 
 } // namespace
+
+trace::PerCostKind<trace::Cost> costsOf(const Instruction& inst,
+                                        const TargetTransformInfo& target) {
+  trace::PerCostKind<trace::Cost> costs;
+  for (const trace::CostKind kind : trace::costKinds) {
+    const InstructionCost cost = target.getInstructionCost(&inst, llvmCostKinds[kind]);
+    costs[kind] = cost.isValid() ? trace::Cost{trace::Cost::State::Known, cost.getValue()}
+                                 : trace::Cost{trace::Cost::State::Invalid};
+  }
+  return costs;
+}
 
 FunctionAnalysisManager analysesFor(const TargetMachine* machine) {
   FunctionAnalysisManager analyses;
@@ -93,7 +95,8 @@ void Analyses::analyse(Function& function, trace::Body& body, trace::Version& ve
   for (const BasicBlock& block : function)
     indices.try_emplace(&block, indices.size());
   addCycles(analyses.getResult<CycleAnalysis>(function), indices, body);
-  addCosts(function, target, body);
+  for (auto [inst, facts] : zip(instructions(function), body.instructions))
+    facts.costs = costsOf(inst, target);
 }
 
 void Analyses::run(Function& function, trace::Body& body, trace::Version& version) {

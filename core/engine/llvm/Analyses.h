@@ -16,6 +16,9 @@ using MakeMachine = std::function<std::unique_ptr<llvm::TargetMachine>(const llv
 /// With uniformity and what that needs. The machine may be null.
 llvm::FunctionAnalysisManager analysesFor(const llvm::TargetMachine* machine);
 
+trace::PerCostKind<trace::Cost> costsOf(const llvm::Instruction& inst,
+                                        const llvm::TargetTransformInfo& target);
+
 class Analyses {
 public:
   Analyses(std::unique_ptr<llvm::TargetMachine> machine, Transcript& transcript)

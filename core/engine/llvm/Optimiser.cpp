@@ -12,7 +12,10 @@ namespace {
 using namespace llvm;
 
 Shadow shadowOf(const Module& module, ModuleWatcher& watcher) {
-  return engine::shadowOf(module, [&](const Function& each) { return watcher.idsOf(each); });
+  Shadow shadow =
+      engine::shadowOf(module, [&](const Function& each) { return watcher.idsOf(each); });
+  watcher.sources().listenTo(*shadow.context);
+  return shadow;
 }
 
 void runOptimiser(Module& module, TargetMachine& machine, unsigned level,

@@ -1,7 +1,10 @@
 #include "core/engine/llvm/Sources.h"
 
+#include "core/engine/llvm/Transcript.h"
+
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -11,6 +14,26 @@ namespace lanescope::engine {
 namespace {
 
 using namespace llvm;
+
+std::size_t keyOf(const DiagnosticInfoOptimizationBase& remark) {
+  return hash_combine(remark.getFunction().getName(), remark.getPassName(), remark.getRemarkName());
+}
+
+/// A remark on a loop takes its place from the loop's metadata, as clang writes it with -g.
+void stampLoop(Instruction& branch) {
+  const MDNode* const loop = branch.getMetadata(LLVMContext::MD_loop);
+  if (!loop)
+    return;
+  SmallVector<Metadata*> operands(loop->operands());
+  operands.insert(operands.begin() + 1, branch.getDebugLoc().get());
+  MDNode* const stamped = MDNode::getDistinct(branch.getContext(), operands);
+  stamped->replaceOperandWith(0, stamped);
+  // All the branches back to a header share one node.
+  for (BasicBlock* successor : successors(&branch))
+    for (BasicBlock* other : predecessors(successor))
+      if (other->getTerminator()->getMetadata(LLVMContext::MD_loop) == loop)
+        other->getTerminator()->setMetadata(LLVMContext::MD_loop, stamped);
+}
 
 std::size_t structureOf(const Function& function) {
   return hash_combine(function.getName(), StructuralHash(function, true));
@@ -23,6 +46,23 @@ void Sources::learn(const Function& shadow) {
   if (fresh)
     for (const Instruction& inst : instructions(shadow))
       entry->second.push_back(idAtLine(inst.getDebugLoc() ? inst.getDebugLoc().getLine() : 0));
+}
+
+void Sources::listenTo(LLVMContext& shadow) {
+  shadow.setDiagnosticHandler(makeListener([this](const DiagnosticInfo& info) {
+    if (const auto* remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info))
+      remarked_[keyOf(*remark)].push_back(idAtLine(remark->getLocation().getLine()));
+    return true;
+  }));
+}
+
+trace::InstructionId Sources::subjectOf(const DiagnosticInfoOptimizationBase& remark) {
+  const auto found = remarked_.find(keyOf(remark));
+  if (found == remarked_.end() || found->second.empty())
+    return {};
+  const trace::InstructionId subject = found->second.front();
+  found->second.pop_front();
+  return subject;
 }
 
 void Sources::link(const Function& function, ArrayRef<trace::InstructionId> ids) {
@@ -67,6 +107,10 @@ Shadow shadowOf(const Module& module, IdsOf idsOf) {
     copy.setSubprogram(scope);
     for (const auto& [inst, id] : zip(instructions(copy), idsOf(original)))
       inst.setDebugLoc(DILocation::get(*shadow.context, lineOf(id), 0, scope));
+    for (BasicBlock& block : copy)
+      if (const MDNode* loop = block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+          loop && (loop->getNumOperands() < 2 || !isa_and_present<DILocation>(loop->getOperand(1))))
+        stampLoop(*block.getTerminator());
   }
   builder.finalize();
   return shadow;

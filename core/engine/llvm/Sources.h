@@ -8,7 +8,10 @@
 #include "core/trace/Writer.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
+
+#include <deque>
 
 namespace lanescope::engine {
 
@@ -26,6 +29,10 @@ public:
 
   bool empty() const { return byStructure_.empty(); }
   void learn(const llvm::Function& shadow);
+  /// Hears the shadow's remarks, which have lines where the real run's have none.
+  void listenTo(llvm::LLVMContext& shadow);
+  /// What a remark of the real run is about. To be asked once for each.
+  trace::InstructionId subjectOf(const llvm::DiagnosticInfoOptimizationBase& remark);
   /// Records a derivation for each id that is new.
   void link(const llvm::Function& function, llvm::ArrayRef<trace::InstructionId> ids);
 
@@ -33,6 +40,8 @@ private:
   trace::Writer& writer_;
   std::unordered_map<std::size_t, std::vector<trace::InstructionId>> byStructure_;
   llvm::DenseSet<std::uint32_t> seen_;
+  /// For each function and kind of remark, in order.
+  std::unordered_map<std::size_t, std::deque<trace::InstructionId>> remarked_;
 };
 
 /// A module in a context of its own, in which diagnostics go unheard.

@@ -70,6 +70,18 @@ std::vector<Function*> functionsIn(const Any& unit) {
   return functions;
 }
 
+/// Without a shadow, only a remark on a loop says where it is: it names the loop's header.
+trace::InstructionId subjectOf(const DiagnosticInfoOptimizationBase& remark,
+                               ModuleWatcher& watcher) {
+  if (const trace::InstructionId known = watcher.sources().subjectOf(remark); known.valid())
+    return known;
+  const auto* onIr = dyn_cast<DiagnosticInfoIROptimization>(&remark);
+  const BasicBlock* const block = onIr ? onIr->getCodeRegion() : nullptr;
+  return block && !block->empty() && remark.getPassName().starts_with("loop-")
+             ? watcher.idOf(block->front())
+             : trace::InstructionId();
+}
+
 unsigned codeObjectVersion(const Module& module) {
   constexpr unsigned llvmDefault = 6;
   const auto* flag =
@@ -106,6 +118,9 @@ void Timeline::attach(PassBuilder& builder, std::string pipeline, std::size_t cl
 
 void Timeline::watch(Module& module, trace::Module described, trace::GroupId group) {
   transcript_.listenTo(module.getContext());
+  transcript_.subjectOf = [this](const DiagnosticInfoOptimizationBase& remark) {
+    return subjectOf(remark, *watcher_);
+  };
   if (described.triple.empty())
     described.triple = module.getTargetTriple().str();
   const bool hasTarget = Triple(described.triple).getArch() != Triple::UnknownArch;

@@ -2,6 +2,7 @@
 
 #include "core/target/Function.h"
 
+#include <llvm/IR/AbstractCallSite.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -27,6 +28,15 @@ unsigned agprsOfAssembly(const CallBase& call) {
       cast<InlineAsm>(call.getCalledOperand())->getConstraintString(),
       sizesOf(result->isStructTy() ? result->subtypes() : ArrayRef(result)),
       sizesOf(call.getFunctionType()->params()));
+}
+
+/// Whether the function uses the other's address in any way but as a callee or a callback.
+bool escapesIn(const Function& holder, const Function& handed) {
+  return any_of(handed.uses(), [&](const Use& use) {
+    const auto* user = dyn_cast<Instruction>(use.getUser());
+    const AbstractCallSite site(&use);
+    return !user || (user->getFunction() == &holder && (!site || !site.isCallee(&use)));
+  });
 }
 
 class Finder {
@@ -80,6 +90,11 @@ private:
     const Function* callee = call.getCalledFunction();
     if (inConvergentFunction && call.getAttributes().hasFnAttr(Attribute::Convergent))
       note(Kind::ConvergentCall, callee ? symbolOf_(*callee) : trace::SymbolId());
+    SmallVector<const Use*> callbacks;
+    AbstractCallSite::getCallbackUses(call, callbacks);
+    for (const Use* use : callbacks)
+      if (const auto* handed = dyn_cast<Function>(use->get()))
+        note(Kind::Callback, symbolOf_(*handed), escapesIn(*call.getFunction(), *handed) ? 1 : 0);
     unsigned agprs = call.isInlineAsm() ? agprsOfAssembly(call) : 0;
     if (call.isIndirectCall())
       note(Kind::IndirectCall);

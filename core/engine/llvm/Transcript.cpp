@@ -21,16 +21,16 @@ bool isHeard(StringRef pass) {
 
 class Listener : public DiagnosticHandler {
 public:
-  explicit Listener(Transcript& transcript) : transcript_(transcript) {}
+  explicit Listener(Hear hear) : hear_(std::move(hear)) {}
 
-  bool handleDiagnostics(const DiagnosticInfo& info) override { return transcript_.handle(info); }
+  bool handleDiagnostics(const DiagnosticInfo& info) override { return hear_(info); }
   bool isAnalysisRemarkEnabled(StringRef pass) const override { return isHeard(pass); }
   bool isMissedOptRemarkEnabled(StringRef pass) const override { return isHeard(pass); }
   bool isPassedOptRemarkEnabled(StringRef pass) const override { return isHeard(pass); }
   bool isAnyRemarkEnabled() const override { return true; }
 
 private:
-  Transcript& transcript_;
+  Hear hear_;
 };
 
 trace::NoteKind kindOf(const DiagnosticInfoOptimizationBase& remark) {
@@ -46,12 +46,16 @@ bool isTargetWarning(StringRef line) {
 
 } // namespace
 
+std::unique_ptr<DiagnosticHandler> makeListener(Hear hear) {
+  return std::make_unique<Listener>(std::move(hear));
+}
+
 Transcript::Transcript(trace::Writer& writer)
     : writer_(writer), output_(STDOUT_FILENO), errors_(STDERR_FILENO), outputSeen_(outs().tell()),
       errorsSeen_(errs().tell()) {}
 
 void Transcript::listenTo(LLVMContext& context) {
-  context.setDiagnosticHandler(std::make_unique<Listener>(*this));
+  context.setDiagnosticHandler(makeListener(std::bind_front(&Transcript::handle, this)));
 }
 
 void Transcript::collect(trace::StepIndex step) {
@@ -102,15 +106,17 @@ bool Transcript::handle(const DiagnosticInfo& info) {
   const auto* remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
   if (remark && info.getSeverity() == DS_Remark) {
     const std::string location = remark->isLocationAvailable() ? remark->getLocationStr() : "";
+    const trace::InstructionId stamped = stampIn(location);
     if (!observing_ && isHeard(remark->getPassName()) &&
         (!remark->isVerbose() || remark->getHotness()))
-      writer_.add(trace::Note{.step = writer_.nextStep(),
-                              .kind = kindOf(*remark),
-                              .name = remark->getRemarkName().str(),
-                              .function = remark->getFunction().getName().str(),
-                              .location = withoutStamps(location),
-                              .text = withoutStamps(remark->getMsg()),
-                              .instruction = stampIn(location)});
+      writer_.add(
+          trace::Note{.step = writer_.nextStep(),
+                      .kind = kindOf(*remark),
+                      .name = remark->getRemarkName().str(),
+                      .function = remark->getFunction().getName().str(),
+                      .location = withoutStamps(location),
+                      .text = withoutStamps(remark->getMsg()),
+                      .instruction = stamped.valid() || !subjectOf ? stamped : subjectOf(*remark)});
     return true;
   }
   if (info.getSeverity() == DS_Error && !observing_)

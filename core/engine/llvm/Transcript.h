@@ -5,6 +5,8 @@
 #include "core/engine/Capture.h"
 #include "core/trace/Writer.h"
 
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -13,6 +15,11 @@
 namespace lanescope::engine {
 
 std::string messageOf(const llvm::DiagnosticInfo& info);
+
+/// Says whether it has dealt with the diagnostic.
+using Hear = std::function<bool(const llvm::DiagnosticInfo&)>;
+/// For a context in which passes are to make remarks.
+std::unique_ptr<llvm::DiagnosticHandler> makeListener(Hear hear);
 
 class Transcript {
 public:
@@ -37,7 +44,9 @@ public:
   /// a run that opt would finish.
   void setObserving(bool observing) { observing_ = observing; }
   /// While set, it hears each of a pass's diagnostics first, and says if it has dealt with it.
-  std::function<bool(const llvm::DiagnosticInfo&)> overhear;
+  Hear overhear;
+  /// While set, it says which instruction each remark that bears no stamp is about.
+  std::function<trace::InstructionId(const llvm::DiagnosticInfoOptimizationBase&)> subjectOf;
 
   /// Whether the diagnostic is dealt with.
   bool handle(const llvm::DiagnosticInfo& info);

@@ -1,5 +1,6 @@
 // lanescope-engine: opt's own driver, with a recorder hooked into its pass instrumentation.
 #include "core/engine/dumps/Driver.h"
+#include "core/engine/inquiry/Answer.h"
 #include "core/engine/llvm/Catalog.h"
 #include "core/engine/llvm/Optimiser.h"
 #include "core/engine/llvm/Timeline.h"
@@ -96,5 +97,5 @@ int recordOpt(Task& task) {
 } // namespace
 
 int main(int argc, char** argv) {
-  return serve(argc, argv, catalogOf, recordOpt);
+  return serve(argc, argv, catalogOf, recordOpt, answer);
 }
