@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(Lanescope VERSION 0.1.0 LANGUAGES C CXX)
+project(Lanescope VERSION 0.2.0 LANGUAGES C CXX)
 
 option(LANESCOPE_TESTS "Build the tests" ON)
 option(LANESCOPE_MLIR "Build the MLIR engine" ON)

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QChildEvent>
 #include <QTabWidget>
+#include <numeric>
 
 namespace lanescope::app {
 
@@ -33,6 +34,14 @@ Pane* DockArea::named(const QString& name) const {
 
 Dock* DockArea::dockOf(const Pane& pane) const {
   return *std::ranges::find(docks_, &pane, [](const Dock* dock) { return &dock->pane(); });
+}
+
+Dock* DockArea::dockNamed(const QString& name) const {
+  return dockOf(*named(name));
+}
+
+Pane* DockArea::focusedPane() const {
+  return focused() ? &focused()->pane() : nullptr;
 }
 
 Dock* DockArea::focused() const {
@@ -87,7 +96,8 @@ void DockArea::updateDocks() {
   for (Dock* dock : docks_) {
     const Pane& pane = dock->pane();
     const bool shown = maximised_ ? dock == maximised_
-                                  : pane.applies() && !isClosed(pane) && !aside_.contains(&pane);
+                                  : pane.applies() && !isClosed(pane) &&
+                                        (only_.isEmpty() || only_.contains(pane.name()));
     changed |= dock->isHidden() == shown;
     dock->setVisible(shown);
   }
@@ -97,11 +107,9 @@ void DockArea::updateDocks() {
   updateTabs();
 }
 
-void DockArea::putAside(const Pane& pane, bool aside) {
-  if (aside)
-    aside_.insert(&pane);
-  else
-    aside_.remove(&pane);
+void DockArea::showOnly(const QStringList& panes, bool locked) {
+  only_ = panes;
+  locked_ = locked;
 }
 
 void DockArea::bringToFront(Dock& dock) {
@@ -111,6 +119,11 @@ void DockArea::bringToFront(Dock& dock) {
 }
 
 void DockArea::reveal(Pane& pane) {
+  if (!only_.isEmpty() && !only_.contains(pane.name())) {
+    if (locked_)
+      return;
+    only_ << pane.name();
+  }
   Dock* dock = dockOf(pane);
   if (maximised_ != dock)
     setMaximised(nullptr);
@@ -158,7 +171,68 @@ void DockArea::reopenAll() {
   closed_.clear();
 }
 
-void DockArea::rearrange(const std::function<void()>& place) {
+void DockArea::place(const Arrangement& arrangement) {
+  const auto first = [this](const Cell& cell) { return dockNamed(cell.panes.first()); };
+  const std::vector<Column>& columns = arrangement.columns;
+  // Qt splits only a dock that has no tabs yet.
+  addDockWidget(Qt::LeftDockWidgetArea, first(columns.front().cells.front()));
+  for (std::size_t i = 1; i < columns.size(); ++i)
+    splitDockWidget(first(columns[i - 1].cells.front()), first(columns[i].cells.front()),
+                    Qt::Horizontal);
+  for (const Column& column : columns)
+    for (std::size_t i = 1; i < column.cells.size(); ++i)
+      splitDockWidget(first(column.cells[i - 1]), first(column.cells[i]), Qt::Vertical);
+  std::vector<Dock*> others = docks_;
+  for (const Column& column : columns)
+    for (const Cell& cell : column.cells)
+      for (const QString& pane : cell.panes) {
+        std::erase(others, dockNamed(pane));
+        if (pane != cell.panes.first())
+          tabifyDockWidget(first(cell), dockNamed(pane));
+      }
+  for (Dock* dock : others)
+    tabifyDockWidget(first(columns.back().cells.back()), dock);
+}
+
+void DockArea::share(const QList<QDockWidget*>& docks, QList<int> weights, int room,
+                     Qt::Orientation way) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (int& weight : weights)
+    weight = std::max(1, qRound(weight / total * room));
+  resizeDocks(docks, weights, way);
+}
+
+void DockArea::divide(const Arrangement& arrangement) {
+  const auto shown = [this](const Cell& cell) -> Dock* {
+    for (const QString& pane : cell.panes)
+      if (!dockNamed(pane)->isHidden())
+        return dockNamed(pane);
+    return nullptr;
+  };
+  QList<QDockWidget*> across;
+  QList<int> widths;
+  for (const Column& column : arrangement.columns) {
+    QList<QDockWidget*> down;
+    QList<int> heights;
+    for (const Cell& cell : column.cells)
+      if (Dock* dock = shown(cell)) {
+        down << dock;
+        heights << cell.weight;
+      }
+    if (down.isEmpty())
+      continue;
+    share(down, heights, height(), Qt::Vertical);
+    across << down.first();
+    widths << column.weight;
+  }
+  if (const int side = std::min(arrangement.side, width() * 2 / 3); side > 0 && widths.size() > 1)
+    widths.first() =
+        qRound(std::accumulate(widths.begin() + 1, widths.end(), 0.0) * side / (width() - side));
+  share(across, widths, width(), Qt::Horizontal);
+  layout()->activate();
+}
+
+void DockArea::arrange(const Arrangement& arrangement) {
   setMaximised(nullptr);
   const QPointer<QWidget> focus = QApplication::focusWidget();
   std::vector<Dock*> inFront;
@@ -166,7 +240,7 @@ void DockArea::rearrange(const std::function<void()>& place) {
                        [](const Dock* dock) { return dock->pane().isVisible(); });
   for (Dock* dock : docks_)
     removeDockWidget(dock);
-  place();
+  place(arrangement);
   updateDocks();
   // Backwards, so that the first of a group wins: among all docks, and then among those that were
   // in front.
@@ -174,6 +248,9 @@ void DockArea::rearrange(const std::function<void()>& place) {
     for (auto dock = wanted->rbegin(); dock != wanted->rend(); ++dock)
       if (!(*dock)->isHidden())
         bringToFront(**dock);
+  for (const QString& pane : arrangement.fronts)
+    if (!dockNamed(pane)->isHidden())
+      bringToFront(*dockNamed(pane));
   updateTabs();
   if (focus && focus->isVisible())
     focus->setFocus();

@@ -2,6 +2,7 @@
 // particular: Workspace says which there are and where they start.
 #pragma once
 
+#include "app/Arrangement.h"
 #include "app/Dock.h"
 
 #include <QMainWindow>
@@ -33,11 +34,17 @@ protected:
   void add(views::Pane& pane);
   Dock* dockOf(const views::Pane& pane) const;
   void updateDocks();
-  /// Takes a pane away for a while. Unlike a closed one, that is not saved.
-  void putAside(const views::Pane& pane, bool aside);
+  /// Takes all others away, until reveal() brings one or this is given none. Unlike closing, that
+  /// is not saved. While `locked`, reveal() brings none.
+  void showOnly(const QStringList& panes, bool locked = false);
+  /// Null if none has it.
+  views::Pane* focusedPane() const;
+  bool hasMaximised() const { return maximised_ != nullptr; }
   bool isClosed(const views::Pane& pane) const { return closed_.contains(pane.name()); }
-  /// Calls `place` with every dock taken out, and then shows those that should be.
-  void rearrange(const std::function<void()>& place);
+  /// Panes that were in front stay so, unless the arrangement has others there.
+  void arrange(const Arrangement& arrangement);
+  /// Shares out the room among the docks, which stand so. The window must have its size.
+  void divide(const Arrangement& arrangement);
   void reopenAll();
   State state() const;
   /// False, and nothing changes, if the places cannot be read.
@@ -46,7 +53,10 @@ protected:
   bool event(QEvent* event) override;
 
 private:
+  Dock* dockNamed(const QString& name) const;
   Dock* focused() const;
+  void place(const Arrangement& arrangement);
+  void share(const QList<QDockWidget*>& docks, QList<int> weights, int room, Qt::Orientation way);
   /// The dock in front of a group.
   Dock* frontOf(const QTabBar& tabs) const;
   void equip(QTabBar& tabs, const std::function<Dock*()>& front);
@@ -57,7 +67,8 @@ private:
 
   std::vector<Dock*> docks_;
   QStringList closed_;
-  QSet<const views::Pane*> aside_;
+  QStringList only_;
+  bool locked_ = false;
   Dock* maximised_ = nullptr;
   QByteArray beforeMaximising_;
 };

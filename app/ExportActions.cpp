@@ -2,10 +2,15 @@
 
 #include "app/Ask.h"
 #include "app/Exports.h"
+#include "app/FileActions.h"
+#include "app/Folders.h"
 #include "core/explain/WhyValue.h"
 #include "core/job/Slots.h"
+#include "core/sandbox/Child.h"
+#include "core/sandbox/Scratch.h"
 #include "core/sandbox/Shell.h"
 #include "core/text/Names.h"
+#include "core/work/Stop.h"
 #include "views/common/Pane.h"
 #include "views/common/Picture.h"
 #include "views/common/Text.h"
@@ -23,13 +28,15 @@ namespace {
 
 /// A widget can be painted only on the window's thread, but that is quick.
 Saving::Make pictureOf(QWidget& widget, const QString& format) {
-  return [bytes = encode({widget.size(), [&](QPainter& painter) { widget.render(&painter); }},
-                         format)](const auto&) { return bytes; };
+  return
+      [bytes = encode(cropped({widget.size(), [&](QPainter& painter) { widget.render(&painter); }}),
+                      format)](const auto&) { return bytes; };
 }
 
 } // namespace
 
-ExportActions::ExportActions(Session& session, Cursor& cursor, QMenu& menu, QWidget& window)
+ExportActions::ExportActions(Session& session, Cursor& cursor, const LessonPane& lesson,
+                             QMenu& menu, QWidget& window)
     : QObject(&window), session_(session), cursor_(cursor), window_(window) {
   for (const auto& [title, name, subject] :
        {std::tuple("&Report of the Run…", "report", Subject::Report),
@@ -51,6 +58,11 @@ ExportActions::ExportActions(Session& session, Cursor& cursor, QMenu& menu, QWid
       [this](const QString& format) { return pictureOf(focusedPane(), format); });
   add(menu, "Whole &Window…", "window", pictureFormats(),
       [this](const QString& format) { return pictureOf(window_, format); });
+  add(menu, "Lesson's &Handout…", "handout", {"html"}, [this, &lesson](const QString&) {
+    if (const auto& whole = lesson.lesson())
+      return handoutOf(*whole);
+    throw std::runtime_error("open a lesson first");
+  });
   menu.addSeparator();
   menu.addAction("Copy Command That &Opens This View", QKeySequence("Ctrl+Shift+K"), this,
                  job::guarded([this] {
@@ -60,10 +72,12 @@ ExportActions::ExportActions(Session& session, Cursor& cursor, QMenu& menu, QWid
                    else
                      QGuiApplication::clipboard()->setText(reopeningCommand());
                  }));
-  const auto enable = [this, &menu] {
+  const auto enable = [this, &menu, &lesson] {
     for (QAction* action : menu.actions())
-      action->setEnabled(cursor_.hasStep());
+      action->setEnabled(action->objectName() == "Export handout" ? lesson.applies()
+                                                                  : cursor_.hasStep());
   };
+  job::listen(&lesson, &Pane::appliesChanged, this, enable);
   enable();
   job::listen(&cursor, &Cursor::replaced, this, enable);
 }
@@ -94,11 +108,12 @@ QString ExportActions::askForPath(const QString& name, const QStringList& format
   for (const QString& format : formats)
     filters << format.toUpper() + " (*." + format + ')';
   QString filter = filters.first();
-  QString path =
-      QFileDialog::getSaveFileName(&window_, "Export",
-                                   QFileInfo(session_.input().fileName()).completeBaseName() + '-' +
-                                       name + '.' + formats.first(),
-                                   filters.join(";;"), &filter);
+  QString path = QFileDialog::getSaveFileName(
+      &window_, "Export",
+      folderNear(QStringList{session_.input().path} + recentFiles())
+          .filePath(QFileInfo(session_.input().fileName()).completeBaseName() + '-' + name + '.' +
+                    formats.first()),
+      filters.join(";;"), &filter);
   if (path.isEmpty() || formats.contains(QFileInfo(path).suffix()))
     return path;
   path += '.' + formats.value(filters.indexOf(filter), formats.first());
@@ -107,6 +122,26 @@ QString ExportActions::askForPath(const QString& name, const QStringList& format
       QFileInfo::exists(path) && ask(window_, QFileInfo(path).fileName() + " exists. Replace it?",
                                      QMessageBox::Yes | QMessageBox::No) != QMessageBox::Yes;
   return keep ? QString() : path;
+}
+
+// Another process goes through the lesson, so that this window stays as the reader has it.
+Saving::Make ExportActions::handoutOf(const lesson::Lesson& lesson) const {
+  if (!lesson.isBuiltIn() && lesson.runsProgram() &&
+      ask(window_, "For its pictures, the lesson's program has to run. Run it?",
+          QMessageBox::Yes | QMessageBox::No) != QMessageBox::Yes)
+    throw std::runtime_error("the program was not run");
+  return [file = QFileInfo(lesson.file).absoluteFilePath().toStdString()](const auto&) {
+    const sandbox::Scratch scratch;
+    QFile made(scratch.path() / "handout.html");
+    const sandbox::Captured result =
+        sandbox::capture({.words = {sandbox::ownFolder() / "lanescope", "lesson", file, "--trust",
+                                    "-o", made.fileName().toStdString()}},
+                         {}, std::chrono::minutes(30), work::stopToken());
+    work::checkStop();
+    if (!made.open(QIODevice::ReadOnly))
+      throw std::runtime_error(result.errors.empty() ? result.exit.describe() : result.errors);
+    return made.readAll();
+  };
 }
 
 QWidget& ExportActions::focusedPane() const {

@@ -3,6 +3,7 @@
 
 #include "app/Saving.h"
 #include "app/Session.h"
+#include "views/lesson/LessonPane.h"
 
 class QMenu;
 
@@ -10,7 +11,8 @@ namespace lanescope::app {
 
 class ExportActions : public QObject {
 public:
-  ExportActions(Session& session, views::Cursor& cursor, QMenu& menu, QWidget& window);
+  ExportActions(Session& session, views::Cursor& cursor, const views::LessonPane& lesson,
+                QMenu& menu, QWidget& window);
 
 private:
   /// `prepare` is given the format, and takes from the window what the work will need.
@@ -19,6 +21,7 @@ private:
   /// Empty if the user thought better of it.
   QString askForPath(const QString& name, const QStringList& formats) const;
   QWidget& focusedPane() const;
+  Saving::Make handoutOf(const lesson::Lesson& lesson) const;
   QString reopeningCommand() const;
 
   Session& session_;

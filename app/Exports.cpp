@@ -36,18 +36,18 @@ QByteArray exported(const Cursor& cursor, Subject subject, const QString& format
   case Subject::Costs:
     return costsAsCsv(cursor);
   case Subject::Ir:
-    return encode(irPicture(cursor), format);
+    return encode(cropped(irPicture(cursor)), format);
   case Subject::Lanes:
   case Subject::LanesOfIr:
-    return encode(lanesPicture(cursor, subject == Subject::Lanes), format);
+    return encode(cropped(lanesPicture(cursor, subject == Subject::Lanes)), format);
   case Subject::Memory:
-    return encode(memoryPicture(cursor), format);
+    return encode(cropped(memoryPicture(cursor)), format);
   case Subject::Cfg:
     return format == "dot" ? QByteArray::fromStdString(cfgAsDot(cursor))
-                           : encode(cfgPicture(cursor), format);
+                           : encode(cropped(cfgPicture(cursor)), format);
   default:
     return format == "dot" ? QByteArray::fromStdString(graphAsDot(cursor))
-                           : encode(graphPicture(cursor), format);
+                           : encode(cropped(graphPicture(cursor)), format);
   }
 }
 

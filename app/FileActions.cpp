@@ -1,6 +1,7 @@
 #include "app/FileActions.h"
 
 #include "app/Ask.h"
+#include "app/Folders.h"
 #include "app/Saving.h"
 #include "app/Settings.h"
 #include "core/input/Folder.h"
@@ -41,12 +42,13 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
         ->addAction(title, this,
                     job::guarded([this, name = file] { open(QString(":/templates/") + name); }))
         ->setObjectName(file);
-  menu.addAction("Open &Folder…", QKeySequence("Ctrl+Shift+O"), this, job::guarded([this] {
-                   if (const QString folder = QFileDialog::getExistingDirectory(
-                           &window_, "Open a folder of tests, or of saved stages");
-                       !folder.isEmpty())
-                     open(folder);
-                 }));
+  menu.addAction(
+      "Open &Folder…", QKeySequence("Ctrl+Shift+O"), this, job::guarded([this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(
+                &window_, "Open a folder of tests, or of saved stages", this->folder().path());
+            !folder.isEmpty())
+          open(folder);
+      }));
   menu.addAction("Open from &Clipboard", QKeySequence("Ctrl+Shift+V"), this,
                  job::guarded([this] { openText(QGuiApplication::clipboard()->text()); }));
   QMenu* recent = menu.addMenu("Open &Recent");
@@ -60,8 +62,11 @@ FileActions::FileActions(Session& session, QMenu& menu, QWidget& window)
   for (const views::Example& example : views::examples())
     samples->addAction(example.title, this, job::guarded([this, example] { open(example.file); }));
   QMenu* lessons = menu.addMenu("Less&ons");
-  for (const views::Example& lesson : views::lessons())
-    lessons->addAction(lesson.title, this, job::guarded([this, lesson] { open(lesson.file); }));
+  for (const views::Course& course : views::courses()) {
+    QMenu* series = lessons->addMenu(course.title);
+    for (const views::Example& lesson : course.lessons)
+      series->addAction(lesson.title, this, job::guarded([this, lesson] { open(lesson.file); }));
+  }
   menu.addAction("Re&load", QKeySequence("Ctrl+R"), &session,
                  job::guarded(&session, &Session::reload));
   menu.addSeparator();
@@ -91,10 +96,10 @@ void FileActions::saveReproducer() {
 }
 
 void FileActions::saveTest(const runner::TestFile& test) {
-  const QString path =
-      QFileDialog::getSaveFileName(&window_, "Save the test",
-                                   QFileInfo(session_.input().fileName()).completeBaseName() +
-                                       "-reproducer" + views::qt(test.suffix));
+  const QString path = QFileDialog::getSaveFileName(
+      &window_, "Save the test",
+      folder().filePath(QFileInfo(session_.input().fileName()).completeBaseName() + "-reproducer" +
+                        views::qt(test.suffix)));
   if (const QString failure = path.isEmpty() ? "" : trySave(path, test.text); !failure.isEmpty())
     ask(window_, failure, QMessageBox::Ok);
 }
@@ -104,7 +109,7 @@ void FileActions::saveTrace() {
     ask(window_, "There is no finished run to save.", QMessageBox::Ok);
     return;
   }
-  QFileDialog dialog(&window_, "Save the trace", {}, "Traces (*.lanescope)");
+  QFileDialog dialog(&window_, "Save the trace", folder().path(), "Traces (*.lanescope)");
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix("lanescope");
   dialog.selectFile(QFileInfo(session_.input().fileName()).completeBaseName() + ".lanescope");
@@ -126,8 +131,8 @@ void FileActions::saveTrace() {
 }
 
 std::shared_ptr<const trace::Trace> FileActions::openBaseline() {
-  const QString path =
-      QFileDialog::getOpenFileName(&window_, "Open a baseline", {}, "Traces (*.lanescope)");
+  const QString path = QFileDialog::getOpenFileName(&window_, "Open a baseline", folder().path(),
+                                                    "Traces (*.lanescope)");
   if (path.isEmpty())
     return nullptr;
   const auto read = input::read(path, session_.limits());
@@ -152,9 +157,13 @@ void FileActions::remember() {
     saveSetting(recentKey, QStringList{path} + recent.mid(0, mostRecentFiles - 1));
 }
 
+QDir FileActions::folder() const {
+  return folderNear(QStringList{session_.input().path} + recentFiles());
+}
+
 void FileActions::browse() {
   const QString file = QFileDialog::getOpenFileName(
-      &window_, "Open a module", QFileInfo(recentFiles().value(0)).path(),
+      &window_, "Open", folder().path(),
       "All files (*);;Modules and traces (*.ll *.bc *.mlir *.mlirbc *.mir *.hip *.cu *.cl "
       "*.llir *.ptx *.amdgcn *.s *.lanescope);;Lessons (*.md)");
   if (!file.isEmpty())
@@ -173,7 +182,7 @@ void FileActions::open(const QString& file, const plan::Request& request, const 
   else if (!mayLeave())
     return;
   else if (lesson::isLesson(file))
-    Q_EMIT lessonOpened(file);
+    Q_EMIT lessonOpened(file, request.trusted);
   else
     openOneOf(input::readAll(file, session_.limits()), request, position, part);
 }
@@ -220,11 +229,11 @@ bool FileActions::save(bool askForName) {
   QString path = file.onDisk().path;
   if (askForName || !file.hasTextFile()) {
     const QFileInfo name(file.onDisk().fileName());
-    path = QFileDialog::getSaveFileName(&window_, "Save as",
-                                        file.onDisk().isBitcode()
-                                            ? name.completeBaseName() +
-                                                  (file.onDisk().isMlir() ? ".mlir" : ".ll")
-                                            : name.fileName());
+    path = QFileDialog::getSaveFileName(
+        &window_, "Save as",
+        folder().filePath(file.onDisk().isBitcode()
+                              ? name.completeBaseName() + (file.onDisk().isMlir() ? ".mlir" : ".ll")
+                              : name.fileName()));
   } else {
     file.reload();
     if (file.disk() == SourceFile::Disk::Changed &&

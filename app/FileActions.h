@@ -4,6 +4,7 @@
 #include "app/Session.h"
 #include "core/runner/Reproducer.h"
 
+#include <QDir>
 #include <QMenu>
 
 namespace lanescope::app {
@@ -30,7 +31,7 @@ public:
   bool mayLeave();
 
 Q_SIGNALS:
-  void lessonOpened(const QString& file);
+  void lessonOpened(const QString& file, bool trusted);
   void folderOpened(const QString& folder, const plan::Request& request);
 
 private:
@@ -40,6 +41,7 @@ private:
   bool save(bool askForName);
   void saveTrace();
   void remember();
+  QDir folder() const;
 
   Session& session_;
   QWidget& window_;

@@ -1,7 +1,6 @@
 #include "app/MainWindow.h"
 
 #include "app/ExportActions.h"
-#include "app/Guide.h"
 #include "app/LimitsDialog.h"
 #include "app/Notices.h"
 #include "app/SavedPreferences.h"
@@ -12,7 +11,6 @@
 #include "views/common/Icons.h"
 #include "views/common/Text.h"
 
-#include <QActionGroup>
 #include <QClipboard>
 #include <QDropEvent>
 #include <QFileInfo>
@@ -29,10 +27,6 @@ namespace {
 using namespace views;
 
 constexpr auto geometryKey = "layout/window";
-constexpr auto appearanceKey = "view/appearance";
-constexpr auto demangleKey = "view/demangle";
-/// In the order of Appearance::Mode.
-constexpr std::array appearanceNames{"System", "Light", "Dark"};
 
 QString droppedFile(const QDropEvent& event) {
   const QList<QUrl> urls = event.mimeData()->urls();
@@ -41,18 +35,11 @@ QString droppedFile(const QDropEvent& event) {
 
 } // namespace
 
-Appearance::Mode savedAppearance() {
-  const auto* found =
-      std::ranges::find(appearanceNames, QSettings().value(appearanceKey).toString());
-  return static_cast<Appearance::Mode>(
-      found == appearanceNames.end() ? 0 : found - appearanceNames.begin());
-}
-
 MainWindow::MainWindow(Appearance& appearance)
-    : appearance_(appearance), preferences_(savedPreferences()),
-      transport_(new Transport(cursor_, this)), runBar_(new RunBar(preferences_)),
-      welcome_(new WelcomePage), workspace_(new Workspace(cursor_, session_.document(),
-                                                          inspector_.inspection(), preferences_)),
+    : preferences_(savedPreferences()), transport_(new Transport(cursor_, this)),
+      runBar_(new RunBar(preferences_)), welcome_(new WelcomePage),
+      workspace_(
+          new Workspace(cursor_, session_.document(), inspector_.inspection(), preferences_)),
       status_(new RunStatus(session_)), pages_(new QStackedWidget), toolBar_(addToolBar("Run")),
       files_(new FileActions(session_, *menuBar()->addMenu("&File"), *this)) {
   session_.setLimits(savedLimits());
@@ -71,8 +58,10 @@ MainWindow::MainWindow(Appearance& appearance)
   auto* notices = new Notices(session_, cursor_, inspector_.inspection());
   job::listen(notices, &Notices::checksRequested, workspace_, &Workspace::showChecks);
   job::listen(notices, &Notices::reproducerRequested, files_, &FileActions::saveReproducer);
-  job::listen(&workspace_->lesson(), &Pane::appliesChanged, notices,
-              [=, this] { notices->setGuided(workspace_->lesson().applies()); });
+  job::listen(&workspace_->lesson(), &Pane::appliesChanged, notices, [=, this] {
+    notices->setGuided(workspace_->lesson().applies());
+    transport_->setNamesPass(workspace_->isStaged());
+  });
   column->addWidget(notices);
   column->addWidget(pages_, 1);
 
@@ -93,13 +82,16 @@ MainWindow::MainWindow(Appearance& appearance)
   addSimulateMenu();
   testActions_ = new TestActions(session_, cursor_, inspector_.inspection(), *files_,
                                  *menuBar()->addMenu("&Test"), *this);
-  addViewMenu();
+  viewActions_ = new ViewActions(cursor_, *workspace_, appearance, *this);
+  connectView();
   addHelpMenu();
   connectSession();
   connectTests();
-  new ExportActions(session_, cursor_, files_->exportMenu(), *this);
-  job::listen(files_, &FileActions::lessonOpened, new Guide(session_, cursor_, *workspace_),
-              &Guide::open);
+  new ExportActions(session_, cursor_, workspace_->lesson(), files_->exportMenu(), *this);
+  guide_ = new Guide(session_, *simulator_, cursor_, *workspace_);
+  job::listen(files_, &FileActions::lessonOpened, guide_, &Guide::open);
+  job::listen(&workspace_->lesson(), &LessonPane::lessonRequested, files_,
+              qOverload<const QString&>(&FileActions::open));
   addActions(menuBar()->actions()); // Their keys then work while the menu bar is hidden.
 
   jobs_ = findChildren<job::Job*>();
@@ -114,6 +106,7 @@ MainWindow::MainWindow(Appearance& appearance)
 
 // The widgets refer to the cursor and the session, so they go first.
 MainWindow::~MainWindow() {
+  delete guide_;
   delete simulator_;
   delete centralWidget();
   delete status_;
@@ -135,7 +128,7 @@ void MainWindow::connectSession() {
                               request.chunk == session_.request().chunk &&
                               request.overrides.passes == session_.request().overrides.passes;
     samePipeline ? session_.rerun(request) : session_.restart(request);
-    workspace_->graph().setFocus(); // So that the keys step, and do not type.
+    workspace_->focusOnResults();
   });
   job::listen(&workspace_->graph(), &CallGraphPane::targetRequested, this,
               [this](const explain::TargetChoice& target) {
@@ -167,7 +160,9 @@ void MainWindow::connectSession() {
     runBar_->setRecorded(session_.input().isRecord(), session_.input().isLog);
     if (cursor_.hasStep()) {
       runBar_->setModuleTriple(qt(trace.module(trace::ModuleId(0)).triple));
-      if (std::exchange(showingFailure_, false))
+      if (std::exchange(isNewFile_, false))
+        suitFile();
+      if (std::exchange(showingFailure_, false) && !workspace_->isStaged())
         workspace_->reveal(workspace_->ir());
     } else if (!trace.diagnostics().empty() && !workspace_->isEditing()) {
       showingFailure_ = true;
@@ -209,8 +204,11 @@ void MainWindow::connectTests() {
       });
   job::listen(testActions_, &TestActions::filesUpdated, &tests, &TestsPane::rerunRequested);
   job::listen(&inspector_, &Inspector::openedFailing, this, [this] {
-    if (!workspace_->tests().isVisible() && !workspace_->lesson().applies())
-      workspace_->showChecks();
+    if (workspace_->tests().isVisible() || workspace_->lesson().applies())
+      return;
+    isNewFile_ = false;
+    workspace_->useLayout(Layout::Test);
+    workspace_->showChecks();
   });
   job::listen(&tests, &TestsPane::trustRequested, this, [this, &tests] {
     folderRequest_.trusted = askForTrust(
@@ -227,6 +225,7 @@ void MainWindow::runFolder(const QString& folder) {
   context.limits = session_.limits();
   workspace_->tests().run(folder, context);
   pages_->setCurrentWidget(workspace_);
+  workspace_->useLayout(Layout::Test);
   workspace_->reveal(workspace_->tests());
 }
 
@@ -235,30 +234,52 @@ void MainWindow::updateTitle() {
   setWindowModified(session_.document().modified());
 }
 
+void MainWindow::colourBy(const Colouring& colouring) {
+  cursor_.setColouring(colouring);
+  isColouringAsked_ = true;
+}
+
 void MainWindow::showOpenedFile() {
-  // A kernel that names no cluster has nothing to show of cluster dims.
-  const Colouring divergence{Colouring::Kind::Divergence, {}};
-  const bool plainKernel =
-      session_.input().isGpuSource() && !session_.input().bytes.contains("cluster_dims");
-  if (std::exchange(plainKernel_, plainKernel) != plainKernel &&
-      cursor_.colouring() == (plainKernel ? Colouring() : divergence))
-    cursor_.setColouring(plainKernel ? divergence : Colouring());
+  isNewFile_ = true;
   workspace_->graph().setOffersTargets(!session_.input().isRecord());
   updateTitle();
   pages_->setCurrentWidget(workspace_);
   toolBar_->show();
-  status_->setVisible(!presenting_);
+  status_->setVisible(!viewActions_->isPresenting());
   if (workspace_->tests().isVisible())
     return; // The user is going through a folder.
-  workspace_->reveal(workspace_->ir());
-  workspace_->reveal(workspace_->graph());
-  workspace_->graph().setFocus();
+  workspace_->useLayout(session_.input().isGpuSource() ||
+                                workspace_->layoutInUse() == Layout::Kernel
+                            ? Layout::Kernel
+                            : Layout::Attributes);
+  workspace_->revealFronts();
+  workspace_->focusOnResults();
+}
+
+void MainWindow::suitFile() {
+  const Colouring divergence{Colouring::Kind::Divergence, {}};
+  const bool hasClusters = cursor_.computed().hasClusterDims();
+  if (!std::exchange(isColouringAsked_, false) &&
+      cursor_.colouring() == (hasClusters ? divergence : Colouring()))
+    cursor_.setColouring(hasClusters ? Colouring() : divergence);
+  if (workspace_->tests().isVisible() || workspace_->lesson().applies() ||
+      cursor_.runs()->isInUse || workspace_->isEditing())
+    return;
+  const auto bodies = std::ranges::count_if(
+      cursor_.computed().graph().functions(),
+      [](const explain::FunctionFacts& function) { return !function.version->declaration; });
+  const bool isKernel = cursor_.trace().origin().gpuSource || (bodies == 1 && !cursor_.isMlir());
+  const bool asksOfGraph =
+      !hasClusters && cursor_.colouring().kind == Colouring::Kind::Attribute && bodies > 1;
+  workspace_->useLayout(isKernel && !asksOfGraph ? Layout::Kernel : Layout::Attributes);
+  workspace_->revealFronts();
+  workspace_->focusOnResults();
 }
 
 bool MainWindow::settled() const {
-  return session_.settled() && simulator_->settled() && session_.hasAllFacts() &&
-         !cursor_.remarks().busy() && inspector_.settled() && workspace_->settled() &&
-         std::ranges::none_of(jobs_, &job::Job::busy) &&
+  return session_.settled() && guide_->settled() && simulator_->settled() &&
+         session_.hasAllFacts() && !cursor_.remarks().busy() && inspector_.settled() &&
+         workspace_->settled() && std::ranges::none_of(jobs_, &job::Job::busy) &&
          std::ranges::none_of(findChildren<Saving*>(Qt::FindDirectChildrenOnly), &Saving::busy);
 }
 
@@ -315,8 +336,10 @@ void MainWindow::addSimulateMenu() {
   QMenu* menu = menuBar()->addMenu("&Simulate");
   QAction* run =
       menu->addAction(icon("run"), "&Run", QKeySequence("F5"), this, job::guarded([this] {
-                        if (!toolBar_->isHidden())
-                          simulator_->prepare(true);
+                        if (toolBar_->isHidden())
+                          return;
+                        simulator_->prepare(true);
+                        workspace_->useLayout(Layout::Lanes);
                       }));
   run->setObjectName("Run in the simulator");
   run->setToolTip("Run it in the simulator, at the step on show (F5)");
@@ -356,84 +379,43 @@ void MainWindow::addSimulateMenu() {
               });
 }
 
-void MainWindow::addViewMenu() {
-  QMenu* menu = menuBar()->addMenu("&View");
-  for (const auto& entry : workspace_->paneKeys()) {
-    Pane* pane = entry.first;
-    QAction* action = menu->addAction(pane->name(), entry.second, this, job::guarded([this, pane] {
-                                        workspace_->reveal(*pane);
-                                        pane->setFocus();
-                                      }));
-    const auto offer = [=] { action->setVisible(pane->applies()); };
-    job::listen(&cursor_, &Cursor::replaced, action, offer);
-    job::listen(&cursor_.runs(), &Runs::listed, action, offer);
-    job::listen(pane, &Pane::appliesChanged, action, offer);
-    offer();
-  }
-  menu->addSeparator();
-  menu->addAction("&Find in IR", QKeySequence::Find, this, job::guarded([this] {
-                    workspace_->reveal(workspace_->ir());
-                    workspace_->ir().focusSearch();
-                  }));
-  menu->addAction("Find F&unction", QKeySequence("Ctrl+K"), this, job::guarded([this] {
-                    workspace_->reveal(workspace_->graph());
-                    workspace_->graph().focusSearch();
-                  }));
-  menu->addSeparator();
-
-  QAction* demangle = menu->addAction("&Demangle Names", this, job::guarded([this](bool on) {
-                                        saveSetting(demangleKey, on);
-                                        cursor_.setDemangles(on);
-                                      }));
-  demangle->setObjectName("Demangle");
-  demangle->setCheckable(true);
-  demangle->setChecked(QSettings().value(demangleKey, true).toBool());
-  cursor_.setDemangles(demangle->isChecked());
-
-  QMenu* themes = menu->addMenu("&Theme");
-  auto* group = new QActionGroup(this);
-  for (const char* name : appearanceNames) {
-    const auto mode = static_cast<Appearance::Mode>(group->actions().size());
-    QAction* action =
-        group->addAction(themes->addAction(name, this, job::guarded([this, name, mode] {
-                                             saveSetting(appearanceKey, name);
-                                             appearance_.setMode(mode);
-                                           })));
-    action->setObjectName(name);
-    action->setCheckable(true);
-    action->setChecked(mode == appearance_.mode());
-  }
-  QAction* beside = menu->addAction(
-      "Graph &Beside IR", QKeySequence("Ctrl+B"), this,
-      job::guarded([this] { workspace_->setSideBySide(!workspace_->isSideBySide()); }));
-  beside->setCheckable(true);
-  job::listen(menu, &QMenu::aboutToShow, this,
-              [=, this] { beside->setChecked(workspace_->isSideBySide()); });
-  QAction* present = menu->addAction("&Presentation Mode", QKeySequence("F11"), this,
-                                     job::guarded(this, &MainWindow::setPresenting));
-  present->setCheckable(true);
-  QAction* leave =
-      addAction("Leave Presentation", QKeySequence::Cancel, present, &QAction::trigger);
-  leave->setEnabled(false);
-  job::listen(present, &QAction::toggled, leave, &QAction::setEnabled);
-  menu->addSeparator();
-  menu->addAction("&Maximise Pane", QKeySequence("Ctrl+M"), this,
-                  job::guarded([this] { workspace_->toggleMaximised(); }));
-  menu->addAction("&Close Pane", QKeySequence("Ctrl+W"), this,
-                  job::guarded([this] { workspace_->closeFocused(); }));
-  menu->addAction("&Reset Layout", this, job::guarded([this] { workspace_->resetLayout(); }))
-      ->setObjectName("Reset Layout");
+void MainWindow::connectView() {
+  job::listen(viewActions_, &ViewActions::presentingChanged, this, &MainWindow::setPresenting);
+  job::listen(viewActions_, &ViewActions::clicked, this, [this](int direction) {
+    if (workspace_->lanes().isVisible())
+      cursor_.runs().stepBy(direction, workspace_->lanes().isByLine());
+    else
+      findChild<QAction*>(direction > 0 ? "Next change" : "Previous change")->trigger();
+  });
+  job::listen(viewActions_, &ViewActions::layoutChosen, this, [this](Layout layout) {
+    if (toolBar_->isHidden())
+      return;
+    if (layout == Layout::Lanes)
+      simulator_->prepare(false);
+    workspace_->useLayout(layout);
+    workspace_->revealFronts();
+    if (plan::Request request = session_.request();
+        layout == Layout::BackEnd && !cursor_.reachesAssembly() && !session_.input().isRecord()) {
+      request.lower = true;
+      session_.rerun(request);
+    }
+  });
+  // Its panes come only with the assembly.
+  job::listen(
+      workspace_->named("Assembly"), &Pane::appliesChanged, this,
+      [this] {
+        if (workspace_->layoutInUse() == Layout::BackEnd && !workspace_->isEditing())
+          workspace_->revealFronts();
+      },
+      Qt::QueuedConnection);
 }
 
 void MainWindow::setPresenting(bool presenting) {
-  presenting_ = presenting;
-  appearance_.setScale(presenting ? 1.4 : 1);
   setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
   menuBar()->setVisible(!presenting);
   status_->setVisible(!presenting && !toolBar_->isHidden());
   runBarAction_->setVisible(!presenting);
-  workspace_->setPresenting(presenting);
-  QTimer::singleShot(0, &cursor_, job::guarded(&cursor_, &Cursor::overviewRequested));
+  transport_->setNamesPass(presenting || workspace_->lesson().applies());
 }
 
 void MainWindow::addHelpMenu() {
@@ -445,20 +427,17 @@ void MainWindow::addHelpMenu() {
         QMessageBox::about(
             this, "About Lanescope",
             "Lanescope " + QCoreApplication::applicationVersion() +
-                "\nA debugger for GPU compiler pipelines.\n\nApache-2.0 with LLVM exception");
+                "\nA debugger for GPU kernels and their compiler.\n\nApache-2.0 with LLVM exception");
       }));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!files_->mayLeave())
     return event->ignore();
-  if (presenting_)
-    setPresenting(false);
-  workspace_->lesson().setLesson({}); // Its layout is not the user's.
+  viewActions_->stopPresenting();
   changeSettings([this](QSettings& settings) {
     settings.setValue(geometryKey, saveGeometry());
-    if (workspace_->isVisible())
-      workspace_->save(settings);
+    workspace_->save(settings);
   });
   QMainWindow::closeEvent(event);
 }

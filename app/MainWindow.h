@@ -2,10 +2,12 @@
 #pragma once
 
 #include "app/FileActions.h"
+#include "app/Guide.h"
 #include "app/Inspector.h"
 #include "app/RunStatus.h"
 #include "app/Simulator.h"
 #include "app/TestActions.h"
+#include "app/ViewActions.h"
 #include "app/Workspace.h"
 #include "views/common/Appearance.h"
 #include "views/runbar/RunBar.h"
@@ -27,6 +29,8 @@ public:
   views::Cursor& cursor() { return cursor_; }
   Workspace& workspace() { return *workspace_; }
   Simulator& simulator() { return *simulator_; }
+  /// For the file that is opened next, in place of the colouring that would suit it.
+  void colourBy(const views::Colouring& colouring);
   /// Whether the run has ended and all that it gave is on show.
   bool settled() const;
 
@@ -39,7 +43,7 @@ private:
   void addEditMenu();
   void addRunMenu();
   void addSimulateMenu();
-  void addViewMenu();
+  void connectView();
   void addHelpMenu();
   void setPresenting(bool presenting);
   void connectSession();
@@ -47,8 +51,9 @@ private:
   void runFolder(const QString& folder);
   void updateTitle();
   void showOpenedFile();
+  /// Chooses the colouring and the layout that suit what the file has turned out to hold.
+  void suitFile();
 
-  views::Appearance& appearance_;
   views::Preferences preferences_;
   views::Cursor cursor_;
   Session session_{cursor_};
@@ -66,16 +71,16 @@ private:
   QToolBar* toolBar_;
   FileActions* files_;
   TestActions* testActions_ = nullptr;
+  ViewActions* viewActions_ = nullptr;
+  Guide* guide_ = nullptr;
   /// Those of the panes.
   QList<job::Job*> jobs_;
   /// The last run had no module to show, so the source was put in front.
   bool showingFailure_ = false;
-  bool presenting_ = false;
-  bool plainKernel_ = false;
+  /// Nothing of the file that was opened last has been shown yet.
+  bool isNewFile_ = false;
+  bool isColouringAsked_ = false;
   QAction* runBarAction_ = nullptr;
 };
-
-/// The theme that the user chose last time.
-views::Appearance::Mode savedAppearance();
 
 } // namespace lanescope::app

@@ -202,14 +202,17 @@ void Notices::offerPipeline() {
   const trace::Trace& trace = cursor_.trace();
   offered_.assign(2, session_.request());
   if (trace.outcome() == trace::Outcome::Finished && !session_.input().isRecord() &&
-      explain::awaitsLowering(trace)) {
+      (explain::awaitsLowering(trace) ||
+       (trace.stepCount() == 1 && explain::awaitsMapping(trace)))) {
     const auto offers = explain::loweringOffersFor(trace);
     for (std::size_t i = 0; i < offers.size(); ++i) {
       offered_[i].overrides.passes = offers[i].pipeline;
       offered_[i].lower.reset();
     }
     return offer_->say(Banner::Tone::Note,
-                       "The GPU code is not lowered yet. For divergence, costs and assembly:",
+                       explain::awaitsMapping(trace)
+                           ? "Parallel loops can become GPU kernels:"
+                           : "The GPU code is not lowered yet. For divergence, costs and assembly:",
                        "Lower to " + qt(offers[0].language),
                        offers.size() > 1 ? "Lower to " + qt(offers[1].language) : QString());
   }

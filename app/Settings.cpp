@@ -20,4 +20,9 @@ void changeSettings(const std::function<void(QSettings&)>& change) try {
   qWarning("lanescope: the settings were not saved: %s", error.what());
 }
 
+void forgoSettings() {
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, "/dev/null");
+  qunsetenv("DBUS_SESSION_BUS_ADDRESS");
+}
+
 } // namespace lanescope::app

@@ -36,7 +36,12 @@ void showShortcutSheet(QMainWindow& window, const ActionGroups& ofPanes) {
         {"Open a folded group", "E"},
         {"Zoom in, out, to fit", "+  −  0"},
         {"Set cluster dims or linkage", "Menu"}}},
-      {"In a lesson", {{"Next page", "F8"}, {"Previous page", "Shift+F8"}}},
+      {"In a lesson",
+       {{"Next page", "F8  or  PgDown"},
+        {"Previous page", "Shift+F8  or  PgUp"},
+        {"Choose an answer", "1  to  6"},
+        {"Show a solution", "F9"}}},
+      {"In the source", {{"Indent, unindent", "Tab  Shift+Tab"}, {"Leave it", "Ctrl+Tab"}}},
       {"In Checks", {{"Next, previous failure", "N  P"}, {"Go to its step", "Return"}}}};
   for (const QAction* menu : window.menuBar()->actions())
     gather(menu->menu()->actions(), groups[menu->text().remove('&')]);
@@ -53,9 +58,9 @@ void showShortcutSheet(QMainWindow& window, const ActionGroups& ofPanes) {
   row->setSpacing(2 * character);
   sheet->setBackgroundRole(QPalette::Base);
   for (const QStringList& titles :
-       {QStringList{"Run", "File", "Edit", "Help"},
+       {QStringList{"Run", "Simulate", "File", "Edit", "Test", "Help"},
         {"View"},
-        {"In a graph", "In the IR", "In Steps", "In Checks", "In a lesson"}}) {
+        {"In a graph", "In the IR", "In the source", "In Steps", "In Checks", "In a lesson"}}) {
     auto* list = new QTreeWidget;
     views::styleAsList(list, "Keys of " + titles.first());
     list->setColumnCount(2);

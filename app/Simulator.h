@@ -17,6 +17,8 @@ public:
   void prepare(bool thenRun);
   /// Lists a run that has ended, and chooses its most telling launch.
   void adopt(runs::Execution execution);
+  /// From prepare(true) until that run has ended.
+  bool isRunning() const { return wantsRun_ || !runs_->activity.isEmpty(); }
   bool settled() const { return !wantsForms_ && !replaySoon_.isActive(); }
 
 Q_SIGNALS:

@@ -16,20 +16,9 @@
 #include "views/steps/StepsPane.h"
 #include "views/why/WhyPane.h"
 
-#include <numeric>
-#include <span>
-
 namespace lanescope::app {
 
 using namespace views;
-
-namespace {
-
-constexpr auto placesKey = "layout/docks";
-constexpr auto closedKey = "layout/closed";
-constexpr auto besideKey = "layout/beside";
-
-} // namespace
 
 Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
                      Preferences& preferences)
@@ -40,7 +29,8 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
       tests_(new TestsPane(cursor)), failures_(new FailuresPane(cursor, inspection)),
       checks_(new ChecksPane(cursor, document, inspection)), compare_(new ComparePane(cursor)),
       run_(new RunPane(cursor)), lanes_(new LanesPane(cursor)),
-      steps_(new StepsPane(cursor, document)), why_(new WhyPane(cursor)) {
+      steps_(new StepsPane(cursor, document)), why_(new WhyPane(cursor)),
+      pair_(new PairPane(cursor)) {
   const auto keyed = [this](Pane* pane, const char* key) {
     add(*pane);
     // Qt drops a pane beside another at its least width, where nothing can be read.
@@ -51,44 +41,48 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
             resizeDocks({dock}, {least}, Qt::Horizontal);
         },
         Qt::QueuedConnection);
-    return paneKeys_.emplace_back(pane, QString("Ctrl+") + key).first;
+    paneKeys_.emplace_back(pane, QString("Ctrl+") + key);
   };
   Pane* const assembly = new AssemblyPane(cursor);
   Pane* const levels = new LevelsPane(cursor);
-  keyed(lesson_, "Shift+G");
-  keyed(steps_, "1");
-  keyed(why_, "2");
-  keyed(kernel_, "6");
-  graphs_ = {keyed(graph_, "3"),
-             keyed(cfg_, "4"),
-             keyed(new RegistersPane(cursor), "Shift+U"),
-             keyed(launch_, "Shift+L"),
-             keyed(new DialectsPane(cursor), "Shift+D"),
-             keyed(failures_, "Shift+X"),
-             keyed(tests_, "Shift+T"),
-             keyed(lanes_, "Shift+N")};
-  listings_ = {keyed(ir_, "5"),
-               keyed(assembly, "Shift+M"),
-               keyed(levels, "Shift+E"),
-               keyed(source_, "6"),
-               keyed(checks_, "0"),
-               keyed(compare_, "Shift+R"),
-               keyed(new RemarksPane(cursor), "7"),
-               keyed(new OutputPane(cursor), "8"),
-               keyed(diagnostics_, "9")};
-  tables_ = {keyed(new FunctionsPane(cursor), "Shift+F"),
-             keyed(new AttributesPane(cursor), "Shift+A")};
-  keyed(run_, "Shift+I");
-  details_ = {keyed(new ValuesPane(cursor), "Shift+B"), keyed(new MemoryPane(cursor), "Shift+Y"),
-              keyed(new PairPane(cursor), "Shift+W")};
-  resetLayout();
+  for (const auto& [pane, key] :
+       std::initializer_list<std::pair<Pane*, const char*>>{{lesson_, "Shift+G"},
+                                                            {steps_, "1"},
+                                                            {why_, "2"},
+                                                            {kernel_, "6"},
+                                                            {graph_, "3"},
+                                                            {cfg_, "4"},
+                                                            {new RegistersPane(cursor), "Shift+U"},
+                                                            {launch_, "Shift+L"},
+                                                            {new DialectsPane(cursor), "Shift+D"},
+                                                            {failures_, "Shift+X"},
+                                                            {tests_, "Shift+T"},
+                                                            {lanes_, "Shift+N"},
+                                                            {ir_, "5"},
+                                                            {assembly, "Shift+M"},
+                                                            {levels, "Shift+E"},
+                                                            {source_, "6"},
+                                                            {checks_, "0"},
+                                                            {compare_, "Shift+R"},
+                                                            {new RemarksPane(cursor), "7"},
+                                                            {new OutputPane(cursor), "8"},
+                                                            {diagnostics_, "9"},
+                                                            {new FunctionsPane(cursor), "Shift+F"},
+                                                            {new AttributesPane(cursor), "Shift+A"},
+                                                            {run_, "Shift+I"},
+                                                            {new ValuesPane(cursor), "Shift+B"},
+                                                            {new MemoryPane(cursor), "Shift+Y"},
+                                                            {pair_, "Shift+W"}})
+    keyed(pane, key);
+  placeLayout();
 
   job::listen(&cursor, &Cursor::replaced, this, [this] { updateDocks(); });
   job::listen(lesson_, &Pane::appliesChanged, this, &Workspace::followLesson);
+  job::listen(lesson_, &LessonPane::answered, this, &Workspace::followLesson);
   job::listen(&cursor.runs(), &Runs::listed, this, &Workspace::followRuns);
   job::listen(&cursor, &Cursor::diagnosticRequested, this, &Workspace::showDiagnostic);
   job::listen(&cursor, &Cursor::listingRequested, this, [=, this] {
-    if (!assembly->isVisible() && !levels->isVisible())
+    if (!assembly->isVisible() && !levels->isVisible() && !isStaged())
       reveal(*ir_);
   });
   job::listen(&cursor, &Cursor::explanationRequested, this, [this] {
@@ -112,36 +106,20 @@ ActionGroups Workspace::paneActions() const {
   return {{"In the IR", of(ir_)}, {"In Steps", of(steps_)}};
 }
 
-void Workspace::followLesson() {
-  if (lesson_->applies() && !beforeLesson_) {
-    beforeLesson_ = {undivided_ ? State() : state(), shares_.beside};
-    reopenAll();
-  } else if (!lesson_->applies() && beforeLesson_) {
-    const auto [own, beside] = *beforeLesson_;
-    beforeLesson_.reset();
-    shares_.beside = beside;
-    if (!setState(own))
-      resetLayout();
-  }
-  setPresenting(presenting_);
-}
-
 void Workspace::followRuns() {
-  Pane& pair = *details_.back();
   const bool startsPair =
-      pair.applies() && dockOf(pair)->isHidden() && !isClosed(pair) && lanes_->isVisible();
-  if (run_->applies() && !beforeLanes_) {
-    beforeLanes_ = undivided_ ? State() : state();
-    arrangeForLanes();
-  } else if (!run_->applies() && beforeLanes_) {
-    const State own = *beforeLanes_;
-    beforeLanes_.reset();
-    if (!setState(own))
-      resetLayout();
-  }
+      pair_->applies() && dockOf(*pair_)->isHidden() && !isClosed(*pair_) && lanes_->isVisible();
+  if (std::exchange(hasRun_, run_->applies()) != run_->applies() && hasRun_)
+    useLayout(Layout::Lanes);
   updateDocks();
   if (startsPair)
-    reveal(pair);
+    reveal(*pair_);
+}
+
+void Workspace::focusOnResults() {
+  for (Pane* pane : Group{lesson_, graph_, ir_, steps_})
+    if (pane->isVisible())
+      return pane->setFocus();
 }
 
 void Workspace::showFirstDiagnostic() {
@@ -169,155 +147,193 @@ void Workspace::showDiagnostic(const trace::Diagnostic& diagnostic) {
   }
 }
 
-void Workspace::setPresenting(bool presenting) {
-  if (std::exchange(presenting_, presenting) != presenting)
-    resizeDocks({dockOf(*steps_)}, {qRound(dockOf(*steps_)->width() * (presenting ? 1.25 : 0.8))},
-                Qt::Horizontal);
-  for (const Pane* pane : tables_)
-    putAside(*pane, lesson_->applies() || presenting);
-  updateDocks();
-  for (Pane* pane : Group{graph_, cfg_, kernel_, steps_})
-    pane->setShowsControls(!presenting);
+QString Workspace::keyOf(Layout layout, bool hasGpuSource) {
+  if (layout == Layout::Attributes && !hasGpuSource)
+    return "layout/";
+  return QString("layout/") + layoutNames()[static_cast<std::size_t>(layout)].key +
+         (hasGpuSource ? "OfSource/" : "/");
 }
 
 Shares Workspace::standardShares() const {
-  return {.side = fontMetrics().horizontalAdvance('0') * 46};
+  return app::standardShares(layout_, kernel_->applies(), fontMetrics().horizontalAdvance('0'));
 }
 
-void Workspace::split(const Pane* first, const Pane* second, bool across) {
-  splitDockWidget(dockOf(*first), dockOf(*second), across ? Qt::Horizontal : Qt::Vertical);
-}
-
-void Workspace::stack(const Pane* first, const Group& others) {
-  for (const Pane* pane : others)
-    if (pane != first)
-      tabifyDockWidget(dockOf(*first), dockOf(*pane));
-}
-
-void Workspace::arrange(const Shares& shares) {
-  shares_ = shares;
-  rearrange([this] {
-    // Qt splits only a dock that has no tabs yet.
-    addDockWidget(Qt::LeftDockWidgetArea, dockOf(*lesson_));
-    split(lesson_, kernel_, true);
-    split(lesson_, steps_, false);
-    split(steps_, why_, false);
-    split(why_, tables_.front(), false);
-    split(kernel_, ir_, shares_.beside);
-    split(kernel_, graph_, !shares_.beside);
-    for (const Group* group : {&graphs_, &listings_, &tables_})
-      stack(group->front(), *group);
-    stack(why_, {run_});
-    stack(ir_, details_);
-  });
-  divide();
-}
-
-void Workspace::share(const Group& panes, const QList<int>& weights, int room, bool across) {
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  QList<QDockWidget*> docks;
-  QList<int> sizes;
-  for (const Pane* pane : panes) {
-    sizes << std::max(1, qRound(weights[docks.size()] / total * room));
-    docks << dockOf(*pane);
-  }
-  resizeDocks(docks, sizes, across ? Qt::Horizontal : Qt::Vertical);
-}
-
-void Workspace::arrangeForLanes() {
-  rearrange([this] {
-    addDockWidget(Qt::LeftDockWidgetArea, dockOf(*lesson_));
-    split(lesson_, kernel_, true);
-    split(kernel_, graph_, true);
-    split(lesson_, steps_, false);
-    split(steps_, run_, false);
-    split(kernel_, ir_, false);
-    split(graph_, details_.front(), false);
-    stack(steps_, {why_});
-    stack(steps_, tables_);
-    for (const Group* group : {&graphs_, &listings_, &details_})
-      stack(group->front(), *group);
-  });
-  for (Pane* pane : Group{steps_, ir_, lanes_, details_.front()})
-    reveal(*pane);
-  dockOf(*kernel_)->show();
-  dockOf(*lesson_)->show();
-  share({lesson_, steps_, run_}, {45, 30, 70}, height(), false);
-  share({kernel_, ir_}, {52, 48}, height(), false);
-  share({lanes_, details_.front()}, {63, 37}, height(), false);
-  share({run_, ir_, lanes_}, {24, 32, 44}, width(), true);
-  layout()->activate();
-  updateDocks();
-}
-
-void Workspace::divide() {
-  undivided_ = !isVisible();
-  if (undivided_)
-    return;
-  if (beforeLanes_)
-    return arrangeForLanes();
-  // A dock comes back at the size with which it was hidden, so these two are given one.
-  dockOf(*kernel_)->show();
-  dockOf(*lesson_)->show();
-  const int side = std::min(shares_.side, width() * 2 / 3);
-  const int rest = width() - side;
-  const bool beside = shares_.beside;
-  share({lesson_, steps_, why_, tables_.front()}, shares_.sideRows, height(), false);
-  share({kernel_, graph_}, shares_.top, beside ? height() : rest, !beside);
-  share({graph_, ir_}, shares_.centre, beside ? rest : height(), beside);
-  resizeDocks({dockOf(*steps_)}, {side}, Qt::Horizontal);
-  layout()->activate();
-  updateDocks();
+void Workspace::put(const Arrangement& arrangement) {
+  arrange(arrangement);
+  undivided_.reset();
+  isVisible() ? divide(arrangement) : void(undivided_ = arrangement);
 }
 
 bool Workspace::event(QEvent* event) {
   const bool handled = DockArea::event(event);
   if (event->type() == QEvent::Show && undivided_)
-    divide();
+    put(Arrangement(*undivided_));
   return handled;
 }
 
-void Workspace::setSideBySide(bool beside) {
-  Shares shares = standardShares();
-  if (steps_->isVisible())
-    shares.side = steps_->width();
-  shares.beside = beside;
-  if (beside)
-    shares.centre = {4600, 5400};
-  arrange(shares);
+void Workspace::keepLayout() {
+  if (const QString key = std::exchange(placed_, {}); !key.isEmpty() && !undivided_ && isVisible())
+    own_[key] = {state(), shares_.beside};
 }
 
-void Workspace::favour(const Pane* pane) {
-  setSideBySide(pane == cfg_);
-  if (pane == ir_) {
-    shares_.centre = {2800, 7200};
-    divide();
+void Workspace::placeLayout() {
+  showOnly({});
+  placed_ = keyOf(layout_, kernel_->applies());
+  shares_ =
+      layout_ == Layout::Attributes ? oldShares_.value_or(standardShares()) : standardShares();
+  if (const auto own = own_.find(placed_); own != own_.end() && setState(own->second.state)) {
+    shares_.beside = own->second.beside;
+    undivided_.reset();
+  } else {
+    reopenAll();
+    put(arrangementOf(layout_, shares_));
   }
+}
+
+void Workspace::useLayout(Layout layout) {
+  const bool isAnother = std::exchange(layout_, layout) != layout;
+  if (!presented_.isEmpty()) {
+    if (isAnother || !named(presented_.first())->applies())
+      presented_ = {source().name(), layout == Layout::Lanes ? lanes_->name() : ir_->name()};
+    followStage();
+  } else if (!isStaged() && placed_ != keyOf(layout, kernel_->applies())) {
+    keepLayout();
+    placeLayout();
+  }
+}
+
+void Workspace::revealFronts() {
+  for (const QString& name : arrangementOf(layout_, shares_).fronts)
+    if (Pane& pane = *named(name); !isStaged() && pane.applies() &&
+                                   (!isClosed(pane) || &pane == ir_ || graphPanes().contains(name)))
+      reveal(pane);
+}
+
+void Workspace::setSideBySide(bool beside) {
+  if (isStaged())
+    return;
+  shares_ = standardShares();
+  if (steps_->isVisible())
+    shares_.side = steps_->width();
+  shares_.beside = beside;
+  if (beside)
+    shares_.centre = {4600, 5400};
+  Arrangement arrangement = arrangementOf(layout_, shares_);
+  arrangement.fronts.clear();
+  put(arrangement);
 }
 
 void Workspace::resetLayout() {
-  reopenAll();
-  arrange(standardShares());
-  for (const Group* group : {&graphs_, &listings_, &tables_})
-    if (!beforeLanes_)
-      dockOf(*group->front())->raise();
+  oldShares_.reset();
+  own_.erase(keyOf(layout_, kernel_->applies()));
+  if (!isStaged())
+    return placeLayout();
+  staged_.reset();
+  followStage();
 }
 
-void Workspace::save(QSettings& settings) const {
-  const State now = beforeLanes_.value_or(state());
-  settings.setValue(placesKey, now.places);
-  settings.setValue(closedKey, now.closed);
-  settings.setValue(besideKey, shares_.beside);
+void Workspace::stage(const Arrangement& arrangement, QStringList panes, bool locked) {
+  panes.removeIf([this](const QString& name) { return !named(name)->applies(); });
+  showOnly(panes, locked);
+  if (staged_ == std::pair(arrangement, panes) && !hasMaximised())
+    return updateDocks();
+  staged_ = {arrangement, panes};
+  reopenAll();
+  put(arrangement);
+}
+
+void Workspace::followStage() {
+  const lesson::Page* page = lesson_->page();
+  kernel_->setPlain(lesson_->isAsking());
+  if (page || !presented_.isEmpty())
+    keepLayout();
+  if (page)
+    return stageLesson(*page);
+  if (!presented_.isEmpty())
+    return stage(presented(presented_), presented_);
+  if (std::exchange(staged_, {}) || placed_.isEmpty())
+    placeLayout();
+}
+
+void Workspace::stageLesson(const lesson::Page& page) {
+  QStringList panes;
+  for (const QString& name : page.pane.isEmpty() ? page.panes : QStringList{page.pane})
+    if (const Pane* pane = name == "Source" ? &source() : named(name);
+        pane && pane != lesson_ && !panes.contains(pane->name()))
+      panes << pane->name();
+  if (!lesson_->isAsking() && presented_.isEmpty() && (page.panes.isEmpty() || panes.isEmpty())) {
+    Shares shares =
+        app::standardShares(panes.contains(ir_->name()) ? Layout::Kernel : Layout::Attributes,
+                            false, fontMetrics().horizontalAdvance('0'));
+    shares.beside = panes.contains(cfg_->name());
+    Arrangement usual = arrangementOf(Layout::Attributes, shares);
+    usual.fronts << panes;
+    QStringList all;
+    for (const auto& [pane, keys] : paneKeys_)
+      if (!tablePanes().contains(pane->name()))
+        all << pane->name();
+    return stage(usual, all);
+  }
+  if (lesson_->isAsking() || panes.isEmpty() || (!presented_.isEmpty() && !page.goals.empty()))
+    panes = {source().name()};
+  else if (!presented_.isEmpty())
+    panes = {panes.value(panes.first() == source().name() ? 1 : 0, panes.first())};
+  stage(besideLesson(panes), panes + QStringList{lesson_->name()}, lesson_->isAsking());
+}
+
+void Workspace::followLesson() {
+  followStage();
+  const lesson::Page* page = lesson_->page();
+  if (page && !page->goals.empty() && source().isVisible())
+    source().edit(page->sourceLine);
+  else if (page)
+    lesson_->setFocus(); // So that the keys step and choose, and do not type.
+}
+
+QStringList Workspace::panesToPresent() const {
+  const Pane* focus = focusedPane();
+  if (focus && hasMaximised())
+    return {focus->name()};
+  QStringList graphs = graphPanes();
+  graphs.removeIf([this](const QString& name) { return !named(name)->isVisible(); });
+  const QString first = kernel_->applies() ? kernel_->name() : graphs.value(0, graph_->name());
+  if (kernel_->applies() && lanes_->isVisible() &&
+      (!focus || focus == kernel_ || focus == run_ || focus == ir_))
+    return {first, lanes_->name()};
+  return {first, focus && focus != lesson_ && focus->name() != first ? focus->name() : ir_->name()};
+}
+
+void Workspace::setPresenting(bool presenting) {
+  presented_ = presenting ? panesToPresent() : QStringList();
+  setShowsControls(!presenting);
+  followStage();
+}
+
+void Workspace::setShowsControls(bool shows) {
+  for (Pane* pane : Group{graph_, cfg_, steps_, run_})
+    pane->setShowsControls(shows);
+}
+
+void Workspace::save(QSettings& settings) {
+  const QString placed = placed_;
+  keepLayout();
+  placed_ = placed;
+  for (const auto& [key, own] : own_) {
+    settings.setValue(key + "docks", own.state.places);
+    settings.setValue(key + "closed", own.state.closed);
+    settings.setValue(key + "beside", own.beside);
+  }
 }
 
 void Workspace::restore(const QSettings& settings) {
-  if (setState(
-          {settings.value(placesKey).toByteArray(), settings.value(closedKey).toStringList()})) {
-    shares_.beside = settings.value(besideKey).toBool();
-    undivided_ = false;
-  } else if (const auto shares = sharesOfSplitters(settings)) {
-    arrange(*shares);
-  }
+  for (const LayoutName& name : layoutNames())
+    for (const QString& key : {keyOf(name.layout, false), keyOf(name.layout, true)})
+      if (settings.contains(key + "docks"))
+        own_[key] = {{settings.value(key + "docks").toByteArray(),
+                      settings.value(key + "closed").toStringList()},
+                     settings.value(key + "beside").toBool()};
+  oldShares_ = sharesOfSplitters(settings);
+  placeLayout();
 }
 
 } // namespace lanescope::app

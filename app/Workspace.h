@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/DockArea.h"
-#include "app/Shares.h"
+#include "app/Layouts.h"
 #include "app/ShortcutSheet.h"
 #include "views/callgraph/CallGraphPane.h"
 #include "views/cfg/CfgPane.h"
@@ -44,20 +44,35 @@ public:
   const std::vector<std::pair<views::Pane*, QKeySequence>>& paneKeys() const { return paneKeys_; }
 
   ActionGroups paneActions() const;
+  /// The one that applies.
+  views::SourcePane& source() const { return kernel_->applies() ? *kernel_ : *source_; }
   bool isEditing() const { return source().isAncestorOf(QApplication::focusWidget()); }
+  /// So that the keys step, and do not type.
+  void focusOnResults();
   void showFirstDiagnostic();
   void showChecks();
 
-  void save(QSettings& settings) const;
+  void save(QSettings& settings);
   void restore(const QSettings& settings);
+  Layout layoutInUse() const { return layout_; }
+  /// As the user last had it. During a lesson or a presentation, it waits for the end.
+  void useLayout(Layout layout);
+  /// Brings to the front the panes that the layout is about.
+  void revealFronts();
   void resetLayout();
   /// The graphs stand beside the IR, and not above it.
   bool isSideBySide() const { return shares_.beside; }
   void setSideBySide(bool beside);
-  /// Shares out the room to suit that pane, if any.
-  void favour(const views::Pane* pane);
-  /// Hides the panes' controls and the list of functions.
+
+  /// Shows the panes that the lesson's page asks for.
+  void followLesson();
+  /// To be called before text changes its size for presenting, which moves the panes.
+  void beginRescaling() { keepLayout(); }
+  /// Shows one or two panes, without their controls.
   void setPresenting(bool presenting);
+  void setShowsControls(bool shows);
+  /// Whether a lesson or a presentation says which panes there are.
+  bool isStaged() const { return staged_.has_value(); }
 
 protected:
   bool event(QEvent* event) override;
@@ -65,19 +80,23 @@ protected:
 private:
   using Group = std::vector<views::Pane*>;
 
-  views::SourcePane& source() const { return kernel_->applies() ? *kernel_ : *source_; }
+  /// A layout as the user has it.
+  struct Own {
+    State state;
+    bool beside = false;
+  };
+
+  /// The start of a layout's keys in the settings. Each has two forms, with GPU source and without.
+  static QString keyOf(Layout layout, bool hasGpuSource);
   Shares standardShares() const;
-  /// Puts every pane in its standard place.
-  void arrange(const Shares& shares);
-  void divide();
-  /// The layout for simulated runs, in which the source, the IR and the lanes are all in sight.
-  void arrangeForLanes();
+  void keepLayout();
+  void placeLayout();
+  void put(const Arrangement& arrangement);
+  void stage(const Arrangement& arrangement, QStringList panes, bool locked = false);
+  void followStage();
+  void stageLesson(const lesson::Page& page);
+  QStringList panesToPresent() const;
   void followRuns();
-  void split(const views::Pane* first, const views::Pane* second, bool across);
-  /// As tabs.
-  void stack(const views::Pane* first, const Group& others);
-  void share(const Group& panes, const QList<int>& weights, int room, bool across);
-  void followLesson();
   /// Shows its op or its place in the source, or else the list of diagnostics.
   void showDiagnostic(const trace::Diagnostic& diagnostic);
 
@@ -101,19 +120,21 @@ private:
   std::vector<std::pair<views::Pane*, QKeySequence>> paneKeys_;
   views::Pane* steps_;
   views::Pane* why_;
-  Group graphs_;
-  Group listings_;
-  Group tables_;
-  /// What stands below the lanes.
-  Group details_;
+  views::Pane* pair_;
+
+  Layout layout_ = Layout::Attributes;
+  /// The key of the layout in which the docks stand; empty while they stand otherwise.
+  QString placed_;
+  std::map<QString, Own> own_;
   Shares shares_;
-  /// The shares wait until the window has its size.
-  bool undivided_ = false;
-  bool presenting_ = false;
-  /// The user's own layout, and whether it was side by side.
-  std::optional<std::pair<State, bool>> beforeLesson_;
-  /// The layout of the files that are not run, while one is.
-  std::optional<State> beforeLanes_;
+  /// From the settings of release 0.1.0.
+  std::optional<Shares> oldShares_;
+  /// Its shares wait until the window has its size.
+  std::optional<Arrangement> undivided_;
+  std::optional<std::pair<Arrangement, QStringList>> staged_;
+  /// Empty unless presenting.
+  QStringList presented_;
+  bool hasRun_ = false;
 };
 
 } // namespace lanescope::app

@@ -78,5 +78,5 @@ foreach(header ${prelude})
   configure_file(../resources/${header} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${header} COPYONLY)
 endforeach()
 
-core(lesson PUBLIC diff input)
+core(lesson PUBLIC diff input runs)
 core(runner MOC PUBLIC dump job lit runs PRIVATE files protocol source)

@@ -38,14 +38,15 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME lanescope)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_PACKAGE_CONTACT "The Lanescope project <maintainers@lanescope.invalid>")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "debugger for GPU compiler pipelines")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "debugger for GPU kernels and their compiler")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Steps through the real passes of LLVM and MLIR on a kernel or a lit test.
-Shows cluster dims, divergence and costs at each step, and says why they hold.")
+Shows divergence, costs and registers at each step, and says why they hold.
+Runs CUDA, HIP and OpenCL kernels lane by lane, with no GPU and no SDK.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is run or loaded, and so is not seen in the programs' libraries.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, llvm-22, llvm-22-tools, qt6-qpa-plugins")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, libclc-22, mlir-22-tools, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, graphviz, libclc-22, llvm-22, llvm-22-tools, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mlir-22-tools, fonts-dejavu-core")
 include(CPack)

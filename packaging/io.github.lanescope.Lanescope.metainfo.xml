@@ -2,14 +2,18 @@
 <component type="desktop-application">
   <id>io.github.lanescope.Lanescope</id>
   <name>Lanescope</name>
-  <summary>Step through the passes that compile a GPU kernel</summary>
+  <summary>See how a GPU kernel is compiled, and run it lane by lane</summary>
   <metadata_license>CC0-1.0</metadata_license>
   <project_license>Apache-2.0 WITH LLVM-exception</project_license>
   <description>
     <p>
       Lanescope runs the real passes of LLVM and MLIR on a kernel, a module or a lit test, and lets you
-      step through them both ways. It shows cluster dims on the call graph and each instruction's
-      divergence and costs, and says why they hold.
+      step through them from source to assembly. It says why a value diverges, a kernel spills or an
+      optimisation did not happen.
+    </p>
+    <p>
+      Its simulator runs CUDA, HIP and OpenCL kernels with no GPU. It shows each lane, counts sectors and
+      bank conflicts, and finds races. Its lessons make a first GPU course.
     </p>
   </description>
   <launchable type="desktop-id">io.github.lanescope.Lanescope.desktop</launchable>
@@ -19,6 +23,7 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.2.0" date="2026-12-31"/>
     <release version="0.1.0" date="2026-12-26"/>
   </releases>
 </component>

@@ -2,7 +2,7 @@ lanescope_library(lanescope-views-common views/common MOC
   PUBLIC diff job plan runs Qt6::DBus Qt6::Svg Qt6::Widgets)
 target_precompile_headers(lanescope-views-common PRIVATE <QtWidgets>)
 file(GLOB resources CONFIGURE_DEPENDS ../resources/icons/*.svg ../resources/examples/*
-  ../resources/lessons/* ../resources/templates/* ../resources/glossary/*)
+  ../resources/lessons/*/* ../resources/templates/* ../resources/glossary/*)
 qt_add_resources(lanescope-views-common resources PREFIX / BASE ../resources FILES ${resources})
 
 # view(FOLDER LIBRARIES...)
@@ -34,6 +34,7 @@ view(launch views-graph)
 view(lesson lesson)
 view(levels views-listing)
 view(messages runner)
+view(palette)
 view(registers)
 view(report views-calls views-listing views-waves)
 view(run views-waves runner)

@@ -46,13 +46,16 @@ ExitStatus runCommand(const Options& options, char** argv) {
                   printError(reason.toStdString());
                   std::_Exit(static_cast<int>(ExitStatus::Failed));
                 });
-  if (options.command == Command::Window || options.command == Command::Render) {
-    if (options.command == Command::Render)
+  if (options.command == Command::Window || options.command == Command::Render ||
+      (options.command == Command::Lesson && !options.output.empty())) {
+    if (options.command != Command::Window)
       qputenv("QT_QPA_PLATFORM", "offscreen");
     qInstallMessageHandler(reportQtMessage);
     const Application application(argc, argv);
     QGuiApplication::setDesktopFileName("io.github.lanescope.Lanescope");
-    return options.command == Command::Window ? runWindow(options) : runRender(options);
+    return options.command == Command::Window   ? runWindow(options)
+           : options.command == Command::Render ? runRender(options)
+                                                : checkedOutput(runLesson(options));
   }
   const QCoreApplication application(argc, argv);
   static const std::map<Command, ExitStatus (*)(const Options&)> commands{

@@ -314,7 +314,11 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
           [&](const std::string& text) { options.request.overrides.cpu = text; });
   compare.add_flag("--json", options.json, "Print JSON, for programs");
   addLimitOptions(compare, options.request.limits);
-  CLI::App& lesson = *app.add_subcommand("lesson", "Check a lesson's claims against the compiler");
+  CLI::App& lesson = *app.add_subcommand("lesson", "Check a lesson's claims, or make its handout");
+  lesson.add_flag("--trust", options.request.trusted, "Let the lesson run its program");
+  lesson
+      .add_option("-o,--output", options.output, "Write a handout of one lesson to this .html file")
+      ->type_name("OUT");
   lesson.preparse_callback([&options](std::size_t) { options.command = Command::Lesson; });
   lesson.add_option("LESSON", options.paths, "Markdown files. Default: those that are built in")
       ->type_name("");

@@ -1,5 +1,6 @@
 #include "app/Exports.h"
 #include "app/MainWindow.h"
+#include "app/Settings.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Recording.h"
 #include "app/cli/Stopping.h"
@@ -47,7 +48,7 @@ ExitStatus renderWindow(const Options& options, Appearance& appearance) {
   window.resize(options.windowSize.first, options.windowSize.second);
   window.show();
   if (!options.attribute.empty())
-    window.cursor().setColouring({.attribute = options.attribute});
+    window.colourBy({.attribute = options.attribute});
   if (options.resource)
     window.cursor().setColouring({views::Colouring::Kind::Resource, {}, *options.resource});
   const input::Input file = readInput(options);
@@ -115,9 +116,7 @@ ExitStatus runRender(const Options& options) {
                        formats.size() == 1
                            ? "for this view, -o takes a ." + formats[0].toStdString() + " file"
                            : "-o takes a .svg, .png or .pdf file, or .dot for a graph");
-  // A picture does not depend on the user's settings, and leaves them alone.
-  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, "/dev/null");
-  qunsetenv("DBUS_SESSION_BUS_ADDRESS");
+  forgoSettings();
   Appearance appearance(options.dark ? Appearance::Mode::Dark : Appearance::Mode::Light);
   if (options.view == View::Window)
     return renderWindow(options, appearance);
@@ -146,7 +145,7 @@ ExitStatus runRender(const Options& options) {
     const auto sites = launchesIn(recording, options);
     if (sites.empty())
       throw CommandError(ExitStatus::Failed, "the module launches no kernel");
-    save(options, encode(launchPicture(sites, options.block), format));
+    save(options, encode(cropped(launchPicture(sites, options.block)), format));
     return recording.status();
   }
   save(options,

@@ -20,12 +20,13 @@ std::pair<std::size_t, launch::WaveId> waveAskedFor(const runs::Execution& execu
     throw CommandError(ExitStatus::WrongUsage,
                        "--launch goes up to " + std::to_string(execution.launches.size()));
   const runs::Launch& launch = execution.launches[run.launchShown - 1];
-  const unsigned inBlock = runs::wavesInBlock(launch);
-  if (const std::uint64_t waves = launch::volumeOf(launch.shape.grid) * inBlock; run.wave >= waves)
-    throw CommandError(ExitStatus::WrongUsage, "--wave goes up to " + std::to_string(waves - 1));
-  return {run.launchShown - 1,
-          {launch::placeOf(run.wave / inBlock, launch.shape.grid),
-           static_cast<std::uint32_t>(run.wave % inBlock)}};
+  const auto wave = runs::waveNumbered(run.wave, launch);
+  if (!wave)
+    throw CommandError(
+        ExitStatus::WrongUsage,
+        "--wave goes up to " +
+            std::to_string(launch::volumeOf(launch.shape.grid) * runs::wavesInBlock(launch) - 1));
+  return {run.launchShown - 1, *wave};
 }
 
 void goToMoment(views::Cursor& cursor, const Options& options) {

@@ -20,7 +20,7 @@ ExitStatus runWindow(const Options& options) {
   window.session().setLimits(savedLimits(options.request.limits));
   window.show();
   if (!options.attribute.empty())
-    window.cursor().setColouring({.attribute = options.attribute});
+    window.colourBy({.attribute = options.attribute});
   if (!options.file.empty())
     window.files().open(QString::fromStdString(options.file), options.request, options.position,
                         QString::fromStdString(options.part));

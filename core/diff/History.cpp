@@ -7,6 +7,7 @@
 #include "core/work/Stop.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace lanescope::diff {
 namespace {
@@ -207,6 +208,7 @@ void tellConsequences(const Trace& trace, explain::Snapshot kernel, explain::Pro
 std::vector<TextEvent> findText(const Trace& trace, SymbolId only, std::string_view text) {
   std::vector<TextEvent> events;
   const std::size_t end = only.valid() ? std::size_t{only.value} + 1 : trace.symbolCount();
+  const std::string wanted(text);
   for (SymbolId symbol(only.valid() ? only.value : 0); symbol.value < end && !text.empty();
        ++symbol.value) {
     std::size_t before = 0;
@@ -220,7 +222,8 @@ std::vector<TextEvent> findText(const Trace& trace, SymbolId only, std::string_v
                                    ? resolve(trace, change.step, stored.text)
                                    : stored.text;
       std::size_t count = 0;
-      for (std::size_t at = 0; (at = body.find(text, at)) != std::string::npos; at += text.size())
+      for (const char* at = body.c_str(); (at = strcasestr(at, wanted.c_str()));
+           at += wanted.size())
         ++count;
       if (count != before && change.step.value > 0)
         events.push_back({change.step, symbol, count > before});

@@ -13,7 +13,7 @@ bool predatesClusters(const trace::Trace& trace) {
 }
 
 std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::StepIndex step,
-                                           const CallGraph& graph) {
+                                           const CallGraph& graph, bool wantsClusters) {
   const trace::Target* target = nullptr;
   for (const FunctionFacts& function : graph.functions()) {
     if (!function.version->analysed)
@@ -26,7 +26,8 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
     return std::nullopt;
 
   const std::string& triple = trace.module(trace.step(step).module).triple;
-  if ((trace.module(trace.step(step).module).parent.valid() || trace.origin().gpuSource) &&
+  if ((trace.module(trace.step(step).module).parent.valid() || trace.origin().gpuSource ||
+       !wantsClusters) &&
       target->hasDivergence)
     return std::nullopt; // The target was chosen with the source.
   const auto inputHas = [&](const std::string& text) {
@@ -41,7 +42,8 @@ std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::Ste
         target::defaultsOf(suitsAmdgpu ? target::Family::Amdgcn : target::Family::Nvptx);
     return TargetAdvice{(triple.empty() ? "The module names no target"
                                         : "LLVM models no divergent lanes for " + triple) +
-                            ", so divergence and cluster dims do not apply.",
+                            (wantsClusters ? ", so divergence and cluster dims do not apply."
+                                           : ", so divergence does not apply."),
                         TargetChoice{offer.triple, offer.cpu}};
   }
   if (!target::isAmdgcn(triple))
@@ -77,7 +79,7 @@ std::vector<std::string> suggestPipelines(std::string_view triple) {
 }
 
 std::span<const LoweringOffer> loweringOffers() {
-  static constexpr std::array offers{
+  static const std::array offers{
       LoweringOffer{"PTX", "gpu-lower-to-nvvm-pipeline{cubin-chip=sm_90a cubin-features=+ptx80 "
                            "opt-level=3 cubin-format=isa}"},
       LoweringOffer{
@@ -88,15 +90,50 @@ std::span<const LoweringOffer> loweringOffers() {
   return offers;
 }
 
+namespace {
+
+/// Each parallel loop becomes a launch, with 16 iterations of its first two dimensions to a block.
+std::span<const LoweringOffer> mappingOffers() {
+  static const std::vector<LoweringOffer> offers = [] {
+    std::vector<LoweringOffer> all;
+    for (const auto& [language, pipeline] : loweringOffers())
+      all.push_back(
+          {language, "one-shot-bufferize{bufferize-function-boundaries "
+                     "function-boundary-type-conversion=identity-layout-map},convert-linalg-to-"
+                     "parallel-loops,"
+                     "func.func(affine-parallelize),lower-affine,scf-forall-to-parallel,"
+                     "scf-parallel-loop-tiling{parallel-loop-tile-sizes=16,16,1 no-min-max-bounds},"
+                     "func.func(gpu-map-parallel-loops),convert-parallel-loops-to-gpu,canonicalize,"
+                     "gpu-launch-sink-index-computations,expand-strided-metadata,lower-affine," +
+                         pipeline});
+    return all;
+  }();
+  return offers;
+}
+
+bool inputHasAny(const trace::Trace& trace, std::initializer_list<const char*> words) {
+  return std::ranges::any_of(words, [&](const char* word) {
+    return trace.origin().inputText.find(word) != std::string::npos;
+  });
+}
+
+} // namespace
+
+bool awaitsMapping(const trace::Trace& trace) {
+  return trace.stepCount() > 0 &&
+         trace.step(trace::StepIndex(0)).language == trace::Language::Mlir &&
+         inputHasAny(trace,
+                     {"linalg.", "scf.parallel", "scf.forall", "affine.for", "affine.parallel"}) &&
+         !inputHasAny(trace, {"gpu.launch", "gpu.module"});
+}
+
 std::span<const LoweringOffer> loweringOffersFor(const trace::Trace& trace) {
-  const auto has = [&](std::initializer_list<const char*> dialects) {
-    return std::ranges::any_of(dialects, [&](const char* dialect) {
-      return trace.origin().inputText.find(dialect) != std::string::npos;
-    });
-  };
-  const bool nvidia = has({" nvvm.", " nvgpu."});
-  return nvidia == has({" rocdl.", " amdgpu."}) ? loweringOffers()
-                                                : loweringOffers().subspan(nvidia ? 0 : 1, 1);
+  if (awaitsMapping(trace))
+    return mappingOffers();
+  const bool nvidia = inputHasAny(trace, {" nvvm.", " nvgpu."});
+  return nvidia == inputHasAny(trace, {" rocdl.", " amdgpu."})
+             ? loweringOffers()
+             : loweringOffers().subspan(nvidia ? 0 : 1, 1);
 }
 
 bool awaitsLowering(const trace::Trace& trace) {
@@ -116,8 +153,9 @@ bool awaitsLowering(const trace::Trace& trace) {
 
 std::vector<std::string> suggestMlirPipelines() {
   std::vector<std::string> pipelines{"canonicalize,cse"};
-  for (const LoweringOffer& offer : loweringOffers())
-    pipelines.emplace_back(offer.pipeline);
+  for (const auto offers : {loweringOffers(), mappingOffers()})
+    for (const LoweringOffer& offer : offers)
+      pipelines.push_back(offer.pipeline);
   pipelines.insert(pipelines.end(), {"gpu-kernel-outlining", "convert-spirv-to-llvm",
                                      "convert-scf-to-cf,convert-to-llvm", "inline"});
   return pipelines;

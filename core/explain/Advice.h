@@ -18,9 +18,9 @@ struct TargetAdvice {
   std::optional<TargetChoice> offer;
 };
 
-/// Nothing where both divergence and cluster dims apply.
+/// Nothing where divergence applies and, if they are wanted, cluster dims.
 std::optional<TargetAdvice> adviseOnTarget(const trace::Trace& trace, trace::StepIndex step,
-                                           const CallGraph& graph);
+                                           const CallGraph& graph, bool wantsClusters = true);
 
 /// Pipelines worth stepping on a module of this triple, the most telling first.
 std::vector<std::string> suggestPipelines(std::string_view triple);
@@ -28,14 +28,18 @@ std::vector<std::string> suggestPipelines(std::string_view triple);
 struct LoweringOffer {
   /// What it leads to, such as "PTX".
   std::string_view language;
-  std::string_view pipeline;
+  std::string pipeline;
 };
 
 /// For NVVM and for ROCDL. Neither needs the vendor's SDK.
 std::span<const LoweringOffer> loweringOffers();
-/// Only the maker's own, where the input has ops of just one maker.
+/// Only the maker's own, where the input has ops of just one maker. For input that awaits mapping,
+/// they do that first.
 std::span<const LoweringOffer> loweringOffersFor(const trace::Trace& trace);
 
+/// Whether the input has `linalg`, or loops of `affine` or `scf` that may be parallel, and no GPU
+/// code.
+bool awaitsMapping(const trace::Trace& trace);
 /// Whether the run ends in MLIR, with GPU code that is not yet in the LLVM dialect.
 bool awaitsLowering(const trace::Trace& trace);
 

@@ -16,6 +16,13 @@ SourceMap::SourceMap(const Trace& trace) : trace_(trace) {
   const std::vector<SourceLines>& all = trace.origin().sourceLines;
   if (all.empty() || trace.stepCount() == 0)
     return;
+  for (int number = 1; const std::string_view line : text::splitLines(trace.origin().inputText)) {
+    const std::string_view code = line.substr(0, std::min(line.find("//"), line.find("/*")));
+    if (code.find('}') != std::string_view::npos &&
+        code.find_first_not_of("}; \t\r") == std::string_view::npos)
+      closers_.insert(number);
+    ++number;
+  }
   for (const SymbolId function : trace.symbolsAt(input, SymbolKind::Function)) {
     const auto own =
         std::ranges::find(all, trace.versionAt(function, input)->name, &SourceLines::function);
@@ -143,6 +150,9 @@ std::map<int, SourceMap::LineFacts> SourceMap::factsAt(StepIndex step) const {
       if (each.live)
         line.live = mostOf(line.live.value_or(Registers()), *each.live);
     });
+  for (auto& [line, ofLine] : facts)
+    if (onlyCloses(line))
+      ofLine.throughput = 0;
   facts.erase(0);
   return facts;
 }

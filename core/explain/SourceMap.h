@@ -5,6 +5,7 @@
 #include "core/explain/Prose.h"
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 namespace lanescope::explain {
@@ -25,6 +26,8 @@ public:
   std::string spell(const std::string& text, trace::InstructionId instruction) const;
   /// The line that declares a local variable of the function; 0 if there is none.
   int declarationOf(const std::string& function, const std::string& variable) const;
+  /// Whether the line only closes a block. Its jump or return is no cost of that line.
+  bool onlyCloses(int line) const { return closers_.contains(line); }
   /// In program order.
   std::vector<trace::InstructionId> instructionsOf(int line, Snapshot at) const;
 
@@ -56,6 +59,7 @@ private:
   std::unordered_map<trace::InstructionId, int> lines_;
   std::unordered_map<trace::InstructionId, std::string> variables_;
   std::map<std::pair<std::string, std::string>, int> declarations_;
+  std::set<int> closers_;
 };
 
 /// Passes add to the name that clang gave a value: `%sums.sroa.4` is a part of `sums`.

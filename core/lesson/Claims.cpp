@@ -1,11 +1,17 @@
 #include "core/lesson/Claims.h"
 
 #include "core/diff/Listing.h"
+#include "core/explain/SourceMap.h"
 #include "core/explain/WhyAttribute.h"
+#include "core/explain/WhyResource.h"
 #include "core/explain/WhyValue.h"
+#include "core/runs/Profile.h"
+#include "core/runs/WaveHistory.h"
 #include "core/text/Names.h"
 
+#include <QStringList>
 #include <algorithm>
+#include <cmath>
 
 namespace lanescope::lesson {
 namespace {
@@ -30,8 +36,78 @@ StepIndex stepOf(const Page& page, const Trace& trace) {
   return page.step.startsWith("before:") ? stepBefore(step) : step;
 }
 
-/// What the run says where the claim has its last word.
-QString answer(const QStringList& words, const Trace& trace, const explain::Link& place) {
+/// Nothing if the claim is not about a launch's counts.
+std::optional<double> countOf(const QStringList& words, const runs::Launch& launch,
+                              const runs::Profile& profile) {
+  const QString& kind = words.first();
+  const bool ofLine = words.size() == 3 && words[1].toInt() > 0;
+  const runs::Tally* const line = ofLine ? profile.ofLine(words[1].toInt()) : nullptr;
+  const runs::Tally tally = line ? *line : ofLine ? runs::Tally() : runs::Tally{launch.counts};
+  const launch::MemoryCounts memory = tally.counts.memory.value_or(launch::MemoryCounts());
+  const auto amount = [&](runs::Measure measure) {
+    return profile.amountOf(tally, measure).value_or(0);
+  };
+  if (kind == "waves")
+    return launch::volumeOf(launch.shape.grid) * runs::wavesInBlock(launch);
+  if (kind == "instructions")
+    return tally.counts.waveInstructions;
+  if (kind == "executions" && ofLine)
+    return tally.executions;
+  if (kind == "lane-use")
+    return std::round(100 * amount(runs::Measure::LaneUse));
+  if (kind == "sectors")
+    return amount(runs::Measure::Sectors);
+  if (kind == "conflicts")
+    return memory.bankConflicts;
+  if (kind == "requests")
+    return memory.loads.requests + memory.stores.requests;
+  return std::nullopt;
+}
+
+QString answerOfRun(const QStringList& words, const Page& page, const Result& result) {
+  if (!result.execution)
+    return "no run";
+  const runs::Execution& execution = *result.execution;
+  if (!execution.failures.empty())
+    return QString::fromStdString(execution.failures.front().text);
+  if (words.first() == "output")
+    return QString::fromStdString(execution.output).simplified();
+  if (words.first() == "findings") {
+    QStringList kinds;
+    for (const launch::Finding& finding : execution.findings())
+      kinds << QString::fromStdString(std::string(nameOf(finding.kind)));
+    kinds.sort();
+    kinds.removeDuplicates();
+    return kinds.isEmpty() ? "none" : kinds.join(',');
+  }
+  if (page.launch == 0 || page.launch > execution.launches.size())
+    return "no such launch";
+  const runs::Launch& launch = execution.launches[page.launch - 1];
+  const auto count = countOf(words, launch, runs::Profile(launch, result.trace, execution.step));
+  return count ? QString::number(*count, 'g', 12) : "no such claim";
+}
+
+bool isOfRun(const QString& kind) {
+  static const QStringList kinds{"output",   "findings", "waves",     "instructions", "executions",
+                                 "lane-use", "sectors",  "conflicts", "requests"};
+  return kinds.contains(kind);
+}
+
+bool meets(const QString& found, const QString& wanted) {
+  bool isNumber = false;
+  const double number = found.toDouble(&isNumber);
+  const double bound = wanted.section(':', 1).toDouble();
+  return wanted.startsWith("under:")  ? isNumber && number < bound
+         : wanted.startsWith("over:") ? isNumber && number > bound
+                                      : found == wanted;
+}
+
+QString faultOf(const Claim& claim, const QString& found) {
+  return QString::number(claim.line) + ": claims '" + claim.words.join(' ') +
+         "', but the run gives: " + found;
+}
+
+QString answerOfCompiler(const QStringList& words, const Trace& trace, const explain::Link& place) {
   const QString kind = words.value(0);
   const std::string subject = words.value(1).toStdString();
   if (kind == "dims" && words.size() == 3) {
@@ -41,6 +117,13 @@ QString answer(const QStringList& words, const Trace& trace, const explain::Link
   }
   if (!place.function.valid() || words.size() != 3)
     return "a claim needs the page's function, and three words";
+  if (const auto resource = target::resourceNamed(subject);
+      resource && (kind == "resource" || kind == "limit")) {
+    const explain::ResourceAnswer why = explain::whyResource(trace, place.function, *resource);
+    return kind == "limit" ? QString::fromStdString(why.limitedBy)
+           : why.value     ? QString::number(*why.value)
+                           : "unknown";
+  }
   if (kind == "reason")
     return QString::fromStdString(
         explain::whyAttribute(trace, place.step, place.function, subject).reason);
@@ -79,24 +162,58 @@ explain::Link placeOf(const Page& page, const Trace& trace) {
     place.function = text::Names(trace, place.step).findFunction(page.function.toStdString());
   if (place.function.valid() && !page.value.isEmpty())
     place.value = explain::findValue(trace, place.step, place.function, page.value.toStdString());
+  else if (place.function.valid() && page.sourceLine > 0)
+    if (const auto ids =
+            explain::SourceMap(trace).instructionsOf(page.sourceLine, {place.step, place.function});
+        !ids.empty())
+      place.value = {ids.front()};
   return place;
 }
 
-QStringList check(const Page& page, const Trace& trace) {
-  const explain::Link place = placeOf(page, trace);
-  const QString missing = trace.outcome() != Outcome::Finished ? "result"
-                          : !place.step.valid()                ? "step " + page.step
-                          : place.function.valid() == page.function.isEmpty()
-                              ? "function " + page.function
-                          : place.value.valid() == page.value.isEmpty() ? "value " + page.value
-                                                                        : "";
+Judgement judge(const Claim& claim, const Page& page, const Result& result) {
+  const explain::Link place = placeOf(page, result.trace);
+  if (result.trace.outcome() != trace::Outcome::Finished || !place.step.valid())
+    return {false, "no result"};
+  const QString found = claim.words.size() < 2 ? "no such claim"
+                        : isOfRun(claim.words.first())
+                            ? answerOfRun(claim.words, page, result)
+                            : answerOfCompiler(claim.words, result.trace, place);
+  return {claim.words.size() >= 2 && meets(found, claim.words.last()), found};
+}
+
+QStringList check(const Page& page, const Result& result) {
+  const explain::Link place = placeOf(page, result.trace);
+  const std::size_t launches = result.execution ? result.execution->launches.size() : 0;
+  const QString missing =
+      result.trace.outcome() != trace::Outcome::Finished  ? "result"
+      : !place.step.valid()                               ? "step " + page.step
+      : place.function.valid() == page.function.isEmpty() ? "function " + page.function
+      : !place.value.valid() && !page.value.isEmpty()     ? "value " + page.value
+      : !place.value.valid() && page.sourceLine > 0
+          ? "code of the function at line " + QString::number(page.sourceLine)
+      : page.launch > launches ? "launch " + QString::number(page.launch)
+      : page.launch > 0 &&
+              !runs::waveNumbered(page.wave, result.execution->launches[page.launch - 1])
+          ? "wave " + QString::number(page.wave)
+          : "";
   if (!missing.isEmpty())
     return {QString::number(page.line) + ": the run has no " + missing};
   QStringList faults;
   for (const Claim& claim : page.claims)
-    if (const QString found = answer(claim.words, trace, place); found != claim.words.value(2))
-      faults << QString::number(claim.line) + ": claims '" + claim.words.join(' ') +
-                    "', but the run gives: " + found;
+    if (const auto [holds, found] = judge(claim, page, result); !holds)
+      faults << faultOf(claim, found);
+  if (!page.goals.empty() && std::ranges::all_of(page.goals, [&](const Goal& goal) {
+        return judge(goal.claim, page, result).holds;
+      }))
+    faults << QString::number(page.line) + ": the task is done before the reader begins";
+  return faults;
+}
+
+QStringList checkSolution(const Page& page, const Result& result) {
+  QStringList faults;
+  for (const Goal& goal : page.goals)
+    if (const auto [holds, found] = judge(goal.claim, page, result); !holds)
+      faults << faultOf(goal.claim, found) + ", with the solution";
   return faults;
 }
 

@@ -85,6 +85,9 @@ Profile::Profile(Launch launch, const trace::Trace& trace, trace::StepIndex step
         lines_[line] += tally;
     }
   }
+  for (auto& [line, tally] : lines_)
+    if (source.onlyCloses(line))
+      tally.cost = 0;
   const auto measureAll = [this](Level level, const auto& tallies) {
     for (const MeasureText& each : measures())
       for (double& greatest = greatest_[{level, each.measure}]; const auto& entry : tallies)

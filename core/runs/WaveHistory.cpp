@@ -40,6 +40,14 @@ std::string LaneValues::spell(unsigned lane, bool asHex) const {
   return parts.size() > 1 ? '<' + text + '>' : text;
 }
 
+std::optional<launch::WaveId> waveNumbered(std::uint64_t number, const launch::Launched& launch) {
+  const unsigned inBlock = wavesInBlock(launch);
+  if (number >= launch::volumeOf(launch.shape.grid) * inBlock)
+    return std::nullopt;
+  return launch::WaveId{launch::placeOf(number / inBlock, launch.shape.grid),
+                        static_cast<std::uint32_t>(number % inBlock)};
+}
+
 unsigned wavesInBlock(const launch::Launched& launch) {
   return (launch::volumeOf(launch.shape.block) - 1) / launch.waveSize + 1;
 }

@@ -142,5 +142,7 @@ private:
 std::pair<launch::WaveId, unsigned> waveOf(const launch::Sighting& seen,
                                            const launch::Launched& launch);
 unsigned wavesInBlock(const launch::Launched& launch);
+/// Counting from 0 through all the launch's blocks; nothing past its last.
+std::optional<launch::WaveId> waveNumbered(std::uint64_t number, const launch::Launched& launch);
 
 } // namespace lanescope::runs

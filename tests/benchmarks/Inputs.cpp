@@ -35,6 +35,31 @@ QByteArray callGraphOf(int functions) {
   return text.toUtf8();
 }
 
+QByteArray randomCallGraphOf(int functions, unsigned seed) {
+  constexpr int kernels = 4;
+  std::mt19937 random(seed);
+  std::vector<QString> calls(functions);
+  for (int callee = kernels; callee < functions; ++callee)
+    for (unsigned count = 1 + random() % 2; count > 0; --count)
+      calls[random() % callee] += QString("  call void @f%1(ptr %p)\n").arg(callee);
+  QString text = "target triple = \"amdgcn-amd-amdhsa\"\n";
+  for (int i = 0; i < functions; ++i)
+    text += (i < kernels ? QString(R"(define amdgpu_kernel void @f%1(ptr %p) "amdgpu-cluster-dims"="%2,1,1")").arg(i).arg(2 + i % 3)
+                         : QString("define internal void @f%1(ptr %p)").arg(i)) +
+            " {\n  store i32 " + QString::number(i) + ", ptr %p\n" + calls[i] + "  ret void\n}\n";
+  return text.toUtf8();
+}
+
+QByteArray unselectableKernel() {
+  return R"(define amdgpu_kernel void @unselectable(ptr addrspace(1) %p, i32 %x) {
+  %y = add i32 %x, 3
+  %z = call i32 @llvm.amdgcn.permlane64.i32(i32 %y)
+  store i32 %z, ptr addrspace(1) %p
+  ret void
+}
+)";
+}
+
 QByteArray functionOf(int instructions) {
   constexpr int run = 50;
   QString text = QString(header) + "define amdgpu_kernel void @long(ptr %p) #1 {\nb0:\n"

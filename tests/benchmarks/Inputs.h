@@ -8,6 +8,12 @@ namespace lanescope::tests {
 /// One kernel in twenty, and helpers in layers that each call two of the next.
 QByteArray callGraphOf(int functions);
 
+/// Four kernels with cluster dims, and helpers that are each called by some of those before them.
+QByteArray randomCallGraphOf(int functions, unsigned seed);
+
+/// A kernel for which gfx900 has no instruction, to add to an AMDGPU module.
+QByteArray unselectableKernel();
+
 /// One kernel, with a divergent branch around every fiftieth instruction.
 QByteArray functionOf(int instructions);
 

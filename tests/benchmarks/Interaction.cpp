@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 
 #include <QtWidgets>
+#include <QLineEdit>
 #include <future>
 #include <iostream>
 #include <random>
@@ -54,6 +55,13 @@ void waitUntil(const std::function<bool()>& condition) {
   QCoreApplication::processEvents();
 }
 
+double untilDone(const app::MainWindow& window, const std::function<void()>& action) {
+  return millisecondsOf([&] {
+    action();
+    waitUntil([&] { return window.settled(); });
+  });
+}
+
 double percentile(std::vector<double> values, std::size_t percent) {
   std::ranges::sort(values);
   return values.at((values.size() - 1) * percent / 100);
@@ -70,6 +78,7 @@ void turnWheel(QWidget& window, const QString& name, int notches) {
 /// Each action is timed with the painting that follows it.
 void use(app::MainWindow& window, QJsonObject& figures) {
   views::Cursor& cursor = window.cursor();
+  window.workspace().reveal(window.workspace().graph());
   std::mt19937 random(7);
   const auto trigger = [&](const char* name) { window.findChild<QAction*>(name)->trigger(); };
   auto& listing = *window.findChild<views::IrView*>("Listing");
@@ -119,6 +128,13 @@ void use(app::MainWindow& window, QJsonObject& figures) {
   figures["held95"] = percentile(held, 95);
   figures["heldMost"] = percentile(held, 100);
   figures["whole95"] = percentile(whole, 95);
+  for (QAction* action : window.findChildren<QAction*>())
+    if (action->shortcut() == QKeySequence("Ctrl+Shift+P"))
+      action->trigger();
+  double palette = 0;
+  for (const char* typed : {"s", "sr", "sroa", "sroa cos", "nothing like it"})
+    palette = std::max(palette, millisecondsOf([&] { window.findChild<QLineEdit*>("Palette text")->setText(typed); }));
+  figures["palette"] = palette;
   const StepIndex last = cursor.trace().lastStep();
   const SymbolId function = cursor.trace().symbolsAt(last, SymbolKind::Function).back();
   figures["why"] = millisecondsOf([&] {
@@ -130,19 +146,13 @@ void useLanes(app::MainWindow& window, QJsonObject& figures) {
   views::Runs& runs = window.cursor().runs();
   std::mt19937 random(7);
   const auto trigger = [&](const char* name) { window.findChild<QAction*>(name)->trigger(); };
-  const auto untilDone = [&](const std::function<void()>& action) {
-    return millisecondsOf([&] {
-      action();
-      waitUntil([&] { return window.settled(); });
-    });
-  };
   const auto longestOf = [&](const std::function<void(int)>& action) {
     double longest = 0;
     for (int i = 0; i < 60; ++i)
-      longest = std::max(longest, untilDone([&] { action(i); }));
+      longest = std::max(longest, untilDone(window, [&] { action(i); }));
     return longest;
   };
-  figures["run"] = untilDone([&] { trigger("Run in the simulator"); });
+  figures["run"] = untilDone(window, [&] { trigger("Run in the simulator"); });
   figures["rows"] = static_cast<double>(runs->history->size());
   figures["jumpMost"] = longestOf([&](int i) {
     i % 2 == 0 ? runs.moveTo(random() % runs->history->size())
@@ -153,8 +163,20 @@ void useLanes(app::MainWindow& window, QJsonObject& figures) {
         i / 15));
   });
   figures["otherWave"] =
-      untilDone([&] { runs.chooseWave({{runs.launch()->shape.grid[0] - 1, 0, 0}, 0}); });
-  figures["otherStep"] = untilDone([&] { trigger("First step"); });
+      untilDone(window, [&] { runs.chooseWave({{runs.launch()->shape.grid[0] - 1, 0, 0}, 0}); });
+  figures["otherStep"] = untilDone(window, [&] { trigger("First step"); });
+}
+
+void useLesson(app::MainWindow& window, QJsonObject& figures) {
+  views::LessonPane& pane = window.workspace().lesson();
+  double page = 0;
+  double answer = 0;
+  for (std::size_t index = 1; pane.page() && index < pane.lesson().value_or(lesson::Lesson()).pages.size(); ++index) {
+    page = std::max(page, untilDone(window, [&] { pane.turnTo(index); }));
+    answer = std::max(answer, untilDone(window, [&] { pane.choose(0); }));
+  }
+  figures["pageMost"] = page;
+  figures["answerMost"] = answer;
 }
 
 double cancelLayout() {
@@ -196,7 +218,10 @@ int runInWindow(const QStringList& words) {
   if (words[0] == "lanes")
     request.overrides.flags = {"-nogpuinc"};
   QJsonObject figures;
-  window.session().open(
+  if (words[0] == "lesson")
+ window.files().open(words.at(1));
+ else
+ window.session().open(
       words.at(1), request,
       {words[0] == "start" || words[0] == "lanes" ? app::Position::last : StepIndex(0)});
   if (words[0] == "cancel") {
@@ -219,7 +244,9 @@ int runInWindow(const QStringList& words) {
     use(window, figures);
   if (words[0] == "lanes")
     useLanes(window, figures);
-  rusage usage{};
+  if (words[0] == "lesson")
+ useLesson(window, figures);
+rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   figures["megabytes"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
   figures["stall"] = std::max(application.longest, figures.value("heldMost").toDouble());

@@ -13,7 +13,7 @@ protected:
   void SetUp() override { hideVendorSdks(); }
 
   static QString offered(std::size_t which) {
-    return QString::fromUtf8(explain::loweringOffers()[which].pipeline);
+    return QString::fromStdString(explain::loweringOffers()[which].pipeline);
   }
 
   static Json instructionWith(const Json& function, const std::string& text) {
@@ -34,6 +34,18 @@ TEST_F(MlirCommands, AKernelReachesBothTargetsWithoutAnSdk) {
   EXPECT_EQ(amdgcn.status, 0);
   EXPECT_THAT(amdgcn.out, AllOf(HasSubstr("s_endpgm"), HasSubstr("__ocml_sin_f32")));
   EXPECT_THAT(amdgcn.err, HasSubstr("ROCm's device libraries were not found"));
+}
+
+TEST_F(MlirCommands, LinalgAndParallelLoopsBecomeKernelsByTheOfferedPipelines) {
+  const QString file = inputFile("parallel-loops.mlir");
+  const QString advice = QString::fromStdString(lanescope({"steps", file, "--lower"}).err);
+  int kernels = 0;
+  for (const auto& offer : QRegularExpression("For \\w+: --passes '(.*)'").globalMatch(advice)) {
+    const Result real = llvmTool("mlir-opt", {file, "--pass-pipeline=builtin.module(" + offer.captured(1) + ')'});
+    kernels += static_cast<int>(QByteArray::fromStdString(real.out).count("gpu.binary @"));
+    EXPECT_THAT(lanescope({"ir", file, "--passes", offer.captured(1), "--lower"}).out, ContainsRegex("s_endpgm|\\.entry"));
+  }
+  EXPECT_EQ(kernels, 2 * 6);
 }
 
 TEST_F(MlirCommands, WithoutPtxasABinaryStopsAtPtx) {

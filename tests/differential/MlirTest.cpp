@@ -75,7 +75,7 @@ TEST_F(Mlir, EveryRunLineOfTheCorpusEqualsMlirOpt) {
 
 TEST_F(Mlir, TheChangedStepsAreThoseAfterWhichMlirOptPrints) {
   const QString file = exampleFile("launch-clusters.mlir");
-  const QString pipeline = QString::fromUtf8(explain::loweringOffers()[0].pipeline);
+  const QString pipeline = QString::fromStdString(explain::loweringOffers()[0].pipeline);
   const QString dumps = QString::fromStdString(
       llvmTool("mlir-opt", {file, "--pass-pipeline=builtin.module(" + pipeline + ')',
                             "--mlir-print-ir-after-all", "--mlir-print-ir-after-change"})
@@ -97,7 +97,7 @@ TEST_F(Mlir, TheLastStepIsTheAssemblyThatMlirOptEmbeds) {
                                                        .replace("math.sin", "arith.negf")
                                                        .replace("block_dim", "block_id"));
   for (const explain::LoweringOffer& offer : explain::loweringOffers()) {
-    const QString pipeline = QString::fromUtf8(offer.pipeline);
+    const QString pipeline = QString::fromStdString(offer.pipeline);
     const QString printed = QString::fromStdString(
         llvmTool("mlir-opt", {file, "--pass-pipeline=builtin.module(" + pipeline + ')'}).out);
     QByteArray embedded =

@@ -105,7 +105,7 @@ TEST_F(Window, TheFunctionOnShowFollowsTheStepsUntilOneIsPicked) {
   EXPECT_THAT(label("Function name").toStdString(), StartsWith("evaluate("));
 }
 
-TEST_F(Window, RemarksAndOutputBelongToTheirStep) {
+TEST_F(Window, OutputBelongsToItsStepAndRemarksToTheRun) {
   open(inputFile("function-lives.ll"), {.overrides = {.passes = "print<inline-advisor>,inline"}});
   shortcut("]");
   shortcut("Ctrl+8");
@@ -113,7 +113,7 @@ TEST_F(Window, RemarksAndOutputBelongToTheirStep) {
   shortcut("Alt+Down");
   EXPECT_EQ(widget<QPlainTextEdit>("Pass output").toPlainText(), "");
   shortcut("Ctrl+7");
-  EXPECT_THAT(rows("Remark list", {0, 1, 2}).join('\n').toStdString(),
+  EXPECT_THAT(rows("Remark list", {2, 3, 5}).join('\n').toStdString(),
               HasSubstr("passed|root|'tiny' inlined into 'root'"));
 }
 

@@ -1,4 +1,4 @@
-// GPU source, lessons, the glossary, presenting and sharing.
+// GPU source, the glossary, presenting and sharing.
 #include "tests/window/WindowFixture.h"
 #include "views/common/Banner.h"
 #include "views/common/CodeView.h"
@@ -80,28 +80,6 @@ TEST_F(Teaching, TypingRecompilesAndShowsClangsErrorInPlace) {
   settle();
   EXPECT_EQ(label("Error text"), "");
   EXPECT_NE(irRow("1.234000e+03"), "");
-}
-
-TEST_F(Teaching, EachLessonsPagesSetTheStepTheSelectionAndThePane) {
-  ASSERT_EQ(lesson::builtIn().size(), 7);
-  for (const QString& file : lesson::builtIn()) {
-    window_->files().open(file);
-    const auto whole = std::get<lesson::Lesson>(lesson::read(file));
-    for (const lesson::Page& page : whole.pages) {
-      SCOPED_TRACE(file.toStdString() + ':' + std::to_string(page.line));
-      settle();
-      const Cursor& cursor = window_->cursor();
-      const QString pass =
-          QString::fromStdString(cursor.trace().string(cursor.trace().step(cursor.step()).pass));
-      EXPECT_EQ(pass, page.step == "0" ? "input" : page.step == "last" ? "codegen" : page.step);
-      EXPECT_THAT(label("Function name").toStdString(), StartsWith(page.function.toStdString()));
-      EXPECT_EQ(cursor.value().valid(), !page.value.isEmpty());
-      EXPECT_TRUE(widget<QWidget>(page.pane).isVisible());
-      EXPECT_EQ(QString::fromStdString(cursor.trace().origin().inputText), page.input);
-      EXPECT_EQ(label("Error text") + label("Warning text"), "");
-      press("Next page");
-    }
-  }
 }
 
 TEST_F(Teaching, EveryPassOfTheGpuPipelinesHasItsLine) {

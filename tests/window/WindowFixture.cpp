@@ -110,6 +110,14 @@ QString Window::label(const QString& name) const {
   return found.isVisible() ? found.text() : QString();
 }
 
+QStringList Window::panesInSight() const {
+  QStringList names;
+  for (const auto& [pane, keys] : window_->workspace().paneKeys())
+    if (pane->isVisible())
+      names << pane->name().replace("Kernel source", "Source");
+  return names;
+}
+
 QStringList Window::rows(const QString& view, const std::vector<int>& columns) const {
   const QAbstractItemModel& model = *widget<QAbstractItemView>(view).model();
   QStringList all;

@@ -41,6 +41,8 @@ protected:
   static void clickRow(QAbstractItemView& view, const QModelIndex& index);
 
   QString label(const QString& name) const;
+  /// By their names; GPU source is "Source" too.
+  QStringList panesInSight() const;
   /// The given columns of each row, children included, joined by "|".
   QStringList rows(const QString& view, const std::vector<int>& columns = {0}) const;
 

@@ -33,6 +33,7 @@ CallGraphPane::CallGraphPane(Cursor& cursor, Document& document, Preferences& pr
   legend_ = new Legend(cursor);
   row->addWidget(legend_);
   addBody(body);
+  addBody(briefLegend_, 0);
   setFocusProxy(view_);
 
   disconnect(&cursor, &Cursor::replaced, this, nullptr);
@@ -119,7 +120,11 @@ bool& CallGraphPane::showsIntrinsics() {
 }
 
 void CallGraphPane::resizeEvent(QResizeEvent*) {
-  legend_->setVisible(width() > 3 * legend_->width() + legend_->width() / 2);
+  const bool hasRoom = width() > legend_->width() * 7 / 2 &&
+                       height() > legendPicture(cursor_).size.height() * 0.9 &&
+                       fontMetrics().height() < 20;
+  legend_->setVisible(hasRoom);
+  briefLegend_->setVisible(!hasRoom);
 }
 
 void CallGraphPane::focusSearch() {
@@ -163,7 +168,7 @@ void CallGraphPane::refresh() {
   else if (misplaced_)
     arrange();
   if (settled())
-    scene_->restyle(cursor_, search_->text());
+    restyle();
   intrinsics_->setVisible(!cursor_.hasStep() ||
                           cursor_.trace().step(cursor_.step()).language != Language::Mlir);
   advise();
@@ -255,7 +260,7 @@ void CallGraphPane::arrange() {
 
 void CallGraphPane::present(const layout::Placement& placement) {
   scene_->populate(contents_, graph_, placement);
-  scene_->restyle(cursor_, search_->text());
+  restyle();
   const auto leftOut = static_cast<std::int64_t>(contents_.leftOut);
   QString status = focused_.valid() ? "around " + cursor_.nameOf(focused_) : QString();
   if (leftOut > 0)
@@ -264,13 +269,22 @@ void CallGraphPane::present(const layout::Placement& placement) {
   status_->setText(status);
 }
 
+void CallGraphPane::restyle() {
+  scene_->restyle(cursor_, search_->text());
+  std::set<Mark> marks;
+  for (const NodeItem* node : scene_->nodes())
+    marks.insert(node->look().marks.begin(), node->look().marks.end());
+  briefLegend_->setEntries(briefLegendOf(cursor_, marks));
+}
+
 void CallGraphPane::advise() {
   const Trace& trace = cursor_.trace();
   // The advice is of cluster dims and divergence, and says nothing of another attribute.
   const bool other = !cursor_.colouring().attribute.empty() && !cursor_.colouring().isClusterDims();
   const auto advice =
       cursor_.hasStep() && !other
-          ? explain::adviseOnTarget(trace, cursor_.step(), cursor_.computed().graph())
+          ? explain::adviseOnTarget(trace, cursor_.step(), cursor_.computed().graph(),
+                                    cursor_.colouring().isClusterDims())
           : std::nullopt;
   if (!advice)
     return advice_->hide();

@@ -6,6 +6,7 @@
 #include "views/callgraph/GraphView.h"
 #include "views/common/Banner.h"
 #include "views/common/Document.h"
+#include "views/common/KeyStrip.h"
 #include "views/common/Pane.h"
 #include "views/common/Preferences.h"
 
@@ -36,6 +37,7 @@ private:
   void unfold(std::size_t fold);
   void present(const layout::Placement& placement);
   void advise();
+  void restyle();
   bool ofSource() const;
   /// The author of GPU source wrote no intrinsics, so there the choice is its own, and starts off.
   bool& showsIntrinsics();
@@ -46,6 +48,7 @@ private:
   GraphScene* scene_;
   GraphView* view_;
   QWidget* legend_ = nullptr;
+  KeyStrip* briefLegend_ = new KeyStrip("Brief legend");
   Banner* advice_;
   ElidedLabel* status_;
   QLineEdit* search_;

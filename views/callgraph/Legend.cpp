@@ -161,6 +161,27 @@ Picture legendPicture(const Cursor& cursor) {
           }};
 }
 
+std::vector<KeyStrip::Entry> briefLegendOf(const Cursor& cursor, const std::set<Mark>& marks) {
+  constexpr std::size_t mostSwatches = 8;
+  const Theme& theme = Theme::current();
+  auto [title, swatches] = scaleOf(cursor);
+  if (cursor.colouring().isClusterDims()) {
+    title = "Cluster dims";
+    swatches = {{"unknown", theme.hueOf(Kind::Unknown, 0)},
+                {"none", theme.hueOf(Kind::None, 0)},
+                {"variable", theme.hueOf(Kind::Variable, 0)}};
+    for (std::size_t i = 0; const explain::ClusterDims& size : cursor.computed().fixedSizes())
+      swatches.push_back({qt(size.spelling()), theme.hueOf(Kind::Fixed, i++)});
+  }
+  std::vector<KeyStrip::Entry> entries{{title}};
+  for (const Swatch& swatch : std::span(swatches).first(std::min(swatches.size(), mostSwatches)))
+    entries.push_back(KeyStrip::swatch(swatch.text, theme.tint(swatch.hue, 0.38)));
+  for (const Mark mark : marks)
+    entries.push_back(
+        {meaningOf(mark), [mark](QPainter& painter, QPointF at) { paintMark(painter, at, mark); }});
+  return entries;
+}
+
 Legend::Legend(const Cursor& cursor) : cursor_(cursor) {
   setObjectName("Legend");
   setFixedWidth(legendWidth);

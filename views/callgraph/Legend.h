@@ -1,7 +1,9 @@
 // The lattice, drawn with the sizes that this run has, over a key to the graph's shapes and marks.
 #pragma once
 
+#include "views/calls/NodeLook.h"
 #include "views/common/Cursor.h"
+#include "views/common/KeyStrip.h"
 #include "views/common/Picture.h"
 
 #include <QWidget>
@@ -9,6 +11,9 @@
 namespace lanescope::views {
 
 Picture legendPicture(const Cursor& cursor);
+
+/// For where that has no room: the colours, and the marks that these nodes have.
+std::vector<KeyStrip::Entry> briefLegendOf(const Cursor& cursor, const std::set<Mark>& marks);
 
 class Legend : public QWidget {
 public:

@@ -1,7 +1,9 @@
 #include "views/cfg/BlockLook.h"
 
 #include "core/diff/Listing.h"
+#include "core/explain/SourceMap.h"
 #include "core/flow/ControlFlow.h"
+#include "views/cfg/BlockSummary.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 #include "views/graph/Canvas.h"
@@ -29,6 +31,21 @@ QFont rowFont() {
 
 QString spell(std::optional<Cost> cost) {
   return !cost ? "" : cost->known() ? compactNumber(cost->value) : "?";
+}
+
+/// As ranges, with lines that are close together in one.
+QString spell(const std::set<int>& lines) {
+  constexpr int widestGap = 3;
+  std::vector<std::pair<int, int>> ranges;
+  for (const int line : lines)
+    if (ranges.empty() || line > ranges.back().second + widestGap)
+      ranges.emplace_back(line, line);
+    else
+      ranges.back().second = line;
+  QStringList parts;
+  for (const auto& [first, last] : ranges)
+    parts << QString::number(first) + (last > first ? "–" + QString::number(last) : "");
+  return lines.empty() ? QString() : (lines.size() == 1 ? "line " : "lines ") + parts.join(',');
 }
 
 /// A long block keeps its ends, and whatever is at risk between them.
@@ -62,11 +79,13 @@ void addDivergence(const Body& body, std::vector<BlockLook>& blocks) {
                           : "divergent branch, never reconverges");
   }
   for (std::size_t cycle = 0; cycle < body.cycles.size(); ++cycle)
-    for (const BlockIndex entry : body.cycles[cycle].entries)
+    for (const BlockIndex entry : body.cycles[cycle].entries) {
+      blocks[entry].headsCycle = true;
       blocks[entry].remarks.prepend(
           QString(body.cycles[cycle].entries.size() > 1 ? "enters an irreducible cycle"
                                                         : "heads a loop") +
           (std::ranges::any_of(flow->leaversOf(cycle), isReal) ? " with a divergent exit" : ""));
+    }
 }
 
 } // namespace
@@ -135,6 +154,7 @@ std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
   std::erase_if(lines,
                 [](const diff::Line& line) { return line.kind != diff::Line::Kind::Instruction; });
   const bool llvm = body.language == Language::Llvm;
+  const explain::SourceMap source(trace);
   for (const Block& described : body.blocks) {
     const bool labelled = body.language == Language::Mlir && described.name.starts_with("bb");
     BlockLook& block =
@@ -144,6 +164,13 @@ std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
                                               oneLine(described.name),
                                       .underDivergentControl = described.underDivergentControl});
     std::optional<Cost> total;
+    std::set<int> sourceLines;
+    for (std::uint32_t i = described.firstInstruction;
+         i < described.firstInstruction + described.instructionCount; ++i)
+      if (const int line = source.lineOf(lines[i].instruction, body.instructions.at(i));
+          line > 0 && !source.onlyCloses(line))
+        sourceLines.insert(line);
+    block.lines = spell(sourceLines);
     for (const diff::Line& line :
          std::span(lines).subspan(described.firstInstruction, described.instructionCount)) {
       const QString text = qt(line.text).simplified();
@@ -198,7 +225,8 @@ layout::Graph measureBlocks(const std::vector<BlockLook>& blocks) {
   const QFontMetricsF small(graphFont(11));
   layout::Graph graph;
   for (const BlockLook& block : blocks) {
-    double width = bold.horizontalAdvance(block.name.left(longestRow) + "    " + block.cost);
+    double width = bold.horizontalAdvance(block.name.left(longestRow) + "    " +
+                                          block.lines.left(longestRow / 2) + "  " + block.cost);
     for (const BlockLook::Row& row : block.rows)
       width = std::max(width, markWidth + code.horizontalAdvance(row.text + "  " + row.cost));
     for (const QString& remark : block.remarks)
@@ -221,7 +249,7 @@ const BlockLook::Row* rowAt(const BlockLook& block, double y) {
 }
 
 void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
-                BlockEmphasis emphasis, const Cursor& cursor) {
+                BlockEmphasis emphasis, const Cursor& cursor, bool asSummary) {
   const Theme& theme = Theme::current();
   const auto measure = cursor.colouring().measure;
   const runs::Profile* const profile =
@@ -231,11 +259,20 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
   const QColor heat =
       tally && measure ? heatColour(profile->heatOf(*tally, *measure, runs::Profile::Level::Block))
                        : theme.base;
-  if (isDistant(painter))
-    return painter.fillRect(
-        box, emphasis.selected ? theme.accent
-             : tally           ? heat
-                     : theme.tint(block.underDivergentControl ? theme.divergent : theme.dim, 0.4));
+  if (asSummary) {
+    QPen pen(emphasis.selected      ? theme.accent
+             : emphasis.reconverges ? theme.added
+             : emphasis.inRegion    ? theme.divergent
+                                    : theme.tint(theme.dim, 0.7),
+             emphasis.selected || emphasis.reconverges || emphasis.inRegion ? 2 : 1);
+    pen.setCosmetic(true);
+    painter.setPen(pen);
+    painter.setBrush(profile                       ? heat
+                     : block.underDivergentControl ? theme.tint(theme.divergent, 0.2)
+                                                   : theme.tint(theme.dim, 0.1));
+    painter.drawRoundedRect(box, 6, 6);
+    return paintSummary(painter, box, block);
+  }
   painter.save();
   if (emphasis.selected || emphasis.inRegion || emphasis.reconverges) {
     painter.setPen(emphasis.selected ? QPen(theme.accent, 2.5)
@@ -260,6 +297,11 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
   };
   write(block.name.left(longestRow), Qt::AlignLeft, graphFont(13, true),
         block.folded > 0 ? theme.accent : theme.text);
+  const double nameWidth =
+      QFontMetricsF(graphFont(13, true)).horizontalAdvance(block.name.left(longestRow)) + padding;
+  line.translate(nameWidth, 0);
+  write(block.lines.left(longestRow / 2), Qt::AlignLeft, graphFont(11), theme.dim);
+  line.translate(-nameWidth, 0);
   write(!profile || !measure ? block.cost
         : tally              ? amountOf(*profile, tally, *measure)
                              : "not run",

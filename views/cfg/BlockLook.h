@@ -27,6 +27,8 @@ struct BlockLook {
   };
 
   QString name;
+  /// Of the source, such as "lines 7–9"; or nothing.
+  QString lines;
   QString cost;
   std::vector<Row> rows;
   /// All of them, shown or not.
@@ -37,6 +39,7 @@ struct BlockLook {
   /// How many blocks it stands for, if it is a group. It then has only their first instruction.
   std::size_t folded = 0;
   bool divergentBranch = false;
+  bool headsCycle = false;
   bool underDivergentControl = false;
   /// Of its divergent branch, sorted. Together the regions can be of quadratic size, so each is
   /// found when it is asked for.
@@ -74,8 +77,9 @@ inline EdgeLook lookOf(const BlockLook& from, const BlockLook::Way& way) {
 constexpr double cfgMargin = 14;
 
 layout::Graph measureBlocks(const std::vector<BlockLook>& blocks);
+/// With `asSummary`, it has only its name, lines and marks.
 void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
-                BlockEmphasis emphasis, const Cursor& cursor);
+                BlockEmphasis emphasis, const Cursor& cursor, bool asSummary = false);
 /// The row at a height within the block's box, or null.
 const BlockLook::Row* rowAt(const BlockLook& block, double y);
 

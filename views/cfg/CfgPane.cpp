@@ -1,6 +1,7 @@
 #include "views/cfg/CfgPane.h"
 
 #include "core/job/Slots.h"
+#include "views/cfg/BlockSummary.h"
 #include "views/common/Text.h"
 
 #include <QKeyEvent>
@@ -11,7 +12,9 @@ namespace {
 class CfgView : public Canvas {
 public:
   CfgView(Cursor& cursor, CfgScene& scene)
-      : Canvas(scene, "Control flow"), cursor_(cursor), scene_(scene) {}
+      : Canvas(scene, "Control flow"), cursor_(cursor), scene_(scene) {
+    smallestLegibleScale = 0.22; // Blocks are summaries by then.
+  }
 
   void revealSelection() override {
     if (const auto block = scene_.selectedBlock())
@@ -25,10 +28,20 @@ protected:
     for (std::size_t block = 0; block < scene_.blocks().size(); ++block)
       if (scene_.boxOf(block).contains(point)) {
         const BlockLook::Row* row =
-            rowAt(scene_.blocks()[block], point.y() - scene_.boxOf(block).top());
+            transform().m11() < smallestWithRows
+                ? nullptr
+                : rowAt(scene_.blocks()[block], point.y() - scene_.boxOf(block).top());
         return cursor_.selectValue(
             {row ? row->instruction : scene_.blocks()[block].instructions.back()});
       }
+  }
+
+  void mouseDoubleClickEvent(QMouseEvent* event) override {
+    if (transform().m11() >= smallestWithRows)
+      return fit();
+    const QPointF under = mapToScene(event->pos());
+    zoom(1 / transform().m11());
+    pin(under, event->pos());
   }
 
   void keyPressEvent(QKeyEvent* event) override {
@@ -55,6 +68,7 @@ CfgPane::CfgPane(Cursor& cursor)
   header->addWidget(status_, 1);
   addZoomButtons(*header, *view_);
   addBody(view_);
+  addBody(key_, 0);
   job::listen(&cursor, &Cursor::overviewRequested, this, [this] {
     shown_.clear();
     invalidate();
@@ -129,6 +143,7 @@ void CfgPane::present(std::vector<BlockLook> blocks, const layout::Graph& graph,
   const QString name = same ? scene_->blocks()[anchor].name : QString();
 
   scene_->populate(std::move(blocks), graph, placement);
+  key_->setEntries(keyOf(scene_->blocks()));
   if (!same)
     return view_->fitIfLegible();
   const auto named = static_cast<std::size_t>(

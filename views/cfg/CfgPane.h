@@ -5,6 +5,7 @@
 #include "core/job/Job.h"
 #include "views/cfg/CfgScene.h"
 #include "views/common/ElidedLabel.h"
+#include "views/common/KeyStrip.h"
 #include "views/common/Pane.h"
 #include "views/graph/Canvas.h"
 
@@ -29,6 +30,7 @@ private:
   CfgScene* scene_;
   Canvas* view_;
   ElidedLabel* status_;
+  KeyStrip* key_ = new KeyStrip("CFG legend");
   trace::SymbolId requested_;
   /// The name of the function on show.
   QString shown_;

@@ -1,5 +1,9 @@
 #include "views/cfg/CfgScene.h"
 
+#include "views/cfg/BlockSummary.h"
+
+#include <QPainter>
+
 namespace lanescope::views {
 
 class CfgScene::BlockItem : public QGraphicsItem {
@@ -9,7 +13,8 @@ public:
 
   QRectF boundingRect() const override { return box_.adjusted(-6, -6, 6, 6); }
   void paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) override {
-    paintBlock(*painter, box_, owner_.blocks_[block_], owner_.emphasisOf(block_), owner_.cursor_);
+    paintBlock(*painter, box_, owner_.blocks_[block_], owner_.emphasisOf(block_), owner_.cursor_,
+               painter->worldTransform().m11() < smallestWithRows);
   }
 
 private:

@@ -69,6 +69,10 @@ void Computed::followGrowth() {
   if (cursor_.trace().outcome() != Outcome::Running)
     forgetText();
   const auto add = [this](const explain::ClusterDims& dims) {
+    // clang writes "none" on every kernel, which is nothing that its author said.
+    hasClusterDims_ |= dims.kind != explain::ClusterDims::Kind::Unknown &&
+                       (dims.kind != explain::ClusterDims::Kind::None ||
+                        !(cursor_.trace().origin().gpuSource || cursor_.isMlir()));
     if (dims.kind == explain::ClusterDims::Kind::Fixed && indexOfFixed(dims) == fixedSizes_.size())
       fixedSizes_.push_back(dims);
   };
@@ -104,6 +108,7 @@ void Computed::forgetRun() {
   forgetText();
   sourceMap_.reset();
   fixedSizes_.clear();
+  hasClusterDims_ = false;
   setsSeen_ = versionsSeen_ = 0;
   followGrowth();
 }

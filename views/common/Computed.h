@@ -39,6 +39,8 @@ public:
   /// A place for a fixed cluster size among the trace's others, the same at every step.
   std::size_t indexOfFixed(const explain::ClusterDims& dims) const;
   const std::vector<explain::ClusterDims>& fixedSizes() const { return fixedSizes_; }
+  /// Whether anything in the run so far says what cluster it is in.
+  bool hasClusterDims() const { return hasClusterDims_; }
 
   // The cursor says what has changed.
   void forgetRun();
@@ -58,6 +60,7 @@ private:
   mutable std::optional<std::pair<trace::SymbolId, std::map<trace::StepIndex, bool>>> textEvents_;
   std::vector<explain::ClusterDims> fixedSizes_;
   std::size_t setsSeen_ = 0;
+  bool hasClusterDims_ = false;
   std::size_t versionsSeen_ = 0;
 };
 

@@ -68,7 +68,8 @@ QHBoxLayout* Pane::addHeader() {
 }
 
 void Pane::setShowsControls(bool shows) {
-  headers_.at(0)->setVisible(shows);
+  for (QWidget* header : headers_)
+    header->setVisible(shows);
 }
 
 QToolButton* makeButton(const QString& text, const QString& tip, const QString& iconName) {

@@ -15,7 +15,11 @@ struct Picture {
 /// The formats that encode() knows, as files' suffixes.
 QStringList pictureFormats();
 
-/// As a file's bytes. On any thread. Throws std::runtime_error if it is too large for the format.
+/// Without the blank around it, but for a narrow margin.
+Picture cropped(const Picture& picture);
+
+/// As a file's bytes, which state a size that fits a slide. On any thread. Throws
+/// std::runtime_error if it is too large for the format.
 QByteArray encode(const Picture& picture, const QString& format);
 
 } // namespace lanescope::views

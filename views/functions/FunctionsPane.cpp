@@ -53,6 +53,7 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
                : pick(cell);
     });
   followAssembly();
+  job::listen(&cursor, &Cursor::recoloured, this, &FunctionsPane::invalidate);
   job::listen(&cursor, &Cursor::selected, this, &FunctionsPane::showSelection);
 }
 
@@ -61,6 +62,8 @@ void FunctionsPane::refresh() {
   model_->update();
   for (int column = FunctionsModel::FirstResource; column < FunctionsModel::Kind; ++column)
     table_->setColumnHidden(column, !cursor_.reachesAssembly() || !model_->hasAny(column));
+  table_->setColumnHidden(FunctionsModel::ClusterDims, !cursor_.computed().hasClusterDims() &&
+                                                           !cursor_.colouring().isClusterDims());
   table_->viewport()->update();
   showSelection();
 }

@@ -15,7 +15,6 @@ namespace lanescope::views {
 namespace {
 
 constexpr double smallestScale = 0.02;
-constexpr double smallestLegibleScale = 0.7;
 constexpr double largestFit = 1.15;
 constexpr double largestScale = 4;
 constexpr double zoomStep = 1.25;

@@ -35,6 +35,8 @@ protected:
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
 
+  double smallestLegibleScale = 0.7;
+
 private:
   void fitAtLeast(double smallestScale);
   void makeRoom();

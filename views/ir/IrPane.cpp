@@ -17,7 +17,7 @@ using namespace trace;
 
 IrPane::IrPane(Cursor& cursor)
     : Pane(cursor, "IR"), view_(new IrView(cursor)), name_(new ElidedLabel("Function name")),
-      totals_(new ElidedLabel("Totals", QPalette::PlaceholderText)),
+      totals_(new QLabel),
       elsewhere_(makeButton("Changed elsewhere", "Go to what this step changed")),
       pin_(makeToggle("Pin",
                       "Stay on this function. Unpinned, the pane follows what each step changes",
@@ -35,12 +35,17 @@ IrPane::IrPane(Cursor& cursor)
   job::listen(cpu, &CpuBox::changed, this, &IrPane::invalidate);
   QHBoxLayout* header = addHeader();
   header->addWidget(pin_);
-  header->addWidget(name_);
-  header->addSpacing(6);
-  header->addWidget(totals_, 1);
+  header->addWidget(name_, 1);
   for (QWidget* control :
        std::initializer_list<QWidget*>{elsewhere_, cpu, search_, globals_, before})
     header->addWidget(control);
+  totals_->setObjectName("Totals");
+  totals_->setTextFormat(Qt::PlainText);
+  totals_->setForegroundRole(QPalette::PlaceholderText);
+  totals_->setFont(scaledFont(0.92));
+  totals_->setContentsMargins(10, 0, 6, 3);
+  totals_->setWordWrap(true); // No figure is cut off.
+  addBody(totals_, 0);
   addBody(view_);
   addBody(view_->textScrollBar(), 0);
 

@@ -20,7 +20,7 @@ private:
 
   IrView* view_;
   ElidedLabel* name_;
-  ElidedLabel* totals_;
+  QLabel* totals_;
   QToolButton* elsewhere_;
   QToolButton* pin_;
   QToolButton* globals_;

@@ -10,6 +10,7 @@
 #include "views/common/Theme.h"
 #include "views/listing/IrDelegate.h"
 #include "views/listing/Totals.h"
+#include "views/report/Summary.h"
 #include "views/waves/Figures.h"
 #include "views/waves/LanesLook.h"
 #include "views/waves/MemoryLook.h"
@@ -29,6 +30,8 @@ constexpr std::int64_t mostSteps = 500;
 constexpr std::int64_t mostFunctions = 12;
 constexpr int mostRows = 400;
 constexpr int rowsOfContext = 3;
+/// Up to so many start open.
+constexpr std::size_t fewSteps = 4;
 
 /// All text goes through the XML writer, so none of it can become markup.
 class Report {
@@ -55,32 +58,37 @@ public:
     steps_.resize(std::min<std::size_t>(steps_.size(), mostSteps));
     element("title", title + " — Lanescope");
     open("nav");
-    element("h1", title);
+    element("a", "Summary", {{"href", "#summary"}});
     if (source_.runs().launch())
       element("a", "Simulated run", {{"href", "#run"}});
     for (const StepIndex step : steps_)
       element("a", headingOf(step), {{"href", "#s" + QString::number(step.value)}});
     xml_.writeEndElement();
     open("main");
-    element("pre", oneLine(trace.origin().command.substr(0, trace.origin().command.find('\n'))));
-    element(
-        "p",
-        oneLine(trace.compiler()) + ". " + counted(trace.lastStep().value, "step") +
-            "; those that changed " + (only_.valid() ? cursor_.nameOf(only_) : "the code") +
-            " follow." +
-            (leftOut > 0 ? " The last " + counted(leftOut, "such step") + " are left out." : ""),
-        {{"class", "dim"}});
-    for (const Diagnostic& diagnostic : trace.diagnostics())
-      element("pre", linesOf(diagnostic.text), {{"class", "warning"}});
-    if (trace.origin().gpuSource)
+    writeSummary(title);
+    if (trace.origin().gpuSource) {
+      openFolded("The source", false);
       element("pre", linesOf(trace.origin().inputText));
+      xml_.writeEndElement();
+    }
     if (const auto chosen = source_.runs()->chosen)
       writeRun(*source_.runs()->executions[chosen->run]);
+    open("div", {{"class", steps_.size() > fewSteps ? "steps folded" : "steps"}});
+    element("h2", "Step by step");
+    element(
+        "p",
+        "The steps that changed " + (only_.valid() ? cursor_.nameOf(only_) : "the code") +
+            ". Those that are open are printed." +
+            (leftOut > 0 ? " The last " + counted(leftOut, "such step") + " are left out." : ""),
+        {{"class", "dim"}});
     for (double done = 0; const StepIndex step : steps_) {
       work::checkStop();
       progress(done++ / static_cast<double>(steps_.size()));
+      openFolded(headingOf(step), steps_.size() <= fewSteps || trace.step(step).failed);
       writeStep(step);
+      xml_.writeEndElement();
     }
+    xml_.writeEndElement();
     xml_.writeEndElement();
     QFile head(":/templates/report.html");
     return (head.open(QIODevice::ReadOnly) ? head.readAll() : QByteArray()) + page_ + '\n';
@@ -104,6 +112,59 @@ private:
   void element(const QString& name, const QString& text, const Attributes& attributes = {}) {
     open(name, attributes);
     xml_.writeCharacters(text);
+    xml_.writeEndElement();
+  }
+
+  void openFolded(const QString& heading, bool isOpen) {
+    open("details", isOpen ? Attributes{{"open", ""}} : Attributes());
+    open("summary");
+    element("h2", heading);
+    xml_.writeEndElement();
+  }
+
+  void writeSummary(const QString& title) {
+    constexpr std::size_t mostWarnings = 3;
+    constexpr qsizetype longestLine = 300;
+    const Trace& trace = cursor_.trace();
+    open("header", {{"id", "summary"}});
+    element("h1", title);
+    element("pre", oneLine(trace.origin().command.substr(0, trace.origin().command.find('\n'))));
+    element("p", oneLine(trace.compiler()) + ". " + counted(trace.lastStep().value, "step") + '.',
+            {{"class", "dim"}});
+    std::vector<std::string> warnings;
+    std::ranges::transform(trace.diagnostics(), std::back_inserter(warnings), &Diagnostic::text);
+    if (const auto chosen = source_.runs()->chosen) {
+      const runs::Execution& execution = *source_.runs()->executions[chosen->run];
+      const std::vector<launch::Finding> findings = execution.findings();
+      element("p", "Simulated: " + counted(std::ssize(execution.launches), "launch") + ", " +
+                       counted(std::ssize(findings), "finding") + '.');
+      for (const launch::Finding& finding : findings)
+        warnings.push_back(describe(finding));
+    }
+    for (const std::string& warning :
+         std::span(warnings).first(std::min(warnings.size(), mostWarnings)))
+      element("p", oneLine(warning.substr(0, warning.find('\n'))).left(longestLine),
+              {{"class", "warning"}});
+    const Summary summary = summarise(source_);
+    for (const auto& [name, figures, keySteps] : summary.functions) {
+      element("h3", name.left(longestLine));
+      element("p", figures.join(" · "));
+      for (const auto& [step, phrase] : keySteps) {
+        open("li");
+        element("a", headingOf(step).section(" on ", 0, 0),
+                {{"href", "#s" + QString::number(step.value)}});
+        xml_.writeCharacters(": " + phrase);
+        xml_.writeEndElement();
+      }
+    }
+    if (summary.leftOut > 0)
+      element("p", "And " + counted(summary.leftOut, "more function") + '.', {{"class", "dim"}});
+    xml_.writeEndElement();
+    if (trace.diagnostics().empty())
+      return;
+    openFolded(counted(std::ssize(trace.diagnostics()), "diagnostic"), false);
+    for (const Diagnostic& diagnostic : trace.diagnostics())
+      element("pre", linesOf(diagnostic.text), {{"class", "warning"}});
     xml_.writeEndElement();
   }
 
@@ -160,7 +221,6 @@ private:
     const Trace& trace = cursor_.trace();
     cursor_.moveTo(step);
     open("section", {{"id", "s" + QString::number(step.value)}});
-    element("h2", headingOf(step));
     element("p", explainPass(trace.string(trace.step(step).pass)), {{"class", "dim"}});
     writeGraph();
     std::int64_t count = 0;

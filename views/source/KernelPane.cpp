@@ -22,6 +22,7 @@ KernelPane::KernelPane(Cursor& cursor, Document& document)
                           "Go to the step that removed this line's last instruction")) {
   setWindowTitle("Source");
   QHBoxLayout* header = addHeader();
+  status_->setFont(scaledFont(0.92));
   header->addWidget(status_, 1);
   header->addWidget(removal_);
   removal_->hide();
@@ -66,6 +67,8 @@ CodeView::Mark KernelPane::markOf(int line) const {
   if (found == facts_.end())
     return {};
   const explain::SourceMap::LineFacts& facts = found->second;
+  if (!facts.live && cursor_.computed().sourceMap().onlyCloses(line))
+    return {};
   if (facts.instructions == 0)
     return {"∅", theme.tint(theme.dim, 0.6)};
   const QString verdict = facts.lanesMayDiffer                        ? "●"
@@ -144,7 +147,8 @@ QString KernelPane::verdictOf(int line) const {
 }
 
 bool KernelPane::inStep() const {
-  return applies() && qt(cursor_.trace().origin().inputText).remove('\r') == document().text();
+  return applies() && !plain_ &&
+         qt(cursor_.trace().origin().inputText).remove('\r') == document().text();
 }
 
 const Diagnostic* KernelPane::diagnosticOn(int line) const {
@@ -153,6 +157,29 @@ const Diagnostic* KernelPane::diagnosticOn(int line) const {
     if (each.place.line == line && (!gravest || each.severity > gravest->severity) && inStep())
       gravest = &each;
   return gravest;
+}
+
+void KernelPane::setPlain(bool plain) {
+  if (std::exchange(plain_, plain) != plain)
+    annotate();
+}
+
+// highlight() goes to the line of an instruction, and of the moment of a run.
+void KernelPane::followSelection() {
+  if (const int line = inStep() && !cursor_.value().valid() ? firstLineOf(cursor_.function()) : 0;
+      line > 0)
+    view().goToLine(picked_ = line);
+}
+
+int KernelPane::firstLineOf(SymbolId function) const {
+  const Change* state = cursor_.trace().stateAt(function, StepIndex(0));
+  int first = 0;
+  for (const InstructionId id :
+       state ? cursor_.trace().identities(*state) : std::vector<InstructionId>())
+    if (const int line = cursor_.computed().sourceMap().lineOf(id);
+        line > 0 && (first == 0 || line < first))
+      first = line;
+  return first;
 }
 
 void KernelPane::annotate() {
@@ -164,7 +191,7 @@ void KernelPane::annotate() {
   const auto measure = cursor_.colouring().measure;
   legend_ = !known                 ? ""
             : measure && profile() ? textOf(*measure).name + QString(", simulated")
-            : live                 ? "● divergent  ○ uniform, most live VGPRs and SGPRs  ↓ spills"
+            : live                 ? "● divergent  ○ uniform  live VGPRs, SGPRs  ↓ spills"
             : cursor_.trace().step(cursor_.step()).backEnd
                 ? "● divergent  ○ uniform, and cost after the optimiser"
                 : "● divergent  ○ uniform, and cost at this step";

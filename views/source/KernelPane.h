@@ -16,11 +16,16 @@ public:
 
   bool applies() const override { return document().isGpuSource(); }
   int caretLine() const { return view().currentLine(); }
+  /// Hides all that the compiler or a run says of its lines.
+  void setPlain(bool plain);
 
 private:
   /// Whether the run on show is of the text on show.
   bool inStep() const;
   void annotate();
+  void followSelection() override;
+  /// 0 if it has none.
+  int firstLineOf(trace::SymbolId function) const;
   void highlight();
   void pickLine();
   void tellRemoval();
@@ -38,6 +43,7 @@ private:
   QToolButton* removal_;
   std::map<int, explain::SourceMap::LineFacts> facts_;
   int picked_ = 0;
+  bool plain_ = false;
   QString legend_;
   /// Of the line that is picked, if it has no code left.
   explain::Link removed_;

@@ -1,66 +1,31 @@
 #include "views/source/SourcePane.h"
 
+#include "core/explain/Lineage.h"
+#include "core/explain/WhyValue.h"
 #include "core/job/Slots.h"
 #include "views/common/CodeView.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
+#include "views/source/FindBar.h"
+#include "views/source/SourceView.h"
 
-#include <QMimeData>
 #include <QRegularExpression>
 #include <QScopedValueRollback>
-#include <QScrollBar>
+#include <QTextBlock>
 
 namespace lanescope::views {
 
-class SourceView : public CodeView {
-public:
-  using CodeView::CodeView;
-
-  /// Puts the caret where the new text first differs, as Undo does in any editor.
-  void follow(const QString& now, trace::Language language) {
-    const QString old = text();
-    const int scrolled = verticalScrollBar()->value();
-    if (!load(now, language))
-      return;
-    QTextCursor caret = textCursor();
-    caret.setPosition(std::min(static_cast<int>(std::ranges::mismatch(old, now).in2 - now.begin()),
-                               document()->characterCount() - 1));
-    setTextCursor(caret);
-    verticalScrollBar()->setValue(scrolled);
-    ensureCursorVisible();
-  }
-
-protected:
-  bool event(QEvent* event) override {
-    if (event->type() == QEvent::ShortcutOverride)
-      if (const auto* key = static_cast<QKeyEvent*>(event);
-          key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
-        return false;
-    return QPlainTextEdit::event(event);
-  }
-
-  void keyPressEvent(QKeyEvent* event) override {
-    // With Shift, Qt would insert a line separator that no compiler knows.
-    if (event->matches(QKeySequence::InsertLineSeparator) && !isReadOnly())
-      insertPlainText("\n");
-    else if (const QString line = textCursor().block().text();
-             holdsC && event->matches(QKeySequence::InsertParagraphSeparator) && !isReadOnly())
-      insertPlainText('\n' +
-                      line.left(std::min<qsizetype>((line + 'x').indexOf(QRegularExpression("\\S")),
-                                                    textCursor().positionInBlock())));
-    else
-      QPlainTextEdit::keyPressEvent(event);
-  }
-
-  bool canInsertFromMimeData(const QMimeData* data) const override {
-    return data->hasText() && !data->hasUrls();
-  }
-};
-
 SourcePane::SourcePane(Cursor& cursor, Document& document, const QString& name)
-    : Pane(cursor, name), document_(document), view_(new SourceView(name + " text")) {
+    : Pane(cursor, name), document_(document), view_(new SourceView(name + " text")),
+      finder_(new FindBar(*view_)) {
   addBody(view_);
+  addBody(finder_, 0);
   disconnect(&cursor, nullptr, this, nullptr);
+  job::listen(&cursor, &Cursor::selected, this, [this] {
+    isBehindSelection_ = cursor_.pinned() && !view_->hasFocus();
+    if (isVisible())
+      catchUp();
+  });
   job::listen(&document, &Document::replaced, this, &Pane::appliesChanged);
   job::listen(&document, &Document::replaced, this, &SourcePane::invalidate);
   job::listen(&document, &Document::edited, this,
@@ -76,6 +41,59 @@ SourcePane::SourcePane(Cursor& cursor, Document& document, const QString& name)
 
 CodeView& SourcePane::view() const {
   return *view_;
+}
+
+void SourcePane::focusSearch() {
+  finder_->begin(FindBar::Aim::Text);
+}
+
+void SourcePane::askForLine() {
+  finder_->begin(FindBar::Aim::Line);
+}
+
+void SourcePane::edit(int line) {
+  if (line > 0 && !view_->hasFocus())
+    view_->goToLine(line);
+  view_->setFocus();
+}
+
+void SourcePane::showEvent(QShowEvent* event) {
+  Pane::showEvent(event);
+  catchUp();
+}
+
+void SourcePane::catchUp() {
+  if (std::exchange(isBehindSelection_, false) && cursor_.hasStep())
+    followSelection();
+}
+
+void SourcePane::followSelection() {
+  const trace::StepIndex input(0);
+  const trace::Trace& trace = cursor_.trace();
+  const trace::SymbolId function =
+      explain::counterpartOf(trace, cursor_.function(), trace.step(input).module);
+  const trace::Version* version = trace.versionAt(function, input);
+  if (!version)
+    return;
+  const QString name = QRegularExpression::escape(qt(version->name));
+  QTextCursor at = view_->document()->find(QRegularExpression(
+      R"(^\s*(define|declare|\w+\.func)\b.*@"?)" + name + R"("?\s*\(|^name:\s*)" + name + '$'));
+  if (at.isNull())
+    return;
+  const std::string value = explain::nameOfValue(
+      trace, input, function, {explain::ancestorAt(trace, cursor_.value().instruction, input)});
+  if (const QTextCursor own =
+          value.empty()
+              ? QTextCursor()
+              : view_->document()->find(
+                    QRegularExpression("^\\s*" + QRegularExpression::escape(qt(value)) + " *="),
+                    at);
+      !own.isNull())
+    at = own;
+  const Theme& theme = Theme::current();
+  view_->goToLine(at.blockNumber() + 1);
+  view_->setExtraSelections(
+      {view_->wholeLine(at.blockNumber() + 1, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15))});
 }
 
 void SourcePane::refresh() {

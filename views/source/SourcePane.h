@@ -8,6 +8,7 @@
 namespace lanescope::views {
 
 class CodeView;
+class FindBar;
 class SourceView;
 
 class SourcePane : public Pane {
@@ -18,16 +19,26 @@ public:
 
   /// The pane must be visible.
   void showPlace(trace::Place place);
+  void focusSearch();
+  void askForLine();
+  /// Takes the focus, with the caret on that line unless it is 0.
+  void edit(int line);
 
 protected:
   CodeView& view() const;
   const Document& document() const { return document_; }
+  /// Goes to where the input has the selected function or value.
+  virtual void followSelection();
+  void showEvent(QShowEvent* event) override;
 
 private:
   void refresh() override;
+  void catchUp();
 
   Document& document_;
   SourceView* view_;
+  FindBar* finder_;
+  bool isBehindSelection_ = false;
   QString shown_;
   bool loading_ = false;
 };

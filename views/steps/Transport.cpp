@@ -2,6 +2,7 @@
 
 #include "core/job/Slots.h"
 #include "views/common/Icons.h"
+#include "views/common/Text.h"
 #include "views/steps/StepMatcher.h"
 
 namespace lanescope::views {
@@ -11,6 +12,7 @@ using trace::StepIndex;
 Transport::Transport(Cursor& cursor, QWidget* parent)
     : QObject(parent), cursor_(cursor), label_(new QLabel(parent)) {
   label_->setObjectName("Position");
+  label_->setTextFormat(Qt::PlainText);
   label_->setContentsMargins(6, 0, 8, 0);
   label_->setMinimumWidth(label_->fontMetrics().horizontalAdvance("step 9999 of 9999") + 14);
   const auto atStart = [this] { return cursor_.step().value == 0; };
@@ -84,14 +86,23 @@ void Transport::advance() {
     play_->setChecked(false);
 }
 
+void Transport::setNamesPass(bool names) {
+  namesPass_ = names;
+  update();
+}
+
 void Transport::update() {
   for (const auto& [action, target] : moves_)
     action->setEnabled(cursor_.hasStep() && target().valid());
   play_->setEnabled(cursor_.trace().stepCount() > 1);
-  label_->setText(
-      cursor_.hasStep()
-          ? QString("step %1 of %2").arg(cursor_.step().value).arg(cursor_.trace().lastStep().value)
-          : QString());
+  label_->setText(cursor_.hasStep()
+                      ? QString("step %1 of %2")
+                                .arg(cursor_.step().value)
+                                .arg(cursor_.trace().lastStep().value) +
+                            (namesPass_ ? ": " + oneLine(cursor_.trace().string(
+                                                     cursor_.trace().step(cursor_.step()).pass))
+                                        : QString())
+                      : QString());
 }
 
 } // namespace lanescope::views

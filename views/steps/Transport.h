@@ -16,6 +16,8 @@ public:
   /// In the order of their buttons.
   const QList<QAction*>& actions() const { return actions_; }
   QLabel* label() const { return label_; }
+  /// For when the list of steps is out of sight.
+  void setNamesPass(bool names);
 
 private:
   /// `target` gives the step that the action goes to, or none.
@@ -32,6 +34,7 @@ private:
   QAction* play_ = nullptr;
   QLabel* label_;
   QTimer timer_;
+  bool namesPass_ = false;
 };
 
 } // namespace lanescope::views

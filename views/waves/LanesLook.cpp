@@ -256,7 +256,7 @@ void paintOverview(QPainter& painter, const QRect& box, const runs::WaveHistory&
 }
 
 Picture lanesPicture(const Cursor& cursor, bool byLine) {
-  constexpr std::size_t mostStrips = 120;
+  constexpr std::size_t mostStrips = 40;
   constexpr int border = 10;
   constexpr int overviewWidth = 64;
   const Runs& runs = cursor.runs();

@@ -14,7 +14,7 @@
 namespace lanescope::views {
 namespace {
 
-constexpr int columnWidth = 410;
+constexpr int columnWidth = 380;
 constexpr qsizetype mostRecentShown = 4;
 
 /// A button with a title over a line of detail.
@@ -30,7 +30,10 @@ public:
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   }
 
-  QSize sizeHint() const override { return {columnWidth, 2 * fontMetrics().height() + 26}; }
+  QSize sizeHint() const override {
+    return {columnWidth,
+            detail_.isEmpty() ? fontMetrics().height() + 14 : 2 * fontMetrics().height() + 20};
+  }
 
 protected:
   void keyPressEvent(QKeyEvent* event) override {
@@ -45,15 +48,16 @@ protected:
     painter.setPen(lit ? theme.accent : theme.rule);
     painter.setBrush(theme.tint(theme.accent, lit ? 0.06 : 0));
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
-    views::icon(iconName_, &Theme::accent).paint(&painter, 14, height() / 2 - 10, 20, 20);
-    const QRect text = rect().adjusted(48, 11, -12, -11);
+    views::icon(iconName_, &Theme::accent).paint(&painter, 13, height() / 2 - 9, 18, 18);
+    const QRect text = rect().adjusted(44, 8, -10, -8);
     painter.setPen(theme.dim);
     painter.drawText(text, Qt::AlignBottom,
                      painter.fontMetrics().elidedText(detail_, Qt::ElideMiddle, text.width()));
     painter.setPen(theme.text);
-    painter.setFont(scaledFont(1.05, true));
+    painter.setFont(scaledFont(1.05, !detail_.isEmpty()));
     painter.drawText(
-        text, Qt::AlignTop,
+        text,
+        static_cast<int>(detail_.isEmpty() ? Qt::AlignVCenter : Qt::AlignTop) | Qt::TextDontClip,
         painter.fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, text.width()));
   }
 
@@ -82,13 +86,12 @@ std::vector<Example> examples() {
   return all;
 }
 
-std::vector<Example> lessons() {
-  std::vector<Example> all;
-  for (const QString& file : lesson::builtIn()) {
-    const auto whole = std::get<lesson::Lesson>(lesson::read(file));
-    all.push_back({whole.title,
-                   QString("Lesson %1, in %2 pages").arg(all.size() + 1).arg(whole.pages.size()),
-                   file});
+std::vector<Course> courses() {
+  std::vector<Course> all;
+  for (const auto& [title, files] : lesson::builtInSeries()) {
+    Course& course = all.emplace_back(Course{title});
+    for (const QString& file : files)
+      course.lessons.push_back({std::get<lesson::Lesson>(lesson::read(file)).title, {}, file});
   }
   return all;
 }
@@ -116,25 +119,28 @@ WelcomePage::WelcomePage() : recent_(new QVBoxLayout) {
       job::listen(card, &Card::clicked, this, [this, example] { Q_EMIT fileChosen(example.file); });
       column->addWidget(card);
     }
+    column->setSpacing(all.front().summary.isEmpty() ? 3 : 8);
     column->addStretch();
     return column;
   };
   QVBoxLayout* samples = makeColumn("Examples", examples(), "play");
-  QVBoxLayout* course = makeColumn("Lessons", lessons(), "note");
+  auto* course = new QVBoxLayout;
+  for (const Course& each : courses())
+    course->addLayout(makeColumn(each.title, each.lessons, "note"));
 
   auto* grid = new QGridLayout(this);
   grid->setHorizontalSpacing(24);
   grid->setVerticalSpacing(8);
-  grid->addWidget(makeLabel("Lanescope", 2.8, true), 1, 1, 1, 3);
+  grid->addWidget(makeLabel("Lanescope", 2.4, true), 1, 1, 1, 3);
   grid->addWidget(
-      makeLabel("Step through real compiler passes, and see what each does to a GPU kernel.", 1.2,
+      makeLabel("See how a GPU kernel is compiled, pass by pass, and run it, lane by lane.", 1.2,
                 false),
       2, 1, 1, 3);
-  for (QVBoxLayout* column : {samples, course, files, recent_})
+  for (QVBoxLayout* column : {course, files, recent_})
     column->setSpacing(8);
-  grid->setRowMinimumHeight(3, 20);
-  grid->addLayout(samples, 4, 1);
-  grid->addLayout(course, 4, 2);
+  grid->setRowMinimumHeight(3, 4);
+  grid->addLayout(course, 4, 1);
+  grid->addLayout(samples, 4, 2);
   grid->addLayout(files, 4, 3);
   grid->setRowStretch(0, 2);
   grid->setRowStretch(5, 3);

@@ -15,8 +15,14 @@ struct Example {
 
 /// Those in resources/examples. The first line of each gives "; Title: summary".
 std::vector<Example> examples();
-/// Those in resources/lessons, with their number of pages as the summary.
-std::vector<Example> lessons();
+
+struct Course {
+  QString title;
+  /// They have no summaries.
+  std::vector<Example> lessons;
+};
+
+std::vector<Course> courses();
 
 class WelcomePage : public QWidget {
   Q_OBJECT

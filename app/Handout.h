@@ -1,0 +1,16 @@
+// A lesson on paper: one HTML page with its text, its input and pictures of its panes. The answers
+// stand at the end.
+#pragma once
+
+#include <QByteArray>
+#include <QString>
+
+namespace lanescope::app {
+
+class MainWindow;
+
+/// Goes through the lesson in that window, which must be on show, and runs its program. Throws
+/// std::runtime_error.
+QByteArray handoutOf(const QString& lesson, MainWindow& window);
+
+} // namespace lanescope::app
