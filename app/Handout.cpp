@@ -1,7 +1,6 @@
 #include "app/Handout.h"
 
 #include "app/MainWindow.h"
-#include "views/common/Picture.h"
 #include "views/lesson/PageView.h"
 
 #include <QFile>
@@ -57,7 +56,20 @@ void waitFor(const MainWindow& window) {
   }
 }
 
+void showAnswered(std::size_t page, MainWindow& window) {
+  window.workspace().lesson().turnTo(page);
+  window.workspace().lesson().choose({});
+  waitFor(window);
+}
+
 } // namespace
+
+Picture slideOf(const QString& lesson, std::size_t page, MainWindow& window) {
+  window.files().open(lesson, {.trusted = true});
+  showAnswered(page, window);
+  return {window.size(),
+          [shot = window.grab()](QPainter& painter) { painter.drawPixmap(0, 0, shot); }};
+}
 
 QByteArray handoutOf(const QString& lesson, MainWindow& window) {
   const auto read = lesson::read(lesson);
@@ -65,15 +77,12 @@ QByteArray handoutOf(const QString& lesson, MainWindow& window) {
     throw std::runtime_error(error->message.toStdString());
   const auto& whole = std::get<lesson::Lesson>(read);
   window.files().open(lesson, {.trusted = true});
-  LessonPane& pane = window.workspace().lesson();
   QString pages;
   QString answers;
   QString input;
   for (std::size_t index = 0; index < whole.pages.size(); ++index) {
     const lesson::Page& page = whole.pages[index];
-    pane.turnTo(index);
-    pane.choose({});
-    waitFor(window);
+    showAnswered(index, window);
     const QString heading = QString("<section class=page><h2>%1</h2>").arg(index + 1);
     pages += heading + htmlOfInput(page.input, input) + htmlOfMarkdown(page.markdown);
     input = page.input;

@@ -2,12 +2,17 @@
 // stand at the end.
 #pragma once
 
+#include "views/common/Picture.h"
+
 #include <QByteArray>
 #include <QString>
 
 namespace lanescope::app {
 
 class MainWindow;
+
+/// The window at a page, from 0, with its question answered. Runs the lesson's program.
+views::Picture slideOf(const QString& lesson, std::size_t page, MainWindow& window);
 
 /// Goes through the lesson in that window, which must be on show, and runs its program. Throws
 /// std::runtime_error.

@@ -422,13 +422,12 @@ void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu("&Help");
   menu->addAction("&Keyboard Shortcuts", QKeySequence("F1"), this,
                   job::guarded([this] { showShortcutSheet(*this, workspace_->paneActions()); }));
-  menu->addAction(
-      "&About Lanescope", this, job::guarded([this] {
-        QMessageBox::about(
-            this, "About Lanescope",
-            "Lanescope " + QCoreApplication::applicationVersion() +
-                "\nA debugger for GPU kernels and their compiler.\n\nApache-2.0 with LLVM exception");
-      }));
+  menu->addAction("&About Lanescope", this, job::guarded([this] {
+                    QMessageBox::about(this, "About Lanescope",
+                                       "Lanescope " + QCoreApplication::applicationVersion() +
+                                           "\nA debugger for GPU kernels and their "
+                                           "compiler.\n\nApache-2.0 with LLVM exception");
+                  }));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -62,23 +62,27 @@ QStringList faultsOf(const lesson::Lesson& whole, const Options& options) {
   return faults;
 }
 
-void saveHandout(const QString& file, const std::string& path) {
+void save(const QString& file, const Options& options) {
   forgoSettings();
   views::Appearance appearance(views::Appearance::Mode::Light);
   MainWindow window(appearance);
   window.setWindowState(Qt::WindowNoState);
-  window.resize(1600, 720);
+  window.resize(options.page > 0 ? QSize(1440, 810) : QSize(1600, 720));
   window.show();
-  const QByteArray page = handoutOf(file, window);
+  const QByteArray bytes = options.page > 0
+                               ? views::encode(slideOf(file, options.page - 1, window), "png")
+                               : handoutOf(file, window);
   const auto saving = delayEnd();
-  files::save(path, {page.begin(), page.end()});
+  files::save(options.output, {bytes.begin(), bytes.end()});
 }
 
 } // namespace
 
 ExitStatus runLesson(const Options& options) {
-  if (!options.output.empty() && (options.paths.size() != 1 || !options.output.ends_with(".html")))
-    throw CommandError(ExitStatus::WrongUsage, "-o takes one lesson, and a .html file");
+  if (!options.output.empty() &&
+      (options.paths.size() != 1 || !options.output.ends_with(options.page > 0 ? ".png" : ".html")))
+    throw CommandError(ExitStatus::WrongUsage,
+                       "-o takes one lesson, and a .html file or, with --page, a .png file");
   QStringList files = options.paths.empty() ? lesson::builtIn() : QStringList();
   for (const std::string& path : options.paths)
     files << lesson::find(views::qt(path));
@@ -91,6 +95,10 @@ ExitStatus runLesson(const Options& options) {
     if (whole.runsProgram() && !whole.isBuiltIn() && !options.request.trusted)
       throw CommandError(ExitStatus::Failed,
                          file.toStdString() + " runs its program. Give --trust to let it");
+    if (options.page > whole.pages.size())
+      throw CommandError(ExitStatus::WrongUsage,
+                         "the lesson has only " +
+                             views::counted(std::ssize(whole.pages), "page").toStdString());
     std::int64_t claims = 0;
     for (const lesson::Page& page : whole.pages)
       claims += std::ssize(page.claims) + std::ssize(page.goals);
@@ -103,7 +111,7 @@ ExitStatus runLesson(const Options& options) {
                              .toStdString()));
     sound = sound && faults.isEmpty();
     if (sound && !options.output.empty())
-      saveHandout(file, options.output);
+      save(file, options);
   }
   return sound ? ExitStatus::Done : ExitStatus::Failed;
 }

@@ -222,8 +222,9 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
   }
 
   Options options;
-  CLI::App app("Steps through real LLVM and MLIR passes. With no subcommand, opens the window.",
-               "lanescope");
+  CLI::App app(
+      "A debugger for GPU kernels and their compiler. With no subcommand, opens the window.",
+      "lanescope");
   app.set_version_flag("--version",
                        "Lanescope " + QCoreApplication::applicationVersion().toStdString());
   app.require_subcommand(0, 1);
@@ -319,6 +320,11 @@ std::variant<Options, ExitStatus> parseOptions(std::vector<std::string> typed) {
   lesson
       .add_option("-o,--output", options.output, "Write a handout of one lesson to this .html file")
       ->type_name("OUT");
+  lesson
+      .add_option("--page", options.page, "Write this page to a .png file, as the window shows it")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber)
+      ->needs("-o");
   lesson.preparse_callback([&options](std::size_t) { options.command = Command::Lesson; });
   lesson.add_option("LESSON", options.paths, "Markdown files. Default: those that are built in")
       ->type_name("");

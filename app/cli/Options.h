@@ -97,6 +97,8 @@ struct Options {
   int line = 0;
   /// For `compare` within one run.
   std::vector<std::string> functions;
+  /// Of a lesson, from 1; 0 for all.
+  std::size_t page = 0;
   // For `update`.
   std::string scripts;
   bool accepts = false;

@@ -44,9 +44,13 @@ QByteArray randomCallGraphOf(int functions, unsigned seed) {
       calls[random() % callee] += QString("  call void @f%1(ptr %p)\n").arg(callee);
   QString text = "target triple = \"amdgcn-amd-amdhsa\"\n";
   for (int i = 0; i < functions; ++i)
-    text += (i < kernels ? QString(R"(define amdgpu_kernel void @f%1(ptr %p) "amdgpu-cluster-dims"="%2,1,1")").arg(i).arg(2 + i % 3)
-                         : QString("define internal void @f%1(ptr %p)").arg(i)) +
-            " {\n  store i32 " + QString::number(i) + ", ptr %p\n" + calls[i] + "  ret void\n}\n";
+    text +=
+        (i < kernels
+             ? QString(R"(define amdgpu_kernel void @f%1(ptr %p) "amdgpu-cluster-dims"="%2,1,1")")
+                   .arg(i)
+                   .arg(2 + i % 3)
+             : QString("define internal void @f%1(ptr %p)").arg(i)) +
+        " {\n  store i32 " + QString::number(i) + ", ptr %p\n" + calls[i] + "  ret void\n}\n";
   return text.toUtf8();
 }
 

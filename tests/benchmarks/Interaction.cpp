@@ -8,8 +8,8 @@
 
 #include <sys/resource.h>
 
-#include <QtWidgets>
 #include <QLineEdit>
+#include <QtWidgets>
 #include <future>
 #include <iostream>
 #include <random>
@@ -133,7 +133,9 @@ void use(app::MainWindow& window, QJsonObject& figures) {
       action->trigger();
   double palette = 0;
   for (const char* typed : {"s", "sr", "sroa", "sroa cos", "nothing like it"})
-    palette = std::max(palette, millisecondsOf([&] { window.findChild<QLineEdit*>("Palette text")->setText(typed); }));
+    palette = std::max(palette, millisecondsOf([&] {
+                         window.findChild<QLineEdit*>("Palette text")->setText(typed);
+                       }));
   figures["palette"] = palette;
   const StepIndex last = cursor.trace().lastStep();
   const SymbolId function = cursor.trace().symbolsAt(last, SymbolKind::Function).back();
@@ -171,7 +173,8 @@ void useLesson(app::MainWindow& window, QJsonObject& figures) {
   views::LessonPane& pane = window.workspace().lesson();
   double page = 0;
   double answer = 0;
-  for (std::size_t index = 1; pane.page() && index < pane.lesson().value_or(lesson::Lesson()).pages.size(); ++index) {
+  for (std::size_t index = 1;
+       pane.page() && index < pane.lesson().value_or(lesson::Lesson()).pages.size(); ++index) {
     page = std::max(page, untilDone(window, [&] { pane.turnTo(index); }));
     answer = std::max(answer, untilDone(window, [&] { pane.choose(0); }));
   }
@@ -219,11 +222,11 @@ int runInWindow(const QStringList& words) {
     request.overrides.flags = {"-nogpuinc"};
   QJsonObject figures;
   if (words[0] == "lesson")
- window.files().open(words.at(1));
- else
- window.session().open(
-      words.at(1), request,
-      {words[0] == "start" || words[0] == "lanes" ? app::Position::last : StepIndex(0)});
+    window.files().open(words.at(1));
+  else
+    window.session().open(
+        words.at(1), request,
+        {words[0] == "start" || words[0] == "lanes" ? app::Position::last : StepIndex(0)});
   if (words[0] == "cancel") {
     waitUntil([&] { return window.cursor().trace().stepCount() > 100'000; });
     figures["cancel"] = millisecondsOf([&] {
@@ -245,8 +248,8 @@ int runInWindow(const QStringList& words) {
   if (words[0] == "lanes")
     useLanes(window, figures);
   if (words[0] == "lesson")
- useLesson(window, figures);
-rusage usage{};
+    useLesson(window, figures);
+  rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   figures["megabytes"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
   figures["stall"] = std::max(application.longest, figures.value("heldMost").toDouble());

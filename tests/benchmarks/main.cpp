@@ -161,7 +161,7 @@ public:
       row("  95% of actions, until every pane is done", used.at("whole95"), 0, "ms");
       row("  the longest while opening and recording", used.at("stallOpening"), 0, "ms");
       row("  Why", used.at("why"), 0, "ms");
- row("  a key in the command palette, the longest", used.at("palette"), 0, "ms");
+      row("  a key in the command palette, the longest", used.at("palette"), 0, "ms");
       row("  peak memory", used.at("megabytes"), 0, "MB");
     }
   }
@@ -227,34 +227,44 @@ public:
         "s");
   }
 
-void mending() const {
-    const auto timed = [this](const char* title, const QStringList& ours, const QStringList& baseline) {
+  void mending() const {
+    const auto timed = [this](const char* title, const QStringList& ours,
+                              const QStringList& baseline) {
       const auto [plain, own] = medians(baseline, QStringList{lanescopePath()} + ours);
       row(title, own.at("seconds"), plain.at("seconds"), "s");
     };
     const QString tools = llvmToolsFolder();
     const QString out = scratch_.path("out.ll");
     const QString failing = scratch_.write("failing.ll", callGraphOf(300) + unselectableKernel());
-    const QString script = scratch_.write("fails.sh", (tools + "/llc -mcpu=gfx900 $1 -o - 2>&1 | grep -q 'Cannot select'").toUtf8());
-    timed("Reduce a Cannot select among 300 functions", {"reduce", failing, "--mcpu", "gfx900", "--lower", "-o", out},
-          {"env", "LLVM_DISABLE_SYMBOLIZATION=1", tools + "/llvm-reduce", "--test=/bin/sh", "--test-arg=" + script, failing, "-o", out});
+    const QString script = scratch_.write(
+        "fails.sh", (tools + "/llc -mcpu=gfx900 $1 -o - 2>&1 | grep -q 'Cannot select'").toUtf8());
+    timed("Reduce a Cannot select among 300 functions",
+          {"reduce", failing, "--mcpu", "gfx900", "--lower", "-o", out},
+          {"env", "LLVM_DISABLE_SYMBOLIZATION=1", tools + "/llvm-reduce", "--test=/bin/sh",
+           "--test-arg=" + script, failing, "-o", out});
     timed("All remarks of the maths extract", {"remarks", extract_, "-O3"},
-          {tools + "/opt", "-O3", extract_, "-pass-remarks-output=" + scratch_.path("remarks"), "-o", out});
+          {tools + "/opt", "-O3", extract_, "-pass-remarks-output=" + scratch_.path("remarks"),
+           "-o", out});
     const QStringList kernel{inputFile("missed.cu"), "--mcpu", "sm_90", "--line", "4"};
-    timed("Why a loop stays, beside the run alone", QStringList{"why"} + kernel, QStringList{lanescopePath(), "steps"} + kernel.first(3));
+    timed("Why a loop stays, beside the run alone", QStringList{"why"} + kernel,
+          QStringList{lanescopePath(), "steps"} + kernel.first(3));
     const QString loops = scratch_.write("loops.ll", exitsOf(200));
     timed("Why a cost, beside the cost printer", {"why", loops, "--function", "k", "--cost", "%r"},
           {tools + "/opt", "-passes=print<cost-model>", "-disable-output", loops});
-    timed("A step as a test, beside the run alone", {"extract", extract_, "-O3", "--step", "200"}, {lanescopePath(), "steps", extract_, "-O3"});
+    timed("A step as a test, beside the run alone", {"extract", extract_, "-O3", "--step", "200"},
+          {lanescopePath(), "steps", extract_, "-O3"});
     const QString test = sharedPath("corpus/llvm/test/Analysis/CostModel/AMDGPU/fmul.ll");
     if (!test.isEmpty())
       timed("Update fmul.ll and run it, beside its script", {"update", test, "--trust", "-o", out},
-            {"sh", "-c", R"(cp "$0" "$1" && chmod u+w "$1" && PATH="$2:$PATH" python3 -B "$3" "$1")", test, scratch_.path("fmul.ll"), tools,
+            {"sh", "-c",
+             R"(cp "$0" "$1" && chmod u+w "$1" && PATH="$2:$PATH" python3 -B "$3" "$1")", test,
+             scratch_.path("fmul.ll"), tools,
              sharedPath("corpus/llvm/utils/update_analyze_test_checks.py")});
   }
 
   void lessons() const {
-    const Figures used = median(inWindow({"lesson", ":/lessons/1-first-course/3-three-reductions.md"}));
+    const Figures used =
+        median(inWindow({"lesson", ":/lessons/1-first-course/3-three-reductions.md"}));
     row("A lesson's page that compiles and runs", used.at("pageMost") / 1e3, 0, "s");
     row("  showing an answer", used.at("answerMost"), 0, "ms");
     row("  the longest that the thread was held", used.at("stall"), 0, "ms");
@@ -370,7 +380,9 @@ int main(int argc, char** argv) try {
                                    {"trace", &Benchmark::trace},
                                    {"window", &Benchmark::window},
                                    {"run", &Benchmark::simulator},
-                                   {"lanes", &Benchmark::lanes}, {"mend", &Benchmark::mending}, {"lessons", &Benchmark::lessons}})
+                                   {"lanes", &Benchmark::lanes},
+                                   {"mend", &Benchmark::mending},
+                                   {"lessons", &Benchmark::lessons}})
     if (words.value(1, name) == name)
       (benchmark.*part)();
 } catch (const std::exception& error) {

@@ -30,11 +30,16 @@ protected:
 };
 
 TEST_F(MakingTests, ReduceKeepsTheFewFunctionsThatDecideClusterDims) {
-  const QStringList run{scratch_.write("graph.ll", randomCallGraphOf(20, 3)), "--mcpu", "gfx1250", "--passes", "amdgpu-attributor"};
+  const QStringList run{scratch_.write("graph.ll", randomCallGraphOf(20, 3)), "--mcpu", "gfx1250",
+                        "--passes", "amdgpu-attributor"};
   const Json shown = lanescope(QStringList{"show", "--json"} + run).json();
-  const auto helper = std::ranges::find_if(shown["functions"], [](const Json& each) { return each["clusterDims"]["kind"] == "variable"; });
+  const auto helper = std::ranges::find_if(shown["functions"], [](const Json& each) {
+    return each["clusterDims"]["kind"] == "variable";
+  });
   ASSERT_NE(helper, shown["functions"].end());
-  const QStringList subject{"--function", QString::fromStdString(helper->at("name").get<std::string>()), "--attribute", "amdgpu-cluster-dims"};
+  const QStringList subject{"--function",
+                            QString::fromStdString(helper->at("name").get<std::string>()),
+                            "--attribute", "amdgpu-cluster-dims"};
   const Json reduced = reduce(run + subject);
   EXPECT_EQ(reduced["before"]["functions"], 20);
   EXPECT_LE(reduced["after"]["functions"], 5);
@@ -48,11 +53,13 @@ TEST_F(MakingTests, ReduceTakesCannotSelectToOneFunction) {
   const QString file = scratch_.write("large.ll", callGraphOf(60) + unselectableKernel());
   EXPECT_EQ(reduce({file, "--mcpu", "gfx900", "--lower"})["after"]["functions"], 1);
   EXPECT_THAT(contentsOf(out_).toStdString(), HasSubstr("RUN: llc"));
-  EXPECT_THAT(llvmTool("llc", {"-mcpu=gfx900", out_, "-o", "/dev/null"}).err, HasSubstr("Cannot select"));
+  EXPECT_THAT(llvmTool("llc", {"-mcpu=gfx900", out_, "-o", "/dev/null"}).err,
+              HasSubstr("Cannot select"));
 }
 
 TEST_F(MakingTests, ReduceKeepsAValuesVerdict) {
-  const Json reduced = reduce({exampleFile("divergence.ll"), "--step", "0", "--function", "collatz", "--value", "%long"});
+  const Json reduced = reduce(
+      {exampleFile("divergence.ll"), "--step", "0", "--function", "collatz", "--value", "%long"});
   EXPECT_LT(reduced["after"]["lines"], reduced["before"]["lines"]);
   EXPECT_TRUE(passes(out_)) << contentsOf(out_).toStdString();
   EXPECT_THAT(contentsOf(out_).toStdString(), HasSubstr("CHECK: DIVERGENT:"));
@@ -70,7 +77,10 @@ define ptx_kernel void @k(ptr %p, ptr %q) {
 })");
   reduce({file, "--finding", "race", "--block", "64", "--arg", "i32[1]=0", "--arg", "i32[64]=0"});
   EXPECT_EQ(contentsOf(out_).count("  store "), 1);
-  EXPECT_THAT(lanescope({"run", out_, "--run", "none", "--block", "64", "--arg", "i32[1]=0", "--arg", "i32[64]=0"}).err, HasSubstr("race"));
+  EXPECT_THAT(lanescope({"run", out_, "--run", "none", "--block", "64", "--arg", "i32[1]=0",
+                         "--arg", "i32[64]=0"})
+                  .err,
+              HasSubstr("race"));
 }
 
 TEST_F(MakingTests, ReduceKeepsWhatTwoToolchainsDisagreeOn) {
@@ -92,13 +102,18 @@ TEST_F(MakingTests, ReduceRefusesARunWithNothingToKeep) {
 
 TEST_F(MakingTests, AStepOfEachKindIsATestThatPasses) {
   hideVendorSdks();
-  const auto extract = [&](const QStringList& run, const std::string& pass, const QString& suffix, const char* sign) {
+  const auto extract = [&](const QStringList& run, const std::string& pass, const QString& suffix,
+                           const char* sign) {
     SCOPED_TRACE(pass);
     const Json steps = lanescope(QStringList{"steps", "--json", "--changed"} + run).json()["steps"];
-    const auto step = std::ranges::find_if(steps, [&](const Json& each) { return each["pass"] == pass; });
+    const auto step =
+        std::ranges::find_if(steps, [&](const Json& each) { return each["pass"] == pass; });
     ASSERT_NE(step, steps.end());
     const QString test = scratch_.path("step" + suffix);
-    const Result made = lanescope(QStringList{"extract", "--step", QString::number(step->at("index").get<int>()), "-o", test} + run);
+    const Result made =
+        lanescope(QStringList{"extract", "--step", QString::number(step->at("index").get<int>()),
+                              "-o", test} +
+                  run);
     ASSERT_EQ(made.status, 0) << made.err;
     EXPECT_THAT(contentsOf(test).toStdString(), AllOf(HasSubstr(sign), HasSubstr("CHECK-NEXT")));
     EXPECT_TRUE(passes(test));
@@ -106,14 +121,17 @@ TEST_F(MakingTests, AStepOfEachKindIsATestThatPasses) {
   const QStringList source{inputFile("missed.cu"), "--mcpu", "sm_90"};
   extract(source, "simplifycfg", ".ll", "simplifycfg<bonus-inst-threshold=1;");
   extract(source, "loop-rotate", ".ll", "loop-rotate<header-duplication");
-  extract({inputFile("wave.hip"), "--mcpu", "gfx942", "--lower"}, "si-fold-operands", ".mir", "-run-pass=si-fold-operands");
-  extract({exampleFile("two-targets.mlir")}, "convert-gpu-to-nvvm", ".mlir", "gpu.module(convert-gpu-to-nvvm");
+  extract({inputFile("wave.hip"), "--mcpu", "gfx942", "--lower"}, "si-fold-operands", ".mir",
+          "-run-pass=si-fold-operands");
+  extract({exampleFile("two-targets.mlir")}, "convert-gpu-to-nvvm", ".mlir",
+          "gpu.module(convert-gpu-to-nvvm");
 }
 
 TEST_F(MakingTests, UpdateNeedsTrustAndTakesActualTextWithoutAScript) {
-  const QByteArray stale = "; RUN: opt -S -passes=instcombine %s | FileCheck %s\r\n"
-                           "; CHECK-LABEL: @f(\r\n; CHECK-NEXT: %y = shl i32 %x, 2\r\n; CHECK-NEXT: ret i32 %y\r\n"
-                           "define i32 @f(i32 %x) {\r\n  %y = mul i32 %x, 8\r\n  ret i32 %y\r\n}\r\n";
+  const QByteArray stale =
+      "; RUN: opt -S -passes=instcombine %s | FileCheck %s\r\n"
+      "; CHECK-LABEL: @f(\r\n; CHECK-NEXT: %y = shl i32 %x, 2\r\n; CHECK-NEXT: ret i32 %y\r\n"
+      "define i32 @f(i32 %x) {\r\n  %y = mul i32 %x, 8\r\n  ret i32 %y\r\n}\r\n";
   const QString test = scratch_.write("stale.ll", stale);
   EXPECT_THAT(lanescope({"update", test}).err, HasSubstr("--trust"));
   EXPECT_THAT(lanescope({"update", test, "--trust"}).err, HasSubstr("names no script"));
@@ -137,7 +155,8 @@ TEST_F(MakingTests, UpdateMendsTheCorpusAndLeavesWhatItCannot) {
     if (test["result"] == "updated")
       updated << path;
     else
-      left += original.left(original.indexOf('\n')).contains("update_") && test["reason"] != "" ? 1 : 0;
+      left +=
+          original.left(original.indexOf('\n')).contains("update_") && test["reason"] != "" ? 1 : 0;
   }
   EXPECT_EQ(updated.size(), 46);
   EXPECT_EQ(left, 2);

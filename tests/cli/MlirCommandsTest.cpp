@@ -41,9 +41,11 @@ TEST_F(MlirCommands, LinalgAndParallelLoopsBecomeKernelsByTheOfferedPipelines) {
   const QString advice = QString::fromStdString(lanescope({"steps", file, "--lower"}).err);
   int kernels = 0;
   for (const auto& offer : QRegularExpression("For \\w+: --passes '(.*)'").globalMatch(advice)) {
-    const Result real = llvmTool("mlir-opt", {file, "--pass-pipeline=builtin.module(" + offer.captured(1) + ')'});
+    const Result real =
+        llvmTool("mlir-opt", {file, "--pass-pipeline=builtin.module(" + offer.captured(1) + ')'});
     kernels += static_cast<int>(QByteArray::fromStdString(real.out).count("gpu.binary @"));
-    EXPECT_THAT(lanescope({"ir", file, "--passes", offer.captured(1), "--lower"}).out, ContainsRegex("s_endpgm|\\.entry"));
+    EXPECT_THAT(lanescope({"ir", file, "--passes", offer.captured(1), "--lower"}).out,
+                ContainsRegex("s_endpgm|\\.entry"));
   }
   EXPECT_EQ(kernels, 2 * 6);
 }

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include <QUrl>
 #include <QImage>
+#include <QUrl>
 
 namespace lanescope::tests {
 namespace {
@@ -27,8 +27,11 @@ define amdgpu_kernel void @k(ptr %p) "amdgpu-cluster-dims"="2,2,1" {
 
 /// On the folder's a.html.
 Result inChromium(const Scratch& scratch, const QString& action) {
-  return runProgram("chromium", {"--headless", "--no-sandbox", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-      "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + scratch.path("profile"), action, QUrl::fromLocalFile(scratch.path("a.html")).toString()});
+  return runProgram("chromium", {"--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
+                                 "--disable-background-networking", "--disable-component-update",
+                                 "--host-resolver-rules=MAP * ~NOTFOUND",
+                                 "--user-data-dir=" + scratch.path("profile"), action,
+                                 QUrl::fromLocalFile(scratch.path("a.html")).toString()});
 }
 
 TEST(Share, ChromiumShowsTheReportWithNamesAsText) {
@@ -96,15 +99,17 @@ TEST(Lessons, EveryClaimHoldsAndAFalseOneIsNamed) {
   const Result checked = lanescope({"lesson"});
   EXPECT_EQ(checked.err, "");
   EXPECT_EQ(
-      QString::fromStdString(checked.out).count(QRegularExpression(R"([1-9]\d* claims, 0 faults)")), 16);
+      QString::fromStdString(checked.out).count(QRegularExpression(R"([1-9]\d* claims, 0 faults)")),
+      16);
 
   const Scratch scratch;
-  const QByteArray sound = contentsOf(exampleFile("../lessons/2-inside-the-compiler/2-uniform-and-divergent.md"));
+  const QByteArray sound =
+      contentsOf(exampleFile("../lessons/2-inside-the-compiler/2-uniform-and-divergent.md"));
   for (const auto& [old, wrong, message] :
        {std::tuple("value %start uniform", "value %start divergent", "but the run gives: uniform"),
         {"value=%first", "value=%none", "has no value %none"},
         {"panes=IR,Why", "passes=dot-cfg", "show does not take"},
- {"predict *Uniform", "predict Uniform", "starts with *"}}) {
+        {"predict *Uniform", "predict Uniform", "starts with *"}}) {
     const Result result =
         lanescope({"lesson", scratch.write("a.md", QByteArray(sound).replace(old, wrong))});
     EXPECT_EQ(result.status, 1);
@@ -134,26 +139,39 @@ int main() { int* v; cudaMalloc(&v, 1024); k<<<1, 32>>>(v); }
 <!-- solution "8 *" "2 *" -->
 )");
   EXPECT_THAT(lanescope({"lesson", file}).err, HasSubstr("--trust"));
-  EXPECT_THAT(lanescope({"lesson", file, "--trust"}).err,
-              AllOf(HasSubstr("a.md:7: claims 'sectors 4', but the run gives: 32"), HasSubstr("a.md:8: claims 'sectors 4', but the run gives: 8, with the solution")));
+  EXPECT_THAT(
+      lanescope({"lesson", file, "--trust"}).err,
+      AllOf(HasSubstr("a.md:7: claims 'sectors 4', but the run gives: 32"),
+            HasSubstr("a.md:8: claims 'sectors 4', but the run gives: 8, with the solution")));
 }
 
 TEST(Lessons, AHandoutHasPicturesAndKeepsItsAnswersForTheEnd) {
   const Scratch scratch;
-  const QString file = scratch.write("a.md", contentsOf(exampleFile("../lessons/2-inside-the-compiler/2-uniform-and-divergent.md")).replace("The thread id", "<script>x</script>"));
+  const QString file = scratch.write(
+      "a.md", contentsOf(exampleFile("../lessons/2-inside-the-compiler/2-uniform-and-divergent.md"))
+                  .replace("The thread id", "<script>x</script>"));
   ASSERT_EQ(lanescope({"lesson", file, "-o", scratch.path("a.html")}).status, 0);
   const QByteArray page = contentsOf(scratch.path("a.html"));
   EXPECT_EQ(page.count("<img alt=\"IR\" src=\"data:image/png"), 4);
   EXPECT_GT(page.indexOf("one divergent operand is enough"), page.indexOf(">Answers<"));
   EXPECT_GT(page.indexOf(">Answers<"), page.indexOf("no longer a kernel"));
   EXPECT_FALSE(page.contains("<script"));
+
+  ASSERT_EQ(lanescope({"lesson", file, "--page", "2", "-o", scratch.path("a.png")}).status, 0);
+  EXPECT_EQ(QImage(scratch.path("a.png")).size(), QSize(1440, 810));
+  EXPECT_THAT(lanescope({"lesson", file, "--page", "99", "-o", scratch.path("a.png")}).err,
+              HasSubstr("has only"));
 }
 
 TEST(Share, AReportPrintsToItsSummary) {
   const Scratch scratch;
-  ASSERT_EQ(lanescope({"render", exampleFile("reduce.hip"), "--lower", "--view", "report", "-o", scratch.path("a.html")}).status, 0);
+  ASSERT_EQ(lanescope({"render", exampleFile("reduce.hip"), "--lower", "--view", "report", "-o",
+                       scratch.path("a.html")})
+                .status,
+            0);
   const QString page = contentsOf(scratch.path("a.html"));
-  EXPECT_THAT(page.section("</header>", 0, 0).section("<header", 1).toStdString(), AllOf(HasSubstr("VGPRs"), HasSubstr("sroa")));
+  EXPECT_THAT(page.section("</header>", 0, 0).section("<header", 1).toStdString(),
+              AllOf(HasSubstr("VGPRs"), HasSubstr("sroa")));
   if (QStandardPaths::findExecutable("chromium").isEmpty())
     GTEST_SKIP() << "there is no chromium";
   inChromium(scratch, "--print-to-pdf=" + scratch.path("a.pdf"));
@@ -163,12 +181,16 @@ TEST(Share, AReportPrintsToItsSummary) {
 TEST(Share, ALongPictureStatesASizeThatFitsASlide) {
   const Scratch scratch;
   for (const QString view : {"ir", "cfg"}) {
-    ASSERT_EQ(lanescope({"render", exampleFile("sums.cu"), "--step", "0", "--function", "packed", "--view", view, "-o", scratch.path("a.png")}).status, 0);
+    ASSERT_EQ(lanescope({"render", exampleFile("sums.cu"), "--step", "0", "--function", "packed",
+                         "--view", view, "-o", scratch.path("a.png")})
+                  .status,
+              0);
     const QImage picture(scratch.path("a.png"));
     EXPECT_GT(picture.height(), 900);
     EXPECT_LT(1.0 * picture.height() / picture.dotsPerMeterY(), 0.19);
     const QImage edge = picture.copy(0, 0, picture.width(), 24);
-    EXPECT_FALSE(edge == picture.copy(0, 0, picture.width(), 1).scaled(edge.size())) << "it starts with a blank";
+    EXPECT_FALSE(edge == picture.copy(0, 0, picture.width(), 1).scaled(edge.size()))
+        << "it starts with a blank";
   }
 }
 

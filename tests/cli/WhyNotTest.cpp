@@ -1,6 +1,6 @@
 // Remarks, costs, and why an optimisation did not happen.
-#include "tests/support/Programs.h"
 #include "tests/support/GpuSource.h"
+#include "tests/support/Programs.h"
 
 #include <gmock/gmock.h>
 
@@ -27,9 +27,13 @@ protected:
   void SetUp() override { hideVendorSdks(); }
 
   std::string optimised(const QByteArray& source) const {
-    const std::string plain = lanescope({"ir", scratch_.write("k.cu", source), "--mcpu", "sm_90", "--step", "0"}).out;
-    const std::string whole = llvmTool("opt", {"-passes=default<O3>,infer-address-spaces", "-S"}, QByteArray::fromStdString(plain)).out;
-    const std::size_t start = whole.rfind("\ndefine", whole.find('\n', whole.find(std::string("void @") + GetParam().function)) - 1);
+    const std::string plain =
+        lanescope({"ir", scratch_.write("k.cu", source), "--mcpu", "sm_90", "--step", "0"}).out;
+    const std::string whole = llvmTool("opt", {"-passes=default<O3>,infer-address-spaces", "-S"},
+                                       QByteArray::fromStdString(plain))
+                                  .out;
+    const std::size_t start = whole.rfind(
+        "\ndefine", whole.find('\n', whole.find(std::string("void @") + GetParam().function)) - 1);
     return start == std::string::npos ? "" : whole.substr(start, whole.find("\n}", start) - start);
   }
 
@@ -40,47 +44,71 @@ TEST_P(WhyNot, ItsRemedyLetsTheOptimisationHappen) {
   const Missed& missed = GetParam();
   QByteArray source = contentsOf(inputFile("missed.cu"));
   const auto line = source.left(source.indexOf(missed.marker)).count('\n') + 1;
-  const Json all = lanescope({"why", inputFile("missed.cu"), "--mcpu", "sm_90", "--line", QString::number(line), "--json"}).json()["missed"];
-  const auto found = std::ranges::find_if(all, [&](const Json& each) { return each["what"] == missed.topic; });
+  const Json all = lanescope({"why", inputFile("missed.cu"), "--mcpu", "sm_90", "--line",
+                              QString::number(line), "--json"})
+                       .json()["missed"];
+  const auto found =
+      std::ranges::find_if(all, [&](const Json& each) { return each["what"] == missed.topic; });
   ASSERT_NE(found, all.end()) << all;
   EXPECT_THAT(found->at("text").get<std::string>(), HasSubstr(missed.obstacle));
   EXPECT_THAT(found->at("remedy").get<std::string>(), HasSubstr(missed.remedy));
 
   const bool comes = *missed.sign == '+';
-  const auto shows = [&] { return optimised(source).find(missed.sign + (comes ? 1 : 0)) != std::string::npos; };
+  const auto shows = [&] {
+    return optimised(source).find(missed.sign + (comes ? 1 : 0)) != std::string::npos;
+  };
   EXPECT_EQ(shows(), !comes);
   source.replace(missed.before, missed.after);
   EXPECT_EQ(shows(), comes);
 }
 
-INSTANTIATE_TEST_SUITE_P(Kinds, WhyNot, Values(
-    Missed{"unrolling", "// loop", "threshold", "#pragma unroll", "  for (int i = 0; i < 400", "#pragma unroll\n  for (int i = 0; i < 400", "longLoop", " phi "},
-    Missed{"vectorising", "// vector", "LLVM says", "vectorize_width(2)", "  for (int i = 0; i < n", "#pragma clang loop vectorize_width(2)\n  for (int i = 0; i < n", "doubling", "+<2 x float>"},
-    Missed{"inlining", "// call", "noinline", "`__noinline__` off", "__noinline__", "", "calling", "@_Z4cubef"},
-    Missed{"promotion", "// variable", "volatile", "`volatile` off", "volatile", "", "keeping", "alloca"},
-    Missed{"address-space", "// pointer", "is an argument", "__forceinline__", "__attribute__((noinline))", "__forceinline__", "pointing", "+store float 0.000000e+00, ptr addrspace(3)"}),
+INSTANTIATE_TEST_SUITE_P(
+    Kinds, WhyNot,
+    Values(Missed{"unrolling", "// loop", "threshold", "#pragma unroll",
+                  "  for (int i = 0; i < 400", "#pragma unroll\n  for (int i = 0; i < 400",
+                  "longLoop", " phi "},
+           Missed{"vectorising", "// vector", "LLVM says", "vectorize_width(2)",
+                  "  for (int i = 0; i < n",
+                  "#pragma clang loop vectorize_width(2)\n  for (int i = 0; i < n", "doubling",
+                  "+<2 x float>"},
+           Missed{"inlining", "// call", "noinline", "`__noinline__` off", "__noinline__", "",
+                  "calling", "@_Z4cubef"},
+           Missed{"promotion", "// variable", "volatile", "`volatile` off", "volatile", "",
+                  "keeping", "alloca"},
+           Missed{"address-space", "// pointer", "is an argument", "__forceinline__",
+                  "__attribute__((noinline))", "__forceinline__", "pointing",
+                  "+store float 0.000000e+00, ptr addrspace(3)"}),
     [](const TestParamInfo<Missed>& each) { return std::string(each.param.function); });
 
 TEST(Remarks, HaveTheLinesAndWordsThatClangGivesThem) {
   hideVendorSdks();
   const QString file = inputFile("missed.cu");
-  const std::string said = llvmTool("clang", {"-x", "cuda", "--offload-device-only", "--offload-arch=sm_90", "-nogpuinc", "-nogpulib", "-isystem", ownHeaders(),
-      "-include", "cuda_runtime.h", "-O3", "-S", "-o", "/dev/null", "-Rpass=loop-unroll", "-Rpass-missed=inline", file}).err;
+  const std::string said =
+      llvmTool("clang",
+               {"-x", "cuda", "--offload-device-only", "--offload-arch=sm_90", "-nogpuinc",
+                "-nogpulib", "-isystem", ownHeaders(), "-include", "cuda_runtime.h", "-O3", "-S",
+                "-o", "/dev/null", "-Rpass=loop-unroll", "-Rpass-missed=inline", file})
+          .err;
   std::set<std::pair<int, QString>> theirs;
-  for (const auto& match : QRegularExpression(R"(missed\.cu:(\d+):\d+: remark: (\S+ \S+ \S+))").globalMatch(QString::fromStdString(said)))
+  for (const auto& match : QRegularExpression(R"(missed\.cu:(\d+):\d+: remark: (\S+ \S+ \S+))")
+                               .globalMatch(QString::fromStdString(said)))
     theirs.emplace(match.captured(1).toInt(), match.captured(2));
   std::set<std::pair<int, QString>> ours;
   const Json listed = lanescope({"remarks", file, "--mcpu", "sm_90", "--lower", "--json"}).json();
   for (const Json& remark : listed["remarks"])
     if (remark["line"].is_number())
-      ours.emplace(remark["line"].get<int>(), QString::fromStdString(remark["message"].get<std::string>()).section(' ', 0, 2));
+      ours.emplace(remark["line"].get<int>(),
+                   QString::fromStdString(remark["message"].get<std::string>()).section(' ', 0, 2));
   EXPECT_GE(theirs.size(), 4U) << said;
   EXPECT_THAT(ours, IsSupersetOf(theirs));
   EXPECT_THAT(listed["remarks"].dump(), HasSubstr("instructions in function"));
 }
 
 Json whyCost(const QByteArray& body, const QString& cpu, const QString& value) {
-  return lanescope({"why", "-", "--mtriple", "amdgcn-amd-amdhsa", "--mcpu", cpu, "--cost", value, "--json"}, body).json();
+  return lanescope({"why", "-", "--mtriple", "amdgcn-amd-amdhsa", "--mcpu", cpu, "--cost", value,
+                    "--json"},
+                   body)
+      .json();
 }
 
 TEST(WhyCost, NamesTheUserThatMakesItFree) {
@@ -88,17 +116,29 @@ TEST(WhyCost, NamesTheUserThatMakesItFree) {
   %product = fmul contract float %a, %b
   %sum = fadd contract float %product, %c
   ret float %sum
-})", "gfx1250", "%product");
+})",
+                           "gfx1250", "%product");
   EXPECT_EQ(why["cost"]["throughput"], 0);
   EXPECT_EQ(why["because"], Json::array({"%sum"}));
 }
 
 TEST(WhyCost, NamesLegalisationAndTheCpusOnWhichItDiffers) {
-  const QByteArray wide = "define <8 x double> @f(<8 x double> %a) {\n  %x = fmul <8 x double> %a, %a\n  ret <8 x double> %x\n}\n";
-  const std::string said = llvmTool("opt", {"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-passes=print<cost-model>", "-disable-output"}, wide).err;
-  const std::string there = QRegularExpression(R"(cost of (\d+))").match(QString::fromStdString(said)).captured(1).toStdString();
-  EXPECT_THAT(whyCost(wide, "gfx900", "%x")["text"].get<std::string>(), ContainsRegex("gfx942[^;]* it would cost " + there + "[;.]"));
-  EXPECT_THAT(whyCost("define i128 @f(i128 %a) {\n  %x = add i128 %a, %a\n  ret i128 %x\n}\n", "gfx900", "%x")["text"].get<std::string>(),
+  const QByteArray wide = "define <8 x double> @f(<8 x double> %a) {\n  %x = fmul <8 x double> %a, "
+                          "%a\n  ret <8 x double> %x\n}\n";
+  const std::string said = llvmTool("opt",
+                                    {"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942",
+                                     "-passes=print<cost-model>", "-disable-output"},
+                                    wide)
+                               .err;
+  const std::string there = QRegularExpression(R"(cost of (\d+))")
+                                .match(QString::fromStdString(said))
+                                .captured(1)
+                                .toStdString();
+  EXPECT_THAT(whyCost(wide, "gfx900", "%x")["text"].get<std::string>(),
+              ContainsRegex("gfx942[^;]* it would cost " + there + "[;.]"));
+  EXPECT_THAT(whyCost("define i128 @f(i128 %a) {\n  %x = add i128 %a, %a\n  ret i128 %x\n}\n",
+                      "gfx900", "%x")["text"]
+                  .get<std::string>(),
               HasSubstr("no i128. Legalisation makes 2 of i64"));
 }
 
@@ -124,7 +164,11 @@ define void @wait() noinline MARK {
   ret void
 })";
   const auto warnings = [&](const char* mark) {
-    return lanescope({"steps", "-", "--passes", "simplifycfg", "--json"}, QByteArray(module).replace("MARK", mark)).json()["steps"][1].value("warnings", Json::array()).dump();
+    return lanescope({"steps", "-", "--passes", "simplifycfg", "--json"},
+                     QByteArray(module).replace("MARK", mark))
+        .json()["steps"][1]
+        .value("warnings", Json::array())
+        .dump();
   };
   EXPECT_THAT(warnings(""), AllOf(HasSubstr("wait"), HasSubstr("convergent")));
   EXPECT_EQ(warnings("convergent"), "[]");
@@ -132,7 +176,8 @@ define void @wait() noinline MARK {
 
 TEST(Overview, NamesTheFewStepsThatMattered) {
   hideVendorSdks();
-  const std::string told = lanescope({"steps", inputFile("missed.cu"), "--function", "longLoop", "--overview"}).out;
+  const std::string told =
+      lanescope({"steps", inputFile("missed.cu"), "--function", "longLoop", "--overview"}).out;
   EXPECT_THAT(told, AllOf(HasSubstr("sroa"), HasSubstr("loop-unroll")));
   EXPECT_LE(std::ranges::count(told, '\n'), 10);
 }
@@ -151,8 +196,15 @@ declare !callback !0 void @broker(ptr, ptr)
 !1 = !{i64 0, i64 1, i1 false}
 )";
   const QStringList run{"-", "-mcpu=gfx1250", "-passes=amdgpu-attributor"};
-  const Json why = lanescope(QStringList{"why", "--function", "work", "--attribute", "amdgpu-cluster-dims", "--json"} + run, module).json();
-  const Json real = lanescope({"show", "-", "--json"}, QByteArray::fromStdString(llvmTool("opt", run + QStringList{"-S"}, module).out)).json();
+  const Json why = lanescope(QStringList{"why", "--function", "work", "--attribute",
+                                         "amdgpu-cluster-dims", "--json"} +
+                                 run,
+                             module)
+                       .json();
+  const Json real =
+      lanescope({"show", "-", "--json"},
+                QByteArray::fromStdString(llvmTool("opt", run + QStringList{"-S"}, module).out))
+          .json();
   EXPECT_EQ(why["replayed"], functionIn(real, "work")["attributes"].at("amdgpu-cluster-dims"));
   EXPECT_EQ(why["origins"], Json::array({"k"}));
 }

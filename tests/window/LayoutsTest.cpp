@@ -10,7 +10,9 @@ using namespace views;
 
 class Layouts : public Window {
 protected:
-  CodeView& source() const { return static_cast<CodeView&>(widget<QPlainTextEdit>("Kernel source text")); }
+  CodeView& source() const {
+    return static_cast<CodeView&>(widget<QPlainTextEdit>("Kernel source text"));
+  }
 
   void viaPalette(const QString& text) const {
     shortcut("Ctrl+Shift+P");
@@ -21,7 +23,9 @@ protected:
 };
 
 TEST_F(Layouts, EachFileOpensOnWhatItIsAbout) {
-  const auto showsClusters = [this] { return !widget<QTableView>("Function table").isColumnHidden(1); };
+  const auto showsClusters = [this] {
+    return !widget<QTableView>("Function table").isColumnHidden(1);
+  };
   open(exampleFile("sums.cu"));
   EXPECT_THAT(panesInSight(), IsSupersetOf({"Source", "CFG", "IR"}));
   EXPECT_GT(source().height(), window_->height() * 2 / 3);
@@ -31,7 +35,8 @@ TEST_F(Layouts, EachFileOpensOnWhatItIsAbout) {
   EXPECT_TRUE(showsClusters());
   open(inputFile("branch.ll"));
   EXPECT_THAT(panesInSight(), AllOf(Contains("CFG"), Not(Contains("Call graph"))));
-  open(scratch_.write("two.ll", "target triple = \"amdgcn\"\ndefine void @f() { ret void }\ndefine void @g() { ret void }\n"));
+  open(scratch_.write("two.ll", "target triple = \"amdgcn\"\ndefine void @f() { ret void }\ndefine "
+                                "void @g() { ret void }\n"));
   EXPECT_EQ(label("Advice text"), "");
   EXPECT_FALSE(showsClusters());
   QTest::keyClick(&widget<QComboBox>("Colour by"), Qt::Key_Home);
@@ -130,7 +135,8 @@ TEST_F(Layouts, TheTextOfIrFollowsTheSelection) {
   clickNode("wrap");
   QTest::mouseClick(listing().viewport(), Qt::LeftButton, {}, irWord("urem", "urem"));
   shortcut("Ctrl+6");
-  EXPECT_THAT(widget<QPlainTextEdit>("Source text").textCursor().block().text().toStdString(), HasSubstr("%column = urem"));
+  EXPECT_THAT(widget<QPlainTextEdit>("Source text").textCursor().block().text().toStdString(),
+              HasSubstr("%column = urem"));
 }
 
 TEST_F(Layouts, TheTimelinesSearchIgnoresCase) {

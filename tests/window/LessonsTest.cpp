@@ -22,8 +22,12 @@ protected:
     settle();
   }
 
-  std::string page() const { return widget<QTextBrowser>("Lesson text").toPlainText().toStdString(); }
-  CodeView& source() const { return static_cast<CodeView&>(widget<QPlainTextEdit>("Kernel source text")); }
+  std::string page() const {
+    return widget<QTextBrowser>("Lesson text").toPlainText().toStdString();
+  }
+  CodeView& source() const {
+    return static_cast<CodeView&>(widget<QPlainTextEdit>("Kernel source text"));
+  }
 };
 
 TEST_F(Course, EachPageOfTheSecondSeriesSetsTheStepTheSelectionAndThePanes) {
@@ -37,9 +41,11 @@ TEST_F(Course, EachPageOfTheSecondSeriesSetsTheStepTheSelectionAndThePanes) {
       if (each.prediction)
         key("1");
       const Cursor& cursor = window_->cursor();
-      const QString pass = QString::fromStdString(cursor.trace().string(cursor.trace().step(cursor.step()).pass));
+      const QString pass =
+          QString::fromStdString(cursor.trace().string(cursor.trace().step(cursor.step()).pass));
       EXPECT_EQ(pass, each.step == "0" ? "input" : each.step == "last" ? "codegen" : each.step);
-      EXPECT_THAT(cursor.nameOf(cursor.function()).toStdString(), StartsWith(each.function.toStdString()));
+      EXPECT_THAT(cursor.nameOf(cursor.function()).toStdString(),
+                  StartsWith(each.function.toStdString()));
       EXPECT_EQ(cursor.value().valid(), !each.value.isEmpty());
       EXPECT_THAT(panesInSight(), UnorderedElementsAreArray(each.panes + QStringList{"Lesson"}));
       EXPECT_EQ(QString::fromStdString(cursor.trace().origin().inputText), each.input);
@@ -67,7 +73,9 @@ TEST_F(Course, ATaskIsJudgedAsTheReaderTypes) {
   begin(bankLesson);
   window_->workspace().lesson().turnTo(3);
   settle();
-  EXPECT_THAT(label("Goals").toStdString(), AllOf(HasSubstr("✗ No bank conflicts"), HasSubstr("992"), HasSubstr("✓ The same output")));
+  EXPECT_THAT(
+      label("Goals").toStdString(),
+      AllOf(HasSubstr("✗ No bank conflicts"), HasSubstr("992"), HasSubstr("✓ The same output")));
   for (const auto each : {Qt::Key_End, Qt::Key_Backspace, Qt::Key_Backspace, Qt::Key_Backspace})
     QTest::keyClick(window_->focusWidget(), each);
   settle();
@@ -83,9 +91,12 @@ TEST_F(Course, ATaskIsJudgedAsTheReaderTypes) {
 
 TEST_F(Course, SomebodyElsesProgramWaitsForRun) {
   const QString ran = scratch_.path("ran");
-  begin(scratch_.write("a.md", "# Mine\n```cuda input=a.cu\n#include <stdio.h>\n__global__ void k() {}\n"
-      "int main() { fopen(\"" + ran.toUtf8() + "\", \"w\"); k<<<2, 64>>>(); k<<<3, 64>>>(); }\n```\n"
-      "<!-- show step=last launch=2 wave=5 pane=Lanes -->\nLook.\n"));
+  begin(scratch_.write("a.md",
+                       "# Mine\n```cuda input=a.cu\n#include <stdio.h>\n__global__ void k() {}\n"
+                       "int main() { fopen(\"" +
+                           ran.toUtf8() +
+                           "\", \"w\"); k<<<2, 64>>>(); k<<<3, 64>>>(); }\n```\n"
+                           "<!-- show step=last launch=2 wave=5 pane=Lanes -->\nLook.\n"));
   EXPECT_FALSE(QFile::exists(ran));
   key("F5");
   EXPECT_TRUE(QFile::exists(ran));

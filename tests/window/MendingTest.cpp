@@ -37,14 +37,19 @@ TEST_F(Mend, AFailingTestOpensAtItsFailureWithAllOfItsDrift) {
 
 TEST_F(Mend, UpdateChecksShowsItsDiffAndLeavesTheFileToSave) {
   QDir(scratch_.path()).mkdir("utils");
-  scratch_.write("utils/update_shifts.py",
-                 "import pathlib, sys\ntest = pathlib.Path(sys.argv[1])\ntest.write_text(test.read_text().replace('%x, 2', '%x, 3'))\n");
+  scratch_.write(
+      "utils/update_shifts.py",
+      "import pathlib, sys\ntest = "
+      "pathlib.Path(sys.argv[1])\ntest.write_text(test.read_text().replace('%x, 2', '%x, 3'))\n");
   const QString file = scratch_.write("a.ll", staleTest);
   open(file);
   whenModal([](QWidget& trust) { static_cast<QDialog&>(trust).accept(); });
   shortcut("Ctrl+U");
   waitUntil([this] { return widget<QPushButton>("Take updates").isEnabled(); });
-  EXPECT_THAT(widget<QDialog>("Update Checks dialog").findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
+  EXPECT_THAT(widget<QDialog>("Update Checks dialog")
+                  .findChild<QPlainTextEdit*>()
+                  ->toPlainText()
+                  .toStdString(),
               HasSubstr("+; CHECK-NEXT: %y = shl i32 %x, 3"));
   press("Take updates");
   settle();
@@ -55,12 +60,14 @@ TEST_F(Mend, UpdateChecksShowsItsDiffAndLeavesTheFileToSave) {
 }
 
 TEST_F(Mend, ReduceKeepsTheFailureOnScreenAndCancelTheBestSoFar) {
-  open(scratch_.write("large.ll", callGraphOf(40) + unselectableKernel()), {.overrides = {.cpu = "gfx900"}, .lower = true});
+  open(scratch_.write("large.ll", callGraphOf(40) + unselectableKernel()),
+       {.overrides = {.cpu = "gfx900"}, .lower = true});
   shortcut("Ctrl+E");
   EXPECT_EQ(widget<QComboBox>("Keep").currentText(), "The failure");
   waitUntil([this] { return label("Reduction status").contains("→ 1 function "); });
   press("Cancel reduction");
-  EXPECT_THAT(widget<QPlainTextEdit>("Reduced test").toPlainText().toStdString(), AllOf(HasSubstr("RUN: llc"), HasSubstr("permlane64")));
+  EXPECT_THAT(widget<QPlainTextEdit>("Reduced test").toPlainText().toStdString(),
+              AllOf(HasSubstr("RUN: llc"), HasSubstr("permlane64")));
   EXPECT_TRUE(widget<QPushButton>("Save reduced test").isEnabled());
 }
 
@@ -74,7 +81,8 @@ TEST_F(Mend, ALineHasItsRemarkAndItsWhyNot) {
   source.setFocus();
   source.goToLine(12);
   settle();
-  EXPECT_THAT(widget<QTextBrowser>("Explanation").toPlainText().toStdString(), HasSubstr("take `__noinline__` off"));
+  EXPECT_THAT(widget<QTextBrowser>("Explanation").toPlainText().toStdString(),
+              HasSubstr("take `__noinline__` off"));
   shortcut("Ctrl+7");
   const qsizetype all = rows("Remark list").size();
   type("Filter remarks", "CUBE");
