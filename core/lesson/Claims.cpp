@@ -189,7 +189,7 @@ QStringList check(const Page& page, const Result& result) {
       : !place.step.valid()                               ? "step " + page.step
       : place.function.valid() == page.function.isEmpty() ? "function " + page.function
       : !place.value.valid() && !page.value.isEmpty()     ? "value " + page.value
-      : !place.value.valid() && page.sourceLine > 0
+      : !place.value.valid() && page.sourceLine > 0 && page.goals.empty()
           ? "code of the function at line " + QString::number(page.sourceLine)
       : page.launch > launches ? "launch " + QString::number(page.launch)
       : page.launch > 0 &&

@@ -1,6 +1,7 @@
 // What the window shows of a file, and the ways to get about in it.
 #include "tests/window/WindowFixture.h"
 #include "views/common/KeyStrip.h"
+#include "views/common/Theme.h"
 
 namespace lanescope::tests {
 namespace {
