@@ -19,7 +19,8 @@ ExitStatus runRemarks(const Options& options) {
   for (const explain::Remark& remark : explain::remarksOf(trace)) {
     const std::string& pass = trace.string(trace.step(remark.step).pass);
     if (remark.step > recording.step ||
-        (recording.function.valid() && remark.symbol != recording.function))
+        (recording.function.valid() && remark.symbol != recording.function) ||
+        (remark.ofHelper && !list))
       continue;
     ++counts.at(static_cast<std::size_t>(remark.kind));
     if (list) {

@@ -127,8 +127,10 @@ public:
     for (Expected& each : expected_)
       each.prepared = prepare(each.pattern, true);
     std::erase_if(expected_, [&](const Expected& each) {
-      return each.check->suffix == "-DAG" &&
-             std::ranges::any_of(lines_, [&](const Prepared& line) { return each.fits(line); });
+      // One such as {{.*}} matches anywhere, and would take a line from a check that needs it.
+      return (each.prepared.words.empty() && !each.mustFollow()) ||
+             (each.check->suffix == "-DAG" &&
+              std::ranges::any_of(lines_, [&](const Prepared& line) { return each.fits(line); }));
     });
   }
 

@@ -37,8 +37,8 @@ public:
       return after_.language == Language::Asm ? 0 : 0.5;
     const Totals change = difference(&before_, &after_);
     const std::int64_t cost = before_.totals.costs[CostKind::Throughput];
-    return share(before_.totals.instructions, after_.totals.instructions, 10) +
-           0.5 * share(cost, cost + change.costs[CostKind::Throughput], 10) +
+    return share(before_.totals.instructions, after_.totals.instructions, 20) +
+           0.5 * share(cost, cost + change.costs[CostKind::Throughput], 20) +
            0.3 * share(before_.totals.divergentBranches,
                        before_.totals.divergentBranches + change.divergentBranches, 2) +
            (inlined().empty() ? 0 : 0.3) + (gained() > 2 ? 0.15 : 0) +
@@ -74,8 +74,9 @@ public:
     add(spills > 0, "added " + several(spills, "spill or reload", "spills and reloads"));
     const Totals change = difference(&before_, &after_);
     add(change.divergentBranches != 0,
-        (change.divergentBranches > 0 ? "added " : "removed ") +
-            several(std::abs(change.divergentBranches), "divergent branch", "divergent branches"));
+        "left " +
+            several(std::abs(change.divergentBranches), "divergent branch", "divergent branches") +
+            (change.divergentBranches > 0 ? " more" : " fewer"));
     add(gained() > 0, "gave it " + several(gained(), "attribute"));
     if (before_.peak && after_.peak)
       add(before_.peak->vgprs != after_.peak->vgprs,
@@ -138,7 +139,7 @@ std::vector<StepIndex> stepsChanging(const Trace& trace, SymbolId function) {
 } // namespace
 
 std::vector<KeyStep> keyStepsOf(const Trace& trace, SymbolId function) {
-  constexpr double slightest = 0.08;
+  constexpr double slightest = 0.15;
   std::vector<std::pair<double, StepIndex>> weighed;
   for (const StepIndex step : stepsChanging(trace, function))
     if (const double weight = Deed(trace, function, step).weight(); weight >= slightest)

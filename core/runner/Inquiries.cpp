@@ -92,9 +92,13 @@ public:
       return answer;
     for (const protocol::Sentence& sentence : account.sentences) {
       explain::Paragraph& text = prose.add(sentence.aside ? Style::Aside : Style::Body);
-      for (const protocol::Words& words : sentence.words)
-        text << (words.mention ? phraseOf(*words.mention, true)
-                               : Phrase{.text = words.text, .strong = words.strong});
+      for (const protocol::Words& words : sentence.words) {
+        Phrase phrase = words.mention ? phraseOf(*words.mention, true)
+                                      : Phrase{.text = words.text, .strong = words.strong};
+        if (&words == &sentence.words.front() && phrase.text.starts_with("the "))
+          phrase.text.front() = 'T';
+        text << phrase;
+      }
     }
     for (const protocol::Mention& mention : account.because) {
       const Phrase phrase = phraseOf(mention, false);
@@ -214,7 +218,7 @@ private:
     return remarks;
   }
 
-  /// Returns whether it is still to be done.
+  /// Returns whether anything is still to be done.
   bool beginMissed(const Account& account, const TopicText& topic, Explanation& answer) const {
     const bool isLoop =
         account.topic == Account::Topic::Unrolling || account.topic == Account::Topic::Vectorising;
@@ -223,10 +227,12 @@ private:
     explain::Paragraph& heading = answer.prose.add(Style::Heading);
     if (!done.empty()) {
       answer.verdict = "done";
-      heading << "The loop has been " + std::string(topic.deed);
+      const bool inPart = account.topic == Account::Topic::Unrolling;
+      heading << (inPart ? "Why the loop is unrolled only in part"
+                         : "The loop has been vectorised");
       answer.prose.add() << "It is what " << naming_.step(done.back().step)
                          << " left, which says: " + done.back().text + '.';
-      return false;
+      return inPart;
     }
     const SymbolId callee = account.topic == Account::Topic::Inlining
                                 ? body_.instructions.at(account.subject - arguments()).callee

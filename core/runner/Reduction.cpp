@@ -39,6 +39,16 @@ CaseSize sizeOf(const std::string& module) {
   return size;
 }
 
+/// The less, the better. A reducer prints declarations and attributes that the input may have left
+/// out.
+auto bulkOf(const std::string& module) {
+  return std::tuple(
+      sizeOf(module).functions,
+      std::ranges::count_if(text::splitLines(module),
+                            [](std::string_view line) { return line.starts_with(' '); }),
+      module.size());
+}
+
 /// A reducer at work, which waits for the verdict on each candidate.
 class Reducer {
 public:
@@ -159,7 +169,7 @@ Reduced reduce(const Goal& goal, const std::function<void(const Reduced&, bool)>
     if (isNew)
       known->second = goal.holds(candidate, stop);
     reducer.answer(known->second);
-    const bool isBetter = isNew && known->second && candidate.module.size() < best.module.size();
+    const bool isBetter = isNew && known->second && bulkOf(candidate.module) < bulkOf(best.module);
     if (isBetter) {
       best = candidate;
       state.best = sizeOf(best.module);

@@ -109,8 +109,10 @@ void findLines(Simulated& result, const Trace& trace, StepIndex step) {
           function.valid())
         if (const Change* const state = text::lastStateAsIr(trace, function, step))
           ids->second = trace.identities(*state);
-      if (place.position < ids->second.size())
-        place.line = (lines ? *lines : lines.emplace(trace)).lineOf(ids->second[place.position]);
+      // What a pass made from nothing, such as a phi, has the line of what follows it.
+      place.line = 0;
+      for (std::size_t at = place.position; at < ids->second.size() && place.line == 0; ++at)
+        place.line = (lines ? *lines : lines.emplace(trace)).lineOf(ids->second[at]);
     }
   };
   for (runs::Launch& launch : result.launches) {

@@ -1,4 +1,4 @@
-; Divergence: See lanes part ways, and the branches made structured.
+; Divergence: See lanes part ways, and meet again.
 ;
 ; RUN: opt -S -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 -passes='instcombine,unify-loop-exits,structurizecfg' %s
 ;

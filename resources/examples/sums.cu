@@ -1,4 +1,4 @@
-// Lanes: press F5 to run two sums, one with idle lanes and one with bank conflicts.
+// Lanes: Press F5 to run two sums, lane by lane.
 #include <cstdio>
 
 constexpr int threads = 128;

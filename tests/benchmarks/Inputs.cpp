@@ -57,7 +57,7 @@ QByteArray randomCallGraphOf(int functions, unsigned seed) {
 QByteArray unselectableKernel() {
   return R"(define amdgpu_kernel void @unselectable(ptr addrspace(1) %p, i32 %x) {
   %y = add i32 %x, 3
-  %z = call i32 @llvm.amdgcn.permlane64.i32(i32 %y)
+  %z = call i32 @llvm.amdgcn.udot4(i32 %y, i32 %y, i32 %y, i1 false)
   store i32 %z, ptr addrspace(1) %p
   ret void
 }

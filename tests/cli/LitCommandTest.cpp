@@ -171,7 +171,8 @@ TEST(LitCommand, TheSharedFailuresShowAtAGlance) {
               AllOf(Contains(StartsWith("30 functions gain amdgpu-no-cluster-id-x")),
                     Contains("5 functions do the same, and also differ in amdgpu-waves-per-eu")));
   for (const Json& run : runsOf("cases/special-argument-intrinsics.ll"))
-    EXPECT_THAT(titlesOf(run), ElementsAre(EndsWith("expected 1, got 0, each on an intrinsic")));
+    EXPECT_THAT(titlesOf(run),
+                ElementsAre(EndsWith("costs went from 1 to 0, each on an intrinsic")));
 }
 
 } // namespace

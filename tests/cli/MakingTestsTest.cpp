@@ -84,15 +84,17 @@ define ptx_kernel void @k(ptr %p, ptr %q) {
 }
 
 TEST_F(MakingTests, ReduceKeepsWhatTwoToolchainsDisagreeOn) {
-  const QString file = scratch_.write("two.ll", R"(define i32 @same(i32 %x) {
+  const QString file = scratch_.write("two.ll", R"(target triple = "amdgcn-amd-amdhsa"
+define i32 @same(i32 %x) {
   ret i32 %x
 }
-define ptr @differs(ptr %p) {
-  %q = getelementptr inbounds i8, ptr %p, i64 4
-  ret ptr %q
+define i32 @differs() {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %id
 })");
   EXPECT_EQ(reduce({file, "--passes", "instcombine", "--against", older})["after"]["functions"], 1);
-  EXPECT_THAT(contentsOf(out_).toStdString(), HasSubstr("getelementptr"));
+  EXPECT_THAT(contentsOf(out_).toStdString(), HasSubstr("workitem.id.x"));
+  EXPECT_TRUE(passes(out_));
 }
 
 TEST_F(MakingTests, ReduceRefusesARunWithNothingToKeep) {
@@ -123,7 +125,7 @@ TEST_F(MakingTests, AStepOfEachKindIsATestThatPasses) {
   extract(source, "loop-rotate", ".ll", "loop-rotate<header-duplication");
   extract({inputFile("wave.hip"), "--mcpu", "gfx942", "--lower"}, "si-fold-operands", ".mir",
           "-run-pass=si-fold-operands");
-  extract({exampleFile("two-targets.mlir")}, "convert-gpu-to-nvvm", ".mlir",
+  extract({exampleFile("launch-clusters.mlir")}, "convert-gpu-to-nvvm", ".mlir",
           "gpu.module(convert-gpu-to-nvvm");
 }
 
@@ -160,7 +162,8 @@ TEST_F(MakingTests, UpdateMendsTheCorpusAndLeavesWhatItCannot) {
   }
   EXPECT_GE(updated.size(), 45);
   EXPECT_EQ(left, 2);
-  EXPECT_THAT(llvmTool("lit", updated).out, HasSubstr("Passed: " + std::to_string(updated.size()) + " (100"));
+  EXPECT_THAT(llvmTool("lit", updated).out,
+              HasSubstr("Passed: " + std::to_string(updated.size()) + " (100"));
 }
 
 } // namespace

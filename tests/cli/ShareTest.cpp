@@ -98,9 +98,9 @@ TEST(Lessons, EveryClaimHoldsAndAFalseOneIsNamed) {
   hideVendorSdks();
   const Result checked = lanescope({"lesson"});
   EXPECT_EQ(checked.err, "");
-  EXPECT_EQ(
-      QString::fromStdString(checked.out).count(QRegularExpression(R"([1-9]\d* claims, 0 faults)")),
-      16);
+  EXPECT_EQ(QString::fromStdString(checked.out)
+                .count(QRegularExpression(R"( [1-9]\d* claims, 0 faults)")),
+            16);
 
   const Scratch scratch;
   const QByteArray sound =

@@ -109,21 +109,21 @@ TEST(WhyAttribute, NamesWhatBlocksAnInference) {
 }
 
 TEST(WhyAttribute, ShowsADisagreementAndDoesNotSmoothItOver) {
-  // The Attributor passes values through a callback, which the replay does not follow.
+  // The Attributor gives up at its limit on iterations, which the replay does not have.
+  QByteArray module = "define amdgpu_kernel void @k() \"amdgpu-cluster-dims\"=\"2,1,1\" {\n  call "
+                      "void @f9()\n  ret void\n}\n";
+  for (int i = 0; i < 10; ++i)
+    module += "define internal void @f" + QByteArray::number(i) + "() {\n" +
+              (i > 0 ? "  call void @f" + QByteArray::number(i - 1) + "()\n" : "") +
+              "  ret void\n}\n";
   const Scratch scratch;
-  const QString file =
-      scratch.write("a.ll", "define internal void @task() { ret void }\n"
-                            "declare !callback !0 void @broker(ptr)\n"
-                            "define amdgpu_kernel void @k() \"amdgpu-cluster-dims\"=\"2,1,1\" {\n"
-                            "  call void @broker(ptr @task)\n  ret void\n}\n"
-                            "!0 = !{!1}\n!1 = !{i64 0, i1 false}\n");
   const Json answer =
-      whyAttribute(file, "task", "amdgpu-cluster-dims",
-                   {"--passes", "amdgpu-attributor", "--mtriple", "amdgcn", "--mcpu", "gfx1250"});
-  EXPECT_EQ(answer["value"], "2,1,1");
+      whyAttribute(scratch.write("a.ll", module), "f0", "amdgpu-cluster-dims",
+                   {"--passes", "amdgpu-attributor", "--mtriple", "amdgcn", "--mcpu", "gfx1250",
+                    "--", "-attributor-max-initialization-chain-length=1"});
+  EXPECT_EQ(answer["replayed"], "2,1,1");
   EXPECT_EQ(answer["agrees"], false);
-  EXPECT_THAT(textOf(answer),
-              testing::StartsWith("Our replay gives no such attribute, but step 1"));
+  EXPECT_THAT(textOf(answer), testing::StartsWith("Our replay gives \"2,1,1\", but step 1"));
 }
 
 TEST(WhyAttribute, GivesTheHistoryOfAnyAttributeAndLlvmsOwnStates) {

@@ -22,8 +22,9 @@ QString randomKernel(std::mt19937& random, int number) {
   QStringList endings;
   for (int block = 0; block < count; ++block) {
     const int other = 1 + static_cast<int>(random() % count);
-    const QString test = QStringList{"ult i32 %lane, 9", "eq i32 %next$, %lane",
-                                     "ult i32 %next$, %n", "ult i32 %n, 3"}[random() % 4];
+    const QString test =
+        QStringList{"ult i32 %lane, 9",   "eq i32 %next$, %lane", "ne i32 %next$, %lane",
+                    "ult i32 %next$, %n", "uge i32 %next$, %n",   "ult i32 %n, 3"}[random() % 6];
     from[block + 1].push_back(block);
     if (other != block + 1)
       from[other].push_back(block);

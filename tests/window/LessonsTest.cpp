@@ -39,7 +39,7 @@ TEST_F(Course, EachPageOfTheSecondSeriesSetsTheStepTheSelectionAndThePanes) {
     for (const lesson::Page& each : whole.pages) {
       SCOPED_TRACE(file.toStdString() + ':' + std::to_string(each.line));
       if (each.prediction)
-        key("1");
+        key("A");
       const Cursor& cursor = window_->cursor();
       const QString pass =
           QString::fromStdString(cursor.trace().string(cursor.trace().step(cursor.step()).pass));
@@ -63,7 +63,7 @@ TEST_F(Course, AnAnswerIsHiddenEverywhereUntilTheReaderChooses) {
   EXPECT_THAT(panesInSight(), UnorderedElementsAre("Lesson", "Source"));
   EXPECT_THAT(page(), Not(HasSubstr("992")));
   EXPECT_EQ(source().markOf(8).glyph + source().tipOf(8), "");
-  key("2");
+  key("B");
   EXPECT_THAT(page(), AllOf(HasSubstr("You chose “2”. Answer: 32"), HasSubstr("992")));
   EXPECT_EQ(source().markOf(8).glyph.trimmed(), "992");
   EXPECT_THAT(label("Access").toStdString(), HasSubstr("31 conflicts"));

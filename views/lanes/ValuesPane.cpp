@@ -71,16 +71,21 @@ std::vector<runs::SiteIndex> ValuesPane::sitesToShow() const {
   std::vector<runs::SiteIndex> sites;
   if (const auto selected = history.find(cursor_.function(), cursor_.value()))
     sites.push_back(*selected);
-  sites.push_back(history.siteAt(now));
-  sites.insert(sites.end(), present.operands.begin(), present.operands.end());
-
   const bool wantsAll = all_->isChecked() || !hasLines(cursor_);
+  const auto isCell = [&](runs::SiteIndex index) {
+    return history.site(index).text.find(" = alloca ") != std::string::npos;
+  };
+  // A store to a variable's cell says no more than the variable does.
+  if (wantsAll || !present.name.empty() || std::ranges::none_of(present.operands, isCell))
+    sites.push_back(history.siteAt(now));
+  std::ranges::copy_if(present.operands, std::back_inserter(sites),
+                       [&](runs::SiteIndex index) { return wantsAll || !isCell(index); });
+
   std::vector<std::pair<std::int64_t, runs::SiteIndex>> others;
   for (runs::SiteIndex index = 0; index < history.siteCount(); ++index)
     if (const runs::Site& site = history.site(index);
         site.function == present.function &&
-        ((!site.variable.empty() && site.text.find(" = alloca ") == std::string::npos) ||
-         (wantsAll && !site.name.empty())))
+        ((!site.variable.empty() && !isCell(index)) || (wantsAll && !site.name.empty())))
       if (const auto ran = history.lastRunOf(index, now); ran || !site.value.argument.empty())
         others.emplace_back(ran ? -std::int64_t{*ran} : 1, index);
   std::ranges::sort(others);

@@ -132,8 +132,8 @@ void LessonPane::showChoices() {
   const auto& prediction = page()->prediction;
   for (qsizetype choice = 0; isAsking() && prediction && choice < prediction->choices.size();
        ++choice) {
-    const QString key = QString::number(choice + 1);
-    auto* button = new QPushButton(key + "    " + asMenuText(prediction->choices[choice]));
+    const QString key(QChar::fromLatin1(static_cast<char>('A' + choice)));
+    auto* button = new QPushButton(key + ")   " + asMenuText(prediction->choices[choice]));
     button->setObjectName("Choice " + key);
     button->setShortcut(QKeySequence(key));
     button->setStyleSheet("text-align: left; padding: 6px 10px;");

@@ -81,20 +81,26 @@ void tellOfKnownCount(unsigned count, const UnrollCostEstimator& size, const Pre
                      << ". Unrolled, that is " << static_cast<std::int64_t>(whole) << ", and the "
                      << Strong{"threshold is " + std::to_string(wishes.Threshold)}
                      << " (-unroll-threshold).";
+}
+
+void tellOfPartOfKnown(const UnrollCostEstimator& size, const Preferences& wishes, Teller& teller) {
   if (wishes.Partial)
     tellOfPart(size, wishes, teller);
   else
     teller.say() << "This target unrolls no loop in part unless it is asked to.";
 }
 
-void tellOfUnknownCount(Loop& loop, ScalarEvolution& evolution, const UnrollCostEstimator& size,
-                        const Preferences& wishes, Teller& teller) {
+void tellOfUnknownCount(Loop& loop, ScalarEvolution& evolution, Teller& teller) {
   const bool countable = evolution.hasLoopInvariantBackedgeTakenCount(&loop);
   teller.blocked() << Strong{countable ? "Its trip count is not a constant"
                                        : "LLVM cannot work out its trip count"};
   if (const Value* bound = boundOf(loop))
     teller << ": it depends on " << Culprit{bound};
   teller << ".";
+}
+
+void tellOfPartOfUnknown(const Loop& loop, const UnrollCostEstimator& size,
+                         const Preferences& wishes, Teller& teller) {
   if (const CallBase* call = findCall(loop, std::mem_fn(&CallBase::isConvergent));
       call && !size.ConvergenceAllowsRuntime)
     teller.say() << "Unrolling in part would need a second loop for the rest, and " << Culprit{call}
@@ -106,12 +112,11 @@ void tellOfUnknownCount(Loop& loop, ScalarEvolution& evolution, const UnrollCost
     tellOfPart(size, wishes, teller);
 }
 
+bool isMarkedDisabled(const Loop& loop) {
+  return (hasUnrollTransformation(&loop) & TM_Disable) != 0;
+}
+
 void tellObstacle(Lab& lab, Loop& loop, Teller& teller) {
-  if (hasUnrollTransformation(&loop) & TM_Disable) {
-    teller.blocked() << "It is marked " << Strong{"llvm.loop.unroll.disable"}
-                     << ", by a pragma or by a pass that has unrolled it already.";
-    return;
-  }
   ScalarEvolution& evolution = lab.get<ScalarEvolutionAnalysis>();
   const TargetTransformInfo& target = lab.get<TargetIRAnalysis>();
   const Preferences wishes = gatherUnrollingPreferences(
@@ -129,7 +134,14 @@ void tellObstacle(Lab& lab, Loop& loop, Teller& teller) {
   if (count > 0)
     tellOfKnownCount(count, size, wishes, teller);
   else
-    tellOfUnknownCount(loop, evolution, size, wishes, teller);
+    tellOfUnknownCount(loop, evolution, teller);
+  if (isMarkedDisabled(loop))
+    teller.blocked() << "It is marked " << Strong{"llvm.loop.unroll.disable"}
+                     << ", by a pragma or by a pass that has unrolled it already.";
+  else if (count > 0)
+    tellOfPartOfKnown(size, wishes, teller);
+  else
+    tellOfPartOfUnknown(loop, size, wishes, teller);
 }
 
 std::vector<Remedy> remediesForUnrolling(const Loop& loop) {
@@ -184,7 +196,8 @@ protocol::Account accountOfUnrolling(Lab& lab, Loop& loop, const Instruction& br
   const auto unrolls = [&](Trial& trial) -> std::optional<std::string> {
     for (const Heard& heard :
          trial.run({"loop-unroll<O" + std::to_string(lab.inquiry().level) + '>'}))
-      if (heard.passed && heard.block == loop.getHeader() && heard.name != "Peeled")
+      if (heard.passed && heard.block == loop.getHeader() &&
+          (isMarkedDisabled(loop) ? heard.name == "FullyUnrolled" : heard.name != "Peeled"))
         return heard.text;
     return std::nullopt;
   };
