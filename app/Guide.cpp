@@ -91,7 +91,8 @@ void Guide::turnTo(const lesson::Page& page) {
 }
 
 bool Guide::hasCompiled() const {
-  return cursor_.hasStep() && qt(cursor_.trace().origin().inputText) == session_.document().text();
+  return session_.hasCompiled() && cursor_.hasStep() &&
+         qt(cursor_.trace().origin().inputText) == session_.document().text();
 }
 
 void Guide::advance() {
@@ -126,7 +127,8 @@ void Guide::arrive(const lesson::Page& page) {
     return page.goals.empty() ? void() : cursor_.follow({place.step});
   cursor_.setColouring(colouringOf(page));
   cursor_.follow(place);
-  workspace_.followLesson();
+  if (page.goals.empty() || session_.document().text() == page.input)
+    workspace_.followLesson();
   // Once the panes have their sizes.
   QTimer::singleShot(0, &cursor_, job::guarded(&cursor_, &Cursor::overviewRequested));
   if (!place.step.valid())

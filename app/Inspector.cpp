@@ -72,7 +72,7 @@ void Inspector::runTest(bool simulates) {
       [this](const std::shared_ptr<views::Report>& report) {
         inspection_.setReport(report);
         if (std::exchange(isFresh_, false) && report->result.verdict == lit::TestVerdict::Fail &&
-            cursor_.step().value == 0)
+            (!cursor_.hasStep() || cursor_.step().value == 0))
           goToFirstFailure();
       });
 }

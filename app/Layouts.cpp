@@ -49,7 +49,7 @@ Shares standardShares(Layout layout, bool hasGpuSource, int digit) {
   if (hasGpuSource)
     shares.top = {4300, 5700};
   if (layout != Layout::Attributes)
-    shares.centre = {4000, 6000};
+    shares.centre = layout == Layout::Test ? QList{2700, 7300} : QList{4000, 6000};
   if (layout == Layout::Kernel || layout == Layout::Test)
     shares.sideRows = {4500, 3700, 4500, 1800};
   return shares;

@@ -70,6 +70,11 @@ void Session::rerun(const plan::Request& request) {
   start(request, wanted_.value_or(Position{atEnd ? Position::last : cursor_.step()}));
 }
 
+bool Session::hasCompiled() const {
+  return !plan().frontEnd || std::ranges::count(plan().frontEnd->diagnostics, Severity::Error,
+                                                &Diagnostic::severity) == 0;
+}
+
 void Session::reload() {
   file_.reload();
   ++revision_;

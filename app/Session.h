@@ -47,6 +47,8 @@ public:
   bool running() const { return next_ || (run_ && run_->running()); }
   /// Whether the run has ended and the cursor has all of it.
   bool settled() const { return settled_; }
+  /// False while the panes show what last compiled.
+  bool hasCompiled() const;
   bool isFetchingFacts() const { return facts_.busy(); }
   /// For the step on show.
   bool hasAllFacts() const { return facts_.settled(); }

@@ -194,6 +194,8 @@ void Simulator::run(const std::optional<launch::Request>& kernel,
                     const std::vector<std::string>& programArguments) {
   if (!session_.settled() || runs_->forms.empty())
     return prepare(true);
+  if (!session_.hasCompiled())
+    return setActivity({}, "The source does not compile.");
   history_->cancel();
   profile_->cancel();
   followed_.reset();

@@ -245,6 +245,7 @@ void Workspace::stage(const Arrangement& arrangement, QStringList panes, bool lo
 void Workspace::followStage() {
   const lesson::Page* page = lesson_->page();
   kernel_->setPlain(lesson_->isAsking());
+  kernel_->setKeepsCaret(page && !page->goals.empty());
   if (page || !presented_.isEmpty())
     keepLayout();
   if (page)

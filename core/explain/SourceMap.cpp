@@ -79,6 +79,38 @@ std::string SourceMap::variableOf(InstructionId instruction) const {
   return found == variables_.end() ? "" : found->second;
 }
 
+namespace {
+
+/// `threadIdx.x` and its like, for a call of the intrinsic behind it.
+std::string builtInReadBy(const std::string& instruction) {
+  for (const auto& [intrinsic, name] :
+       {std::pair<std::string_view, const char*>(".sreg.tid.", "threadIdx."),
+        {".workitem.id.", "threadIdx."},
+        {".sreg.ctaid.", "blockIdx."},
+        {".workgroup.id.", "blockIdx."},
+        {".sreg.ntid.", "blockDim."},
+        {".sreg.nctaid.", "gridDim."}})
+    if (const std::size_t at = instruction.find(intrinsic); at != std::string::npos)
+      return name + instruction.substr(at + intrinsic.size(), 1);
+  return "";
+}
+
+/// Of a value's name or a whole instruction.
+std::string kindOf(const std::string& text) {
+  for (const auto& [sign, kind] : {std::pair(" = load ", "the load"),
+                                   {" = atomicrmw ", "the atomic"},
+                                   {" = cmpxchg ", "the atomic"},
+                                   {" = call ", "the call"}})
+    if (text.find(sign) != std::string::npos)
+      return kind;
+  return text.starts_with('%')                                    ? "the value"
+         : text.starts_with("br ") || text.starts_with("switch ") ? "the branch"
+         : text.starts_with("store ")                             ? "the store"
+                                                                  : "the call";
+}
+
+} // namespace
+
 std::string SourceMap::spell(const std::string& text, InstructionId instruction) const {
   if (!trace_.origin().gpuSource)
     return text;
@@ -90,12 +122,11 @@ std::string SourceMap::spell(const std::string& text, InstructionId instruction)
   if (line == 0)
     return variable.empty() || '%' + variable == text ? (variable.empty() ? text : variable)
                                                       : variable + " (" + text + ')';
-  const std::string what = !variable.empty()                                        ? variable
-                           : text.starts_with('%')                                  ? "the value"
-                           : text.starts_with("br ") || text.starts_with("switch ") ? "the branch"
-                           : text.starts_with("store ")                             ? "the store"
-                                                                                    : "the call";
-  return what + " on line " + std::to_string(line) + " (" + text + ')';
+  const std::string builtIn = builtInReadBy(text);
+  return (!builtIn.empty()    ? builtIn
+          : !variable.empty() ? variable
+                              : kindOf(text)) +
+         " on line " + std::to_string(line) + " (" + text.substr(0, text.find(" = ")) + ')';
 }
 
 int SourceMap::declarationOf(const std::string& function, const std::string& variable) const {

@@ -75,9 +75,10 @@ TestFile makeUniformityTest(const Trace& trace, StepIndex step, const launch::Fi
                           (job.cpu.empty() ? "" : ' ' + sandbox::quote("-mcpu=" + job.cpu)) +
                           " -passes='print<uniformity>' -disable-output %s 2>&1 | FileCheck %s";
   std::string text;
-  for (const std::string& line : {"RUN: " + run, "In a simulated run, " + sentenceOf(finding) + '.',
-                                  "CHECK-LABEL: for function '" + place.function + "':",
-                                  "CHECK: DIVERGENT: " + place.value + " = "})
+  for (const std::string& line :
+       {"RUN: " + run, "In a simulated run, " + sentenceOf(finding) + '.',
+        "CHECK-LABEL: for function '" + place.function + "':",
+        std::string("CHECK-NOT: for function"), "CHECK: DIVERGENT: " + place.value + " = "})
     text += "; " + text::printable(line) + '\n';
   return {".ll", text + '\n' + job.module};
 }

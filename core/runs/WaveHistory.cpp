@@ -271,14 +271,17 @@ std::optional<Row> WaveHistory::nextAtLine(int line, Row from) const {
   return std::nullopt;
 }
 
-std::optional<Row> WaveHistory::dearestAccess(Row first, Row last) const {
+std::optional<Row> WaveHistory::dearestAccess(Row first, Row last,
+                                              std::optional<LogEntry::Space> favoured) const {
+  constexpr unsigned aboveAnyCost = 1U << 16;
   std::optional<Row> dearest;
   for (Row row = first, most = 0; row <= last; ++row)
     if (const auto entry = entryOf(row, Kind::Load, Kind::Atomic);
         entry && entry->space != LogEntry::Space::Private) {
       // One conflict weighs as much as the sectors of a request that is coalesced.
       const unsigned weight =
-          1 + (entry->space == LogEntry::Space::Shared ? 4 * entry->cost + 2 : entry->cost);
+          (entry->space == favoured ? aboveAnyCost : 1) +
+          (entry->space == LogEntry::Space::Shared ? 4 * entry->cost + 2 : entry->cost);
       dearest = weight > most ? row : dearest;
       most = std::max(most, weight);
     }

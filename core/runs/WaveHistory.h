@@ -113,7 +113,8 @@ public:
   Row counterpartOf(const WaveHistory& other, Row row) const;
   /// Of those rows, the first whose access costs most; nothing if there is none but to private
   /// memory.
-  std::optional<Row> dearestAccess(Row first, Row last) const;
+  std::optional<Row> dearestAccess(Row first, Row last,
+                                   std::optional<launch::LogEntry::Space> favoured = {}) const;
 
 private:
   void resolveSites(const trace::Trace& trace);

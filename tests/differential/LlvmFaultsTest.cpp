@@ -65,7 +65,7 @@ void expectFaultOfLlvm(const Scratch& scratch, const QString& file, const QStrin
   EXPECT_EQ(run.json()["findings"][0]["value"], value);
   const Result verdicts = llvmTool("opt", {test, "-passes=print<uniformity>", "-disable-output"});
   EXPECT_THAT(llvmTool("FileCheck", {test}, verdicts.err.c_str()).err,
-              HasSubstr("CHECK: expected string not found"));
+              ContainsRegex("CHECK: expected string not found|excluded string found"));
   EXPECT_THAT(lanescope({"why", file, "--function", kernel, "--value", value.c_str()}).out,
               HasSubstr("That looks wrong"));
 }

@@ -40,7 +40,7 @@ TEST_F(Checks, AFailingTestSaysWhyAndEachCheckWhatItMatched) {
                               HasSubstr("#[[ATTR0]] = { nounwind")));
   clickTestLine(8);
   EXPECT_THAT(detail(), AllOf(StartsWith("Matched line"), HasSubstr("X = %x")));
-  EXPECT_EQ(widget<CodeView>("Test output").extraSelections().value(0).cursor.selectedText(),
+  EXPECT_EQ(widget<CodeView>("Test output").extraSelections().last().cursor.selectedText(),
             "i32 %x) #0 {");
 }
 

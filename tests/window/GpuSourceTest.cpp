@@ -36,6 +36,7 @@ TEST_F(SourceWindow, OpensWhereDivergenceMeansSomething) {
   press("First step");
   settle();
   EXPECT_THAT(markOf(2), StartsWith(divergent));
+  showGraph();
   EXPECT_TRUE(findNode("k(int*, int)"));
   EXPECT_EQ(functions(), QStringList{"k(int*, int)"});
 }

@@ -147,8 +147,13 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %x) {
   EXPECT_THAT(widget<QPlainTextEdit>("Program output").toPlainText().toStdString(),
               StartsWith("argument 0: 1 1 1"));
   EXPECT_THAT(label("Simulation status").toStdString(), HasSubstr("no findings"));
-  EXPECT_THAT(irRow("%lane =").toStdString(), HasSubstr("≠"));
-  EXPECT_THAT(irRow("%next =").toStdString(), HasSubstr("="));
+  const auto observed = [&](const char* text) {
+    std::vector<int> columns(views::IrModel::fieldCount());
+    std::iota(columns.begin(), columns.end(), views::IrModel::column(views::Side::After, 0));
+    return rows("Listing", columns).filter(text).value(0).section('%', 0, 0).toStdString();
+  };
+  EXPECT_THAT(observed("%lane ="), HasSubstr("≠"));
+  EXPECT_THAT(observed("%next ="), HasSubstr("="));
 
   auto& measures = widget<QComboBox>("Colour by what ran");
   QTest::keyClick(&measures, Qt::Key_Down);
@@ -169,7 +174,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %x) {
 
   open(inputFile("branch.ll"));
   EXPECT_FALSE(window_->workspace().lanes().isVisible());
-  EXPECT_TRUE(window_->workspace().graph().isVisible());
+  EXPECT_THAT(panesInSight(), testing::Contains("CFG"));
 }
 
 } // namespace

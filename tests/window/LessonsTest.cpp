@@ -90,16 +90,15 @@ TEST_F(Course, ATaskIsJudgedAsTheReaderTypes) {
 }
 
 TEST_F(Course, SomebodyElsesProgramWaitsForRun) {
-  const QString ran = scratch_.path("ran");
   begin(scratch_.write("a.md",
                        "# Mine\n```cuda input=a.cu\n#include <stdio.h>\n__global__ void k() {}\n"
-                       "int main() { fopen(\"" +
-                           ran.toUtf8() +
-                           "\", \"w\"); k<<<2, 64>>>(); k<<<3, 64>>>(); }\n```\n"
-                           "<!-- show step=last launch=2 wave=5 pane=Lanes -->\nLook.\n"));
-  EXPECT_FALSE(QFile::exists(ran));
+                       "int main() { puts(\"ran\"); k<<<2, 64>>>(); k<<<3, 64>>>(); }\n```\n"
+                       "<!-- show step=last launch=2 wave=5 pane=Lanes -->\nLook.\n"));
+  const runs::Executions& all = window_->cursor().runs()->executions;
+  EXPECT_TRUE(all.empty());
   key("F5");
-  EXPECT_TRUE(QFile::exists(ran));
+  ASSERT_EQ(all.size(), 1U);
+  EXPECT_EQ(all[0]->output, "ran\n");
   EXPECT_EQ(label("Block name") + label("Wave name"), "Block 2Wave 1");
 }
 

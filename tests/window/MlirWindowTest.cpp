@@ -25,7 +25,7 @@ protected:
 TEST_F(MlirWindow, APickedBlockGivesItsIds) {
   open(exampleFile("launch-clusters.mlir"));
   shortcut("Ctrl+Shift+L");
-  type("Block", "5,3,0");
+  type("Block shown", "5,3,0");
   EXPECT_THAT(readings(), AllOf(HasSubstr("gpu.cluster_id 2,1,0 %clusterid"),
                                 HasSubstr("gpu.cluster_dim 3,2,1 %nclusterid")));
   shortcut("Left");

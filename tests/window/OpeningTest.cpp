@@ -57,6 +57,7 @@ TEST_F(Window, TheSharedFaultsOfIrOpenWithTheirAnswers) {
     SCOPED_TRACE(file);
     open(sharedPath(QString("faults/") + file));
     EXPECT_FALSE(widget<QWidget>("Error").isVisible());
+    showGraph();
     EXPECT_TRUE(!function || findNode(function));
     EXPECT_THAT(label("Reading text").toStdString(), HasSubstr(note));
     EXPECT_FALSE(window_->cursor().trace().stepsOfPass(step).empty());

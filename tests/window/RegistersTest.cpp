@@ -65,6 +65,7 @@ TEST_F(BackEndWindow, OneClickOnANumberGivesItsCauseAndLine) {
   EXPECT_EQ(click("mirror", 0), "1");
   EXPECT_THAT(why(), AllOf(HasSubstr("limited by its shared memory"),
                            HasSubstr("28,000 bytes: tile, on line 5")));
+  showGraph();
   EXPECT_EQ(look("mirror(int*)").value, "occupancy 1");
   click("histogram", 4);
   EXPECT_THAT(why(), HasSubstr("1,200 bytes: bins, on line 13"));
@@ -134,6 +135,7 @@ TEST_F(BackEndWindow, ALineWithNoCodeLeadsToTheStepThatRemovedIt) {
 TEST_F(BackEndWindow, TwoFunctionsOfOneRunAreCompared) {
   openKernel("memories.hip");
   press("Last step");
+  showGraph();
   clickNode("mirror(int*)");
   show("Ctrl+Shift+R");
   auto& other = widget<QComboBox>("Other function");

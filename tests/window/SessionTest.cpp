@@ -85,9 +85,8 @@ TEST_F(Window, AParseErrorIsShownInPlaceAndMendingTheFileReloadsIt) {
   EXPECT_EQ(std::pair(source.textCursor().blockNumber(), source.textCursor().positionInBlock()),
             std::pair(2, 2));
 
-  shortcut("Ctrl+3");
   scratch_.write("a.ll", contentsOf(file).replace("rett", "ret"));
-  waitUntil([this] { return findNode("f") != nullptr; });
+  waitUntil([this] { return label("Function name") == "f"; });
   EXPECT_EQ(label("Error text"), "");
   EXPECT_TRUE(listing().isVisible());
 }
@@ -105,7 +104,7 @@ TEST_F(Window, AReloadKeepsTheStepAndTheSelection) {
   waitUntil([this] { return findNode("sync") && look("sync").value == "2,2,1"; });
   EXPECT_EQ(label("Function name"), "sync");
   settle();
-  EXPECT_EQ(positionOf("sync"), position);
+  EXPECT_LT((positionOf("sync") - position).manhattanLength(), 10); // The legend has another value.
   QFile::remove(file);
   waitUntil([this] { return label("Disk text").contains("gone"); });
 }

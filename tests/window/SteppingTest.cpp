@@ -147,7 +147,9 @@ TEST_F(Window, GivesTheKnownAnswersOfTheCases) {
 
   open(sharedPath("cases/special-argument-intrinsics.ll"));
   EXPECT_EQ(widget<QComboBox>("RUN line").count(), 1 + 4);
-  type("Find function", "workitem_id_x");
+  EXPECT_EQ(window_->cursor().nameOf(window_->cursor().function()), "workitem_id_x");
+  shortcut("Ctrl+5");
+  settle();
   EXPECT_THAT(irRow("call i32").toStdString(), StartsWith("div|0|0|0|0|"));
   EXPECT_THAT(irRow("ret i32").toStdString(), HasSubstr("|10|10|1|1|"));
 
@@ -159,7 +161,6 @@ TEST_F(Window, AStepBringsItsFirstDifferenceIntoSight) {
   QByteArray text = "; RUN: opt -passes=dce %s\ndefine void @f(ptr %p) {\n";
   text += QByteArray("  store volatile i32 0, ptr %p\n").repeated(200);
   open(scratch_.write("a.ll", text + "  %dead = add i32 1, 2\n  ret void\n}\n"));
-  clickNode("f");
   press("Next step");
   settle();
   EXPECT_GT(listing().rowAt(listing().viewport()->height() / 2), 150);

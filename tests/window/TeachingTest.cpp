@@ -41,6 +41,7 @@ TEST_F(Teaching, ALineLeadsToItsInstructionsAndBack) {
   open(exampleFile("reduce.hip"));
   press("Last step");
   settle();
+  showGraph();
   EXPECT_EQ(look("scale(float, int)").value, "2,2,1");
   EXPECT_THAT(source().markOf(11).glyph.toStdString(), StartsWith("●"));
   EXPECT_THAT(source().markOf(12).glyph.toStdString(), StartsWith("○"));
@@ -55,10 +56,12 @@ TEST_F(Teaching, ALineLeadsToItsInstructionsAndBack) {
 
 TEST_F(Teaching, IntrinsicsAreShownInIrAndOnRequestInSource) {
   open(exampleFile("reduce.hip"));
+  showGraph();
   EXPECT_FALSE(findNode("llvm.amdgcn.workitem.id.x"));
   open(exampleFile("cluster-dims.ll"));
   EXPECT_TRUE(findNode("llvm.amdgcn.workitem.id.x"));
   open(exampleFile("reduce.hip"));
+  showGraph();
   press("Intrinsics");
   settle();
   EXPECT_TRUE(findNode("llvm.amdgcn.workitem.id.x"));

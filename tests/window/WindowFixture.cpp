@@ -138,6 +138,11 @@ GraphScene& Window::scene() const {
   return static_cast<GraphScene&>(*widget<GraphView>("Graph").scene());
 }
 
+void Window::showGraph() const {
+  shortcut("Ctrl+3");
+  settle();
+}
+
 const NodeItem* Window::findNode(const QString& name) const {
   for (const NodeItem* node : scene().nodes())
     if (node->isVisible() && node->look().name == name)
@@ -165,7 +170,8 @@ QString Window::irRow(const QString& text, Side side) const {
   std::vector<int> columns(IrModel::fieldCount());
   std::iota(columns.begin(), columns.end(), IrModel::column(side, 0));
   std::erase_if(columns, [](int column) {
-    return std::ranges::count(views::machineColumns(), IrModel::factsOf(column)) > 0;
+    return std::ranges::count(views::machineColumns(), IrModel::factsOf(column)) > 0 ||
+           std::ranges::count(views::runColumns(), IrModel::factsOf(column)) > 0;
   });
   return rows("Listing", columns).filter(text).value(0).simplified();
 }

@@ -46,6 +46,8 @@ protected:
   /// The given columns of each row, children included, joined by "|".
   QStringList rows(const QString& view, const std::vector<int>& columns = {0}) const;
 
+  /// A kernel opens with its CFG in front.
+  void showGraph() const;
   views::GraphScene& scene() const;
   /// Null unless a node of that name is in sight at this step.
   const views::NodeItem* findNode(const QString& name) const;

@@ -34,6 +34,7 @@ MemoryPane::MemoryPane(Cursor& cursor)
   for (const auto signal : {&Runs::waveChanged, &Runs::stepped, &Runs::lanePicked})
     job::listen(&runs, signal, this, &MemoryPane::invalidate);
   job::listen(&cursor, &Cursor::selected, this, &MemoryPane::invalidate);
+  job::listen(&cursor, &Cursor::recoloured, this, &MemoryPane::invalidate);
   job::listen(dearest, &QToolButton::clicked, this, [&runs] {
     if (const auto row = runs->history ? runs->history->dearestAccess(0, runs->history->size() - 1)
                                        : std::nullopt)

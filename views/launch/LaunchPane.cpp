@@ -167,7 +167,7 @@ LaunchPane::LaunchPane(Cursor& cursor)
 LaunchPane::Sizes LaunchPane::addSizes(QHBoxLayout& header, const QString& name,
                                        const QString& tip) {
   const Sizes sizes{new QLabel(name), new QLineEdit};
-  sizes.field->setObjectName(name);
+  sizes.field->setObjectName(name + " shown");
   sizes.field->setAccessibleName(name);
   sizes.field->setToolTip(tip);
   sizes.field->setFixedWidth(fontMetrics().horizontalAdvance("000,000,000") + 12);

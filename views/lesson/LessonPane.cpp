@@ -35,7 +35,7 @@ LessonPane::LessonPane(Cursor& cursor)
 void LessonPane::addTask() {
   auto* solve = new QPushButton("Show a solution (F9)");
   solve->setObjectName("Show a solution");
-  solve->setShortcut(Qt::Key_F9);
+  solve->addAction("Show a Solution", QKeySequence("F9"), solve, &QPushButton::click);
   job::listen(solve, &QPushButton::clicked, this,
               [this] { Q_EMIT solutionRequested(page()->solution); });
   goals_->setObjectName("Goals");
@@ -135,7 +135,7 @@ void LessonPane::showChoices() {
     const QString key(QChar::fromLatin1(static_cast<char>('A' + choice)));
     auto* button = new QPushButton(key + ")   " + asMenuText(prediction->choices[choice]));
     button->setObjectName("Choice " + key);
-    button->setShortcut(QKeySequence(key));
+    button->addAction(key, QKeySequence(key), button, &QPushButton::click);
     button->setStyleSheet("text-align: left; padding: 6px 10px;");
     button->setFont(text_->font());
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);

@@ -164,7 +164,7 @@ void IrView::present(IrModel& fresh) {
   const auto noneInSight = [&] {
     return firstDifference(std::max(newTop, 0)) >= std::min(newTop + page, model_->rowCount());
   };
-  const bool seeks = same ? stepped && selected < 0 && noneInSight() : !cursor_.pinned();
+  const bool seeks = same ? stepped && selected <= 0 && noneInSight() : !cursor_.pinned();
   if (const int first = seeks ? firstDifference(0) : model_->rowCount(); first < model_->rowCount())
     newTop = first < page - 2 ? 0 : first - 3;
   verticalScrollBar()->setValue(newTop);

@@ -45,7 +45,8 @@ void LaunchForm::offer() {
   if (state.forms.empty() ||
       (chooser_->count() > 0 && state.forms == forms_ && state.hasHostCode == hasProgram_))
     return;
-  const QString before = chooser_->currentText();
+  // A kernel that stood in while the host code was broken gives way again.
+  const QString before = state.hasHostCode && !hasProgram_ ? "" : chooser_->currentText();
   forms_ = state.forms;
   hasProgram_ = state.hasHostCode;
   chooser_->clear();

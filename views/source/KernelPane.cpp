@@ -46,7 +46,7 @@ KernelPane::KernelPane(Cursor& cursor, Document& document)
   for (const auto signal : {&Runs::stepped, &Runs::waveChanged})
     job::listen(&cursor.runs(), signal, this, [this] {
       if (const int line = inStep() ? cursor_.runs().line() : 0;
-          line > 0 && (!view().hasFocus() || cursor_.runs()->row > 0))
+          line > 0 && (!view().hasFocus() || (cursor_.runs()->row > 0 && !keepsCaret_)))
         view().goToLine(picked_ = line);
       highlight();
     });
@@ -167,7 +167,7 @@ void KernelPane::setPlain(bool plain) {
 // highlight() goes to the line of an instruction, and of the moment of a run.
 void KernelPane::followSelection() {
   if (const int line = inStep() && !cursor_.value().valid() ? firstLineOf(cursor_.function()) : 0;
-      line > 0)
+      line > 0 && !keepsCaret_)
     view().goToLine(picked_ = line);
 }
 

@@ -18,6 +18,8 @@ public:
   int caretLine() const { return view().currentLine(); }
   /// Hides all that the compiler or a run says of its lines.
   void setPlain(bool plain);
+  /// While the program runs again by itself, a run must not move the caret of one who types.
+  void setKeepsCaret(bool keeps) { keepsCaret_ = keeps; }
 
 private:
   /// Whether the run on show is of the text on show.
@@ -44,6 +46,7 @@ private:
   std::map<int, explain::SourceMap::LineFacts> facts_;
   int picked_ = 0;
   bool plain_ = false;
+  bool keepsCaret_ = false;
   QString legend_;
   /// Of the line that is picked, if it has no code left.
   explain::Link removed_;

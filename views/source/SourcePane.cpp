@@ -52,7 +52,8 @@ void SourcePane::askForLine() {
 }
 
 void SourcePane::edit(int line) {
-  if (line > 0 && !view_->hasFocus())
+  refresh();
+  if (line > 0)
     view_->goToLine(line);
   view_->setFocus();
 }

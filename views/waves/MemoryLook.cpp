@@ -106,6 +106,15 @@ Targets paintBanks(QPainter& painter, const QRectF& box, const WaveAccess& acces
   return targets;
 }
 
+/// The memory whose costs the code is coloured by.
+std::optional<launch::LogEntry::Space> spaceOf(const Colouring& colouring) {
+  if (colouring.measure == runs::Measure::Conflicts)
+    return launch::LogEntry::Space::Shared;
+  if (colouring.measure == runs::Measure::Sectors)
+    return launch::LogEntry::Space::Global;
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<runs::Row> accessInFocus(const Cursor& cursor) {
@@ -126,7 +135,8 @@ std::optional<runs::Row> accessInFocus(const Cursor& cursor) {
           hasLines(cursor)
               ? history.dearestAccess(
                     std::max(history.lineStarts()[stretch], row - std::min(row, furthest)),
-                    std::min(history.endOfStretch(stretch), row + furthest))
+                    std::min(history.endOfStretch(stretch), row + furthest),
+                    spaceOf(cursor.colouring()))
               : std::nullopt)
     return dearest;
   for (runs::Row earlier = row; earlier-- > row - std::min(row, furthest);)

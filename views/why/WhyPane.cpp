@@ -4,6 +4,7 @@
 #include "core/explain/Naming.h"
 #include "core/explain/Narrator.h"
 #include "core/explain/Overview.h"
+#include "core/explain/SourceMap.h"
 #include "core/explain/WhyResource.h"
 #include "core/explain/WhyValue.h"
 #include "core/job/Slots.h"
@@ -125,13 +126,17 @@ Prose summarise(const Trace& trace, explain::Snapshot at, bool cost) {
               << (cost         ? ". The most is in:"
                   : count == 0 ? " values."
                                : " values and branches. They start at:");
+  const explain::SourceMap source(trace);
   for (const Argument& argument : body.arguments)
     if (!cost && argument.seed == Seed::SourceOfDivergence)
       prose.add(Style::Item) << explain::Phrase{
-          argument.name, explain::Link{.value = {.argument = argument.name}}};
+          source.spell(argument.name, {}), explain::Link{.value = {.argument = argument.name}}};
   for (const auto& [weight, index] : std::span(picked).first(std::min(picked.size(), mostListed))) {
-    prose.add(Style::Item) << (cost ? std::to_string(-weight) + ": " : "")
-                           << naming.instruction(at.function, index)
+    explain::Phrase phrase = naming.instruction(at.function, index);
+    if (trace.origin().gpuSource)
+      phrase.text = source.spell(explain::briefText(body, index),
+                                 naming.valueAt(at.function, index).instruction);
+    prose.add(Style::Item) << (cost ? std::to_string(-weight) + ": " : "") << phrase
                            << (!cost && body.instructions[index].onlyCaution
                                    ? " (only LLVM's caution)"
                                    : "");
