@@ -117,6 +117,8 @@ void Guide::advance() {
   if (page.sourceLine > 0 && runs->history && isNewPage_) {
     runs.moveTo(0);
     runs.runToLine(page.sourceLine);
+  } else if (isNewPage_ && (!runs.launch() || runs.launch()->findings.empty())) {
+    cursor_.selectValue(lesson::placeOf(page, cursor_.trace()).value); // Not the wave's.
   }
   finish(page);
 }

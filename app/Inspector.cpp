@@ -96,7 +96,7 @@ void Inspector::goToFirstFailure() {
     if (const trace::SymbolId failing =
             cursor_.hasStep() ? text::Names(cursor_.trace(), cursor_.step()).findFunction(function)
                               : trace::SymbolId();
-        failing.valid() && !function.empty() && !cursor_.pinned())
+        failing.valid() && !function.empty())
       cursor_.select(failing);
   };
   plan::Request request = session_.request();

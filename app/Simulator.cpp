@@ -5,6 +5,9 @@
 #include "core/runner/Runnable.h"
 #include "views/common/Text.h"
 
+#include <QDeadlineTimer>
+#include <QTimer>
+
 namespace lanescope::app {
 
 using namespace std::chrono_literals;

@@ -275,10 +275,13 @@ void Workspace::stageLesson(const lesson::Page& page) {
         all << pane->name();
     return stage(usual, all);
   }
-  if (lesson_->isAsking() || panes.isEmpty() || (!presented_.isEmpty() && !page.goals.empty()))
+  if (lesson_->isAsking() || panes.isEmpty() || (!presented_.isEmpty() && !page.goals.empty())) {
     panes = {source().name()};
-  else if (!presented_.isEmpty())
-    panes = {panes.value(panes.first() == source().name() ? 1 : 0, panes.first())};
+  } else if (!presented_.isEmpty()) {
+    panes.removeAll(run_->name());
+    panes.removeAll(source().name());
+    panes = {panes.value(0, source().name())};
+  }
   stage(besideLesson(panes), panes + QStringList{lesson_->name()}, lesson_->isAsking());
 }
 

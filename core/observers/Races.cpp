@@ -145,11 +145,11 @@ void RaceCheck::touch(Wave& wave, const Op& op, const Touch& touch) {
       // Most words have no store that is not ordered, and only plain loads.
       Cell& cell = cellAt(pages, offset / 4);
       own.bytes = 0xf;
-      if (cell.store.epoch >= visit.floor)
-        check(visit, cell, own, offset / 4);
-      else if (std::max(cell.first.epoch, cell.second.epoch) < visit.floor)
+      const bool isOrdered = cell.store.epoch < visit.floor;
+      if (isOrdered && std::max(cell.first.epoch, cell.second.epoch) < visit.floor)
         (deed == Deed::Read ? cell.first : cell.store) = own;
-      else if (deed == Deed::Read && cell.first.deed == own.deed && cell.second.deed == own.deed &&
+      else if (isOrdered && deed == Deed::Read && cell.first.deed == own.deed &&
+               cell.second.deed == own.deed &&
                cell.first.epoch >= std::max(visit.floor, known.ofBlock) &&
                (cell.first.lane != lane || cell.first.epoch != own.epoch))
         cell.second = own;

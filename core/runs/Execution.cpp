@@ -60,6 +60,10 @@ bool isSound(const launch::Shape& shape, unsigned waveSize) {
          (waveSize == 32 || waveSize == 64);
 }
 
+std::shared_ptr<launch::Capture> shared(std::optional<launch::Capture> capture) {
+  return capture ? std::make_shared<launch::Capture>(std::move(*capture)) : nullptr;
+}
+
 } // namespace
 
 std::vector<launch::Finding> withoutRepeats(std::vector<launch::Finding> findings) {
@@ -126,9 +130,7 @@ Executions keptIn(const trace::Trace& trace) {
       for (launch::Finding& finding : findings)
         finding.launch = execution.launches.size();
       execution.launches.push_back(
-          {std::move(launched),
-           capture ? std::make_shared<launch::Capture>(std::move(*capture)) : nullptr,
-           std::move(findings)});
+          {std::move(launched), shared(std::move(capture)), std::move(findings)});
     }
     if (execution.step > trace.lastStep() || trace.stepCount() == 0)
       throw trace::damaged("a run is of a step that is not there");

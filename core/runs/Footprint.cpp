@@ -46,10 +46,11 @@ std::string whatLanesDo(const WaveAccess& access, std::optional<Stride> stride) 
     return head + "the same " + bytes + " of " + access.name + ". ";
   return head + bytes + " each of " + access.name + ", " +
          (stride && !stride->isForAll ? "mostly " : "") +
-         (!stride                         ? "in no even pattern"
-          : stride->bytes == 0            ? "at their neighbour's address"
-          : stride->bytes == access.bytes ? "side by side"
-                                          : to_string(stride->bytes) + " bytes apart") +
+         (!stride              ? "in no even pattern"
+          : stride->bytes == 0 ? "at their neighbour's address"
+          : std::cmp_equal(stride->bytes, access.bytes)
+              ? "side by side"
+              : to_string(stride->bytes) + " bytes apart") +
          ". ";
 }
 
@@ -75,7 +76,7 @@ std::string explainSectors(const WaveAccess& access, std::optional<Stride> strid
       head + " where " + to_string(fewest) + " would hold the data, so " +
       to_string(100 * wanted / (std::uint64_t{access.cost} * launch::sectorBytes)) +
       "% of what moves is used. ";
-  return waste + (stride && stride->bytes == access.bytes
+  return waste + (stride && std::cmp_equal(stride->bytes, access.bytes)
                       ? "The lanes' bytes do not fill their first or last sector."
                       : "Let neighbouring lanes use neighbouring elements.");
 }
@@ -89,8 +90,8 @@ std::string explainBanks(const WaveAccess& access, std::optional<Stride> stride)
   for (const auto& [address, lanes] : piecesOf(access))
     ++words[address / launch::bankBytes % launch::bankCount];
   const auto* const busiest = std::ranges::max_element(words);
-  const bool isEven =
-      stride && stride->bytes > access.bytes && stride->bytes % (2 * launch::bankBytes) == 0;
+  const bool isEven = stride && std::cmp_greater(stride->bytes, access.bytes) &&
+                      stride->bytes % (std::int64_t{2} * launch::bankBytes) == 0;
   return "A bank gives one word at a time, and bank " + to_string(busiest - words.begin()) +
          " is asked for " + to_string(*busiest) + ", so it takes " +
          counted(access.cost, "extra pass", "extra passes") + '.' +

@@ -42,9 +42,9 @@ std::vector<MarkedKernel> kernelsMarkedIn(const QString& file) {
   return kernels;
 }
 
-class Faults : public TestWithParam<const char*> {};
+class FaultyKernels : public TestWithParam<const char*> {};
 
-TEST_P(Faults, AreFoundAtTheirLinesAndNowhereElse) {
+TEST_P(FaultyKernels, AreFoundAtTheirLinesAndNowhereElse) {
   const Scratch scratch;
   const QString saved = scratch.path("faults.lanescope");
   const QString source = inputFile("run/faults.cu");
@@ -63,7 +63,7 @@ TEST_P(Faults, AreFoundAtTheirLinesAndNowhereElse) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Findings, Faults, Values("sm_90", "gfx942"));
+INSTANTIATE_TEST_SUITE_P(Findings, FaultyKernels, Values("sm_90", "gfx942"));
 
 std::vector<std::string> kindsIn(const Result& result) {
   std::vector<std::string> kinds;

@@ -157,8 +157,10 @@ TEST_F(MakingTests, UpdateMendsTheCorpusAndLeavesWhatItCannot) {
     if (test["result"] == "updated")
       updated << path;
     else
-      left +=
-          original.left(original.indexOf('\n')).contains("update_") && test["reason"] != "" ? 1 : 0;
+      left += original.left(original.indexOf('\n')).contains("update_") &&
+                      !test["reason"].get<std::string>().empty()
+                  ? 1
+                  : 0;
   }
   EXPECT_GE(updated.size(), 45);
   EXPECT_EQ(left, 2);

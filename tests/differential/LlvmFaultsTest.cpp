@@ -12,11 +12,13 @@ namespace {
 
 using namespace testing;
 
-const QStringList launch{"--block", "32", "--arg", "i32[32]=0", "--arg", "4"};
+QStringList oneWave() {
+  return {"--block", "32", "--arg", "i32[32]=0", "--arg", "4"};
+}
 
 /// Each block has a phi of constants and a counter, and branches on the lane, on the counter or on
 /// both. Edges back are taken only while the counter is low.
-QString randomKernel(std::mt19937& random, int number) {
+QString randomFlow(std::mt19937& random, int number) {
   const int count = 3 + static_cast<int>(random() % 5);
   std::vector<std::vector<int>> from(count + 1);
   QStringList endings;
@@ -60,7 +62,7 @@ void expectFaultOfLlvm(const Scratch& scratch, const QString& file, const QStrin
                        const std::string& value) {
   const QString test = scratch.path("test.ll");
   const Result run = lanescope(
-      QStringList{"run", file, "--kernel", kernel, "--json", "--reproducer", test} + launch);
+      QStringList{"run", file, "--kernel", kernel, "--json", "--reproducer", test} + oneWave());
   EXPECT_EQ(run.json()["findings"][0]["kind"], "not-uniform");
   EXPECT_EQ(run.json()["findings"][0]["value"], value);
   const Result verdicts = llvmTool("opt", {test, "-passes=print<uniformity>", "-disable-output"});
@@ -148,7 +150,7 @@ TEST(Uniformity, RandomKernelsShowNoOtherFault) {
   QString module = "target triple = \"amdgcn-amd-amdhsa\"\n";
   launch::Replay all;
   for (int number = 0; number < count; ++number) {
-    module += randomKernel(random, number);
+    module += randomFlow(random, number);
     all.captures.push_back({'k' + std::to_string(number),
                             {.block = {32, 1, 1}},
                             false,

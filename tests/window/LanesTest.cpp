@@ -2,6 +2,12 @@
 #include "tests/window/WindowFixture.h"
 #include "views/common/CodeView.h"
 
+#include <QAction>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QTableWidget>
+#include <QTextBrowser>
+
 namespace lanescope::tests {
 namespace {
 

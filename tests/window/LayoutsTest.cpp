@@ -3,6 +3,9 @@
 #include "views/common/KeyStrip.h"
 #include "views/common/Theme.h"
 
+#include <QComboBox>
+#include <QFileDialog>
+
 namespace lanescope::tests {
 namespace {
 

@@ -46,7 +46,7 @@ TEST_F(Course, EachPageOfTheSecondSeriesSetsTheStepTheSelectionAndThePanes) {
       EXPECT_EQ(pass, each.step == "0" ? "input" : each.step == "last" ? "codegen" : each.step);
       EXPECT_THAT(cursor.nameOf(cursor.function()).toStdString(),
                   StartsWith(each.function.toStdString()));
-      EXPECT_EQ(cursor.value().valid(), !each.value.isEmpty());
+      EXPECT_EQ(cursor.value().valid(), !each.value.isEmpty() || each.sourceLine > 0);
       EXPECT_THAT(panesInSight(), UnorderedElementsAreArray(each.panes + QStringList{"Lesson"}));
       EXPECT_EQ(QString::fromStdString(cursor.trace().origin().inputText), each.input);
       EXPECT_EQ(label("Error text") + label("Warning text"), "");

@@ -102,9 +102,9 @@ public:
   template <typename Work, typename Done>
   void read(job::Job& job, bool slow, Work work, Done done) const {
     job.read(trace_, slow, std::move(work),
-             [this, read = trace_, done = std::move(done)](auto result) {
+             [this, read = trace_, done = std::move(done)](auto&& result) {
                if (read == trace_)
-                 done(std::move(result));
+                 done(std::forward<decltype(result)>(result));
              });
   }
 

@@ -56,8 +56,8 @@ Picture cropped(const Picture& picture) {
   for (int y = 0; y < probe.height(); ++y) {
     const std::span row(reinterpret_cast<const QRgb*>(probe.constScanLine(y)), probe.width());
     const auto first = static_cast<int>(std::ranges::find_if(row, isInk) - row.begin());
-    const auto end =
-        static_cast<int>(std::find_if(row.rbegin(), row.rend(), isInk).base() - row.begin());
+    const auto end = static_cast<int>(std::ranges::find_if(row.rbegin(), row.rend(), isInk).base() -
+                                      row.begin());
     if (first < end)
       ink |= QRect(first, y, end - first, 1);
   }

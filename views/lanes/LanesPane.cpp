@@ -5,6 +5,13 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QAction>
+#include <QLabel>
+#include <QLocale>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QRegularExpression>
+#include <QToolButton>
 #include <bit>
 
 namespace lanescope::views {

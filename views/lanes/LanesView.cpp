@@ -4,6 +4,14 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QHelpEvent>
+#include <QKeyEvent>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+#include <QWheelEvent>
+
 namespace lanescope::views {
 
 LanesView::LanesView(Cursor& cursor) : cursor_(cursor) {

@@ -7,6 +7,10 @@
 #include "views/common/Theme.h"
 #include "views/waves/MemoryLook.h"
 
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+
 namespace lanescope::views {
 
 MemoryPane::MemoryPane(Cursor& cursor)
@@ -60,9 +64,11 @@ bool MemoryPane::eventFilter(QObject* watched, QEvent* event) {
   QPainter painter(picture_);
   painter.fillRect(picture_->rect(), Theme::current().base);
   painter.setRenderHint(QPainter::Antialiasing);
+  QRect room = picture_->rect().adjusted(8, 6, -8, -4);
+  room.setTop(std::max(room.top(), room.bottom() - room.width() * 3 / 5));
+  room.translate(0, (6 - room.top()) / 2);
   if (access_)
-    paintAccess(painter, picture_->rect().adjusted(8, 6, -8, -4), *access_, width_,
-                cursor_.runs()->lane);
+    paintAccess(painter, room, *access_, width_, cursor_.runs()->lane);
   return true;
 }
 

@@ -6,6 +6,10 @@
 #include "views/waves/Figures.h"
 #include "views/waves/LanesLook.h"
 
+#include <QHeaderView>
+#include <QPainter>
+#include <QTreeWidget>
+
 namespace lanescope::views {
 
 PairPane::PairPane(Cursor& cursor) : Pane(cursor, "Two launches"), counts_(new QTreeWidget) {

@@ -3,6 +3,12 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QHelpEvent>
+#include <QKeyEvent>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolTip>
+
 namespace lanescope::views {
 
 using launch::Dims;

@@ -6,6 +6,14 @@
 #include "views/common/Theme.h"
 #include "views/waves/LanesLook.h"
 
+#include <QHeaderView>
+#include <QLabel>
+#include <QScrollBar>
+#include <QSet>
+#include <QTableWidget>
+#include <QTimer>
+#include <QToolButton>
+
 namespace lanescope::views {
 namespace {
 

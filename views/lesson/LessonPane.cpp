@@ -92,10 +92,10 @@ void LessonPane::refresh() {
     return;
   const bool isLast = page_ + 1 == lesson_->pages.size();
   title_->setText(lesson_->title);
+  position_->setText(QString("%1 of %2").arg(page_ + 1).arg(lesson_->pages.size()));
   showText();
   showChoices();
   showGoals();
-  position_->setText(QString("%1 of %2").arg(page_ + 1).arg(lesson_->pages.size()));
   back_->setEnabled(page_ > 0);
   next_->setText(isAsking() ? "Show me" : isLast ? "Next lesson" : "Next");
   next_->setEnabled(isAsking() || !isLast || following_);
@@ -103,7 +103,7 @@ void LessonPane::refresh() {
 
 void LessonPane::showText() {
   const lesson::Page& shown = *page();
-  const bool isLast = &shown == &lesson_->pages.back();
+  const bool isLast = lesson_ && &shown == &lesson_->pages.back();
   const QString offer =
       isLast && following_ ? "\n\n**Next lesson:** " + following_->title : QString();
   text_->setPage(shown.markdown + (shown.prediction ? "" : offer));

@@ -6,6 +6,7 @@
 #include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
+#include <QTableView>
 
 namespace lanescope::views {
 namespace {
@@ -133,6 +134,18 @@ void IrDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
   const Column* facts = IrModel::factsOf(index.column());
   const Line* line = model_.line(index.row(), side);
   const Edit edit = model_.row(index.row()).edit;
+  // With no room for the side before, a line that was removed stands in the gap that it left.
+  if (const QModelIndex before =
+          index.siblingAtColumn(IrModel::column(Side::Before, IrModel::textField()));
+      !line && !facts && side == Side::After && model_.line(index.row(), Side::Before))
+    if (const auto* table = qobject_cast<const QTableView*>(option.widget);
+        table && table->isColumnHidden(before.column())) {
+      painter->save();
+      painter->setOpacity(0.55);
+      paint(painter, option, before);
+      painter->restore();
+      return;
+    }
   painter->save();
   if (option.state.testFlag(QStyle::State_Selected))
     painter->fillRect(option.rect, theme.tint(theme.accent, theme.dark ? 0.24 : 0.15));

@@ -3,6 +3,8 @@
 #include "views/common/Text.h"
 #include "views/waves/LanesLook.h"
 
+#include <QScrollBar>
+
 namespace lanescope::views {
 
 using explain::Prose;

@@ -6,6 +6,12 @@
 #include "views/common/Text.h"
 #include "views/waves/LanesLook.h"
 
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpression>
+
 namespace lanescope::views {
 namespace {
 

@@ -8,6 +8,14 @@
 #include "views/waves/Figures.h"
 #include "views/waves/LanesLook.h"
 
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QToolButton>
+#include <QTreeWidget>
+
 namespace lanescope::views {
 namespace {
 

@@ -7,6 +7,7 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QEvent>
 #include <QHBoxLayout>
 #include <QTextBlock>
 #include <QToolButton>
@@ -157,6 +158,12 @@ const Diagnostic* KernelPane::diagnosticOn(int line) const {
     if (each.place.line == line && (!gravest || each.severity > gravest->severity) && inStep())
       gravest = &each;
   return gravest;
+}
+
+void KernelPane::changeEvent(QEvent* event) {
+  SourcePane::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange)
+    highlight();
 }
 
 void KernelPane::setPlain(bool plain) {

@@ -22,6 +22,7 @@ public:
   void setKeepsCaret(bool keeps) { keepsCaret_ = keeps; }
 
 private:
+  void changeEvent(QEvent* event) override;
   /// Whether the run on show is of the text on show.
   bool inStep() const;
   void annotate();

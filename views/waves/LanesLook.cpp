@@ -5,6 +5,7 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QPainter>
 #include <bit>
 
 namespace lanescope::views {
@@ -121,7 +122,7 @@ void LanesLook::paintHeading(QPainter& painter, const QRect& box,
   const int room = painter.fontMetrics().horizontalAdvance("000");
   for (unsigned number = 0; number < history_->width(); ++number)
     if (number == lane || (number % (4 * each >= room + 6 ? 4 : 8) == 0 &&
-                           !(lane && std::abs(leftOf(number) - leftOf(*lane)) < room))) {
+                           (!lane || std::abs(leftOf(number) - leftOf(*lane)) >= room))) {
       painter.setFont(scaledFont(0.8, number == lane));
       painter.setPen(number == lane ? theme.text : theme.dim);
       painter.drawText(QRect(leftOf(number), box.top(), each - 1, box.height()),

@@ -5,6 +5,8 @@
 #include "views/common/Theme.h"
 #include "views/waves/LanesLook.h"
 
+#include <QPainter>
+#include <QPainterPath>
 #include <bit>
 
 namespace lanescope::views {

@@ -120,8 +120,8 @@ Manner Manners::of(const Instruction& access) {
   // clang spells CUDA's relaxed atomics seq_cst, and NVPTX's back end makes them relaxed again.
   const AtomicOrdering ordering = orderingOf(access);
   manner.releases = isReleaseOrStronger(ordering) &&
-                    !(update && ordering == AtomicOrdering::SequentiallyConsistent &&
-                      kernel_.getParent()->getTargetTriple().isNVPTX());
+                    (!update || ordering != AtomicOrdering::SequentiallyConsistent ||
+                     !kernel_.getParent()->getTargetTriple().isNVPTX());
   if (store)
     manner.content = contentOf(*store);
   return manner;

@@ -58,7 +58,7 @@ Lab::Lab(Module& module, const protocol::Inquiry& inquiry) : inquiry_(inquiry) {
       mentions_[originals_.emplace_back(&inst)] = {function, value++};
   }
   machine_ = machineFor(inquiry.cpu, inquiry.features);
-  managers_.emplace(machine_.get());
+  managers_ = std::make_unique<Managers>(machine_.get());
 }
 
 std::unique_ptr<TargetMachine> Lab::machineFor(StringRef cpu, StringRef features) const {

@@ -26,7 +26,7 @@ public:
                                                   llvm::StringRef features) const;
   llvm::FunctionAnalysisManager& analyses() { return managers_->functions; }
   template <typename Analysis>
-  typename Analysis::Result& get() {
+  Analysis::Result& get() {
     return analyses().getResult<Analysis>(*function_);
   }
 
@@ -43,7 +43,7 @@ private:
   std::vector<const llvm::Instruction*> originals_;
   llvm::DenseMap<const llvm::Value*, protocol::Mention> mentions_;
   std::unique_ptr<llvm::TargetMachine> machine_;
-  std::optional<Managers> managers_;
+  std::unique_ptr<Managers> managers_;
 };
 
 /// An optimisation remark of a trial, in terms of the original.

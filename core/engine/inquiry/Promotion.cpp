@@ -36,7 +36,7 @@ struct Obstacles {
     else if (transfer ? !isa<Constant>(transfer->getLength())
                       : !step && !isa<LoadInst, AddrSpaceCastInst, BitCastInst>(user) &&
                             !user.isLifetimeStartOrEnd() && !user.isDroppable() &&
-                            !(isa<StoreInst>(user) && use.getOperandNo() == 1))
+                            (!isa<StoreInst>(user) || use.getOperandNo() != 1))
       escapes.push_back(&user);
     return isa<GetElementPtrInst, AddrSpaceCastInst, BitCastInst, PHINode, SelectInst>(user);
   }
