@@ -48,11 +48,20 @@ Dock::Dock(views::Pane& pane) : pane_(pane), ownTab_(new OwnTab) {
 // while it is hidden.
 bool Dock::event(QEvent* event) {
   const bool handled = QDockWidget::event(event);
-  if (event->type() == QEvent::Move || event->type() == QEvent::Show) {
-    pane_.setVisible(isFloating() || (geometry().right() >= 0 && geometry().bottom() >= 0));
-    widget()->layout()->activate();
-  }
+  if ((event->type() == QEvent::Move || event->type() == QEvent::Show) && !isInTransit_)
+    showPaneIfInFront();
   return handled;
+}
+
+void Dock::setInTransit(bool inTransit) {
+  isInTransit_ = inTransit;
+  if (!inTransit && isVisible())
+    showPaneIfInFront();
+}
+
+void Dock::showPaneIfInFront() {
+  pane_.setVisible(isFloating() || (geometry().right() >= 0 && geometry().bottom() >= 0));
+  widget()->layout()->activate();
 }
 
 } // namespace lanescope::app

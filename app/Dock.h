@@ -18,10 +18,16 @@ public:
   QTabBar& ownTab() const { return *ownTab_; }
   void setAlone(bool alone) { ownTab_->setVisible(alone); }
 
+  /// While docks are rearranged, each comes to the front for a moment. Its pane must not load then.
+  void setInTransit(bool inTransit);
+
 protected:
   bool event(QEvent* event) override;
 
 private:
+  void showPaneIfInFront();
+
+  bool isInTransit_ = false;
   views::Pane& pane_;
   QTabBar* ownTab_;
 };

@@ -238,8 +238,10 @@ void DockArea::arrange(const Arrangement& arrangement) {
   std::vector<Dock*> inFront;
   std::ranges::copy_if(docks_, std::back_inserter(inFront),
                        [](const Dock* dock) { return dock->pane().isVisible(); });
-  for (Dock* dock : docks_)
+  for (Dock* dock : docks_) {
+    dock->setInTransit(true);
     removeDockWidget(dock);
+  }
   place(arrangement);
   updateDocks();
   // Backwards, so that the first of a group wins: among all docks, and then among those that were
@@ -251,6 +253,9 @@ void DockArea::arrange(const Arrangement& arrangement) {
   for (const QString& pane : arrangement.fronts)
     if (!dockNamed(pane)->isHidden())
       bringToFront(*dockNamed(pane));
+  layout()->activate();
+  for (Dock* dock : docks_)
+    dock->setInTransit(false);
   updateTabs();
   if (focus && focus->isVisible())
     focus->setFocus();

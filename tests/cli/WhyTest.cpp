@@ -109,19 +109,22 @@ TEST(WhyAttribute, NamesWhatBlocksAnInference) {
 }
 
 TEST(WhyAttribute, ShowsADisagreementAndDoesNotSmoothItOver) {
-  // The Attributor gives up at its limit on iterations, which the replay does not have.
-  QByteArray module = "define amdgpu_kernel void @k() \"amdgpu-cluster-dims\"=\"2,1,1\" {\n  call "
-                      "void @f9()\n  ret void\n}\n";
-  for (int i = 0; i < 10; ++i)
-    module += "define internal void @f" + QByteArray::number(i) + "() {\n" +
-              (i > 0 ? "  call void @f" + QByteArray::number(i - 1) + "()\n" : "") +
-              "  ret void\n}\n";
+  // A compiler of our own version that gets one result wrong.
   const Scratch scratch;
-  const Json answer =
-      whyAttribute(scratch.write("a.ll", module), "f0", "amdgpu-cluster-dims",
-                   {"--passes", "amdgpu-attributor", "--mtriple", "amdgcn", "--mcpu", "gfx1250",
-                    "--", "-attributor-max-initialization-chain-length=1"});
-  EXPECT_EQ(answer["replayed"], "2,1,1");
+  QFile::setPermissions(
+      scratch.write("opt", "#!/bin/sh\nerr() { sed /no-workitem/s/2,1,1/4,1,1/; }\n{ " +
+                               llvmToolsFolder().toUtf8() +
+                               "/opt \"$@\" 2>&1 >&3 | err >&2; } 3>&1 | err\n"),
+      QFile::ReadOwner | QFile::ExeOwner);
+  const QString file =
+      scratch.write("a.ll", "target triple = \"amdgcn-amd-amdhsa\"\n"
+                            "define amdgpu_kernel void @k() \"amdgpu-cluster-dims\"=\"2,1,1\" {\n"
+                            "  call void @task()\n  ret void\n}\n"
+                            "define internal void @task() { ret void }\n");
+  const Json answer = whyAttribute(
+      file, "task", "amdgpu-cluster-dims",
+      {"--passes", "amdgpu-attributor", "--mcpu", "gfx1250", "--toolchain", scratch.path()});
+  EXPECT_EQ(answer["value"], "4,1,1");
   EXPECT_EQ(answer["agrees"], false);
   EXPECT_THAT(textOf(answer), testing::StartsWith("Our replay gives \"2,1,1\", but step 1"));
 }
