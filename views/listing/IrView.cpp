@@ -13,6 +13,7 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QToolTip>
+#include <unordered_map>
 
 namespace lanescope::views {
 
@@ -130,9 +131,16 @@ void IrView::present(IrModel& fresh) {
   copied_ = Side::After;
   arrangeColumns();
   updateGeometries();
-  const auto rowOf = [this](const std::string& key) {
-    return key.empty() ? -1 : model_->findRow([&](const Line& line) { return line.key == key; });
-  };
+  // In one pass, since a step may have removed all of these lines from a long function.
+  std::unordered_map<std::string_view, int> rows{{selectedKey, -1}};
+  for (const auto& [key, offset] : anchors)
+    rows.emplace(key, -1);
+  for (int row = 0; same && row < model_->rowCount(); ++row)
+    for (const Side side : {Side::After, Side::Before})
+      if (const Line* line = model_->line(row, side))
+        if (const auto found = rows.find(line->key); found != rows.end() && found->second < 0)
+          found->second = row;
+  const auto rowOf = [&](const std::string& key) { return key.empty() ? -1 : rows.at(key); };
   int selected = rowOf(selectedKey);
   if (cursor_.value().valid())
     selected = rowOfValue();
