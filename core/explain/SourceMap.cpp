@@ -100,7 +100,12 @@ std::string kindOf(const std::string& text) {
   for (const auto& [sign, kind] : {std::pair(" = load ", "the load"),
                                    {" = atomicrmw ", "the atomic"},
                                    {" = cmpxchg ", "the atomic"},
-                                   {" = call ", "the call"}})
+                                   {" = call ", "the call"},
+                                   {" = icmp ", "the test"},
+                                   {" = fcmp ", "the test"},
+                                   {" = add ", "the sum"},
+                                   {" = mul ", "the product"},
+                                   {" = getelementptr ", "the address"}})
     if (text.find(sign) != std::string::npos)
       return kind;
   return text.starts_with('%')                                    ? "the value"

@@ -2,6 +2,7 @@
 
 #include "core/explain/CallGraph.h"
 #include "core/explain/Naming.h"
+#include "core/explain/SourceMap.h"
 #include "core/explain/Sources.h"
 #include "core/explain/WhyLowered.h"
 #include "core/explain/WhySelected.h"
@@ -28,6 +29,13 @@ public:
         body_(trace.body(version_)), lines_(text::splitLines(body_.text)),
         ids_(trace.identities(*trace.stateAt(function, step))),
         arguments_(static_cast<ValueIndex>(body_.arguments.size())) {}
+
+  /// For GPU source: variables and lines come first in the prose, and the IR's names second.
+  Teller& speakOfSource() {
+    if (trace_.origin().gpuSource)
+      source_.emplace(trace_);
+    return *this;
+  }
 
   ValueRef find(std::string_view name) const {
     const std::string wanted = text::unquoteName(name);
@@ -61,7 +69,7 @@ public:
     const Divergence divergence(body_, text::knownSeeds(body_, version_.role));
     answer.onlyCaution = divergence.isOnlyCaution(value);
     Paragraph& lead = answer.prose.add();
-    lead << phrase(value);
+    lead << subject(value);
     if (answer.uniformity == Uniformity::Unknown)
       lead << " has no verdict: LLVM's analysis did not run on this function.";
     else if (!version_.target.hasDivergence)
@@ -93,16 +101,41 @@ private:
     return resultNameIn(lineOf(value), body_.language);
   }
 
-  Phrase phrase(ValueIndex value) const {
+  /// As the IR has it.
+  std::string irText(ValueIndex value) const {
     const std::string name = resultName(value);
-    return {name.empty() ? briefText(lineOf(value), body_.language) : name,
+    return name.empty() ? briefText(lineOf(value), body_.language) : name;
+  }
+
+  Phrase phrase(ValueIndex value) const {
+    const InstructionId id = refOf(value).instruction;
+    return {!source_ ? irText(value)
+                     : source_->spell(id.valid() && source_->lineOf(id) > 0
+                                          ? briefText(lineOf(value), body_.language)
+                                          : irText(value),
+                                      id),
             Link{.function = function_, .value = refOf(value)}};
   }
 
-  Phrase block(BlockIndex index) const {
+  /// For the start of a sentence.
+  Phrase subject(ValueIndex value) const {
+    Phrase made = phrase(value);
+    if (made.text.starts_with("the "))
+      made.text.front() = 'T';
+    return made;
+  }
+
+  /// In GPU source it is the line of the block's branch, or that of its start.
+  Phrase block(BlockIndex index, bool atStart = false) const {
     const Block& described = body_.blocks.at(index);
-    return {'%' + described.name, Link{.function = function_,
-                                       .value = refOf(arguments_ + flow::terminatorOf(described))}};
+    const std::uint32_t last = flow::terminatorOf(described);
+    int line = 0;
+    for (std::uint32_t at = atStart ? described.firstInstruction : last;
+         source_ && line == 0 && at <= last; ++at)
+      line = source_->lineOf(ids_.at(at));
+    return {line > 0 ? "line " + std::to_string(line) + " (%" + described.name + ')'
+                     : '%' + described.name,
+            Link{.function = function_, .value = refOf(arguments_ + last)}};
   }
 
   std::string calleeOf(ValueIndex value) const {
@@ -163,7 +196,7 @@ private:
   bool singleLane() const { return version_.target.singleLane; }
 
   void tellLink(const ChainLink& link, const ChainLink* next, bool real, Paragraph& text) const {
-    text << phrase(link.value);
+    text << subject(link.value);
     switch (link.cause) {
     case Spread::Source:
       text << " " + whySource(link.value, real);
@@ -215,7 +248,7 @@ private:
       lead << (real ? ", and a source: it " : ". It ") + whySource(value, real);
     lead << ".";
     for (std::size_t i = 0; i < chain.size(); ++i) {
-      answer.chain.push_back({phrase(chain[i].value).text, chain[i].cause, refOf(chain[i].value)});
+      answer.chain.push_back({irText(chain[i].value), chain[i].cause, refOf(chain[i].value)});
       prose.evidence.values.insert(refOf(chain[i].value));
       if (chain[i].cause > Spread::Operand)
         prose.evidence.values.insert(
@@ -230,7 +263,8 @@ private:
       return;
     std::vector<Phrase> tainted;
     for (const ValueIndex each : divergence.taintedBy(value)) {
-      answer.taints.push_back(tainted.emplace_back(phrase(each)).text);
+      tainted.push_back(phrase(each));
+      answer.taints.push_back(irText(each));
       prose.evidence.values.insert(refOf(each));
     }
     prose.add() << (tainted.empty() ? "It makes nothing else divergent" : "It taints ") << tainted
@@ -244,7 +278,7 @@ private:
       return;
     }
     if (const auto reconvergence = flow.reconvergenceOf(branch))
-      text << "Lanes that part here come together again at " << block(*reconvergence) << ".";
+      text << "Lanes that part here come together again at " << block(*reconvergence, true) << ".";
     else
       text << "Lanes that part here may never all come together again.";
     if (std::ranges::any_of(flow.cyclesOf(branch), [&](std::uint32_t cycle) {
@@ -288,6 +322,7 @@ private:
   std::vector<std::string_view> lines_;
   std::vector<InstructionId> ids_;
   ValueIndex arguments_;
+  std::optional<SourceMap> source_;
 };
 
 } // namespace
@@ -316,7 +351,7 @@ std::optional<ValueAnswer> whyValue(const Trace& trace, StepIndex step, SymbolId
     return std::nullopt;
   if (version->language != Language::Llvm)
     return whyLoweredValue(trace, {step, function}, value);
-  auto answer = Teller(trace, step, function).tell(value);
+  auto answer = Teller(trace, step, function).speakOfSource().tell(value);
   if (answer && trace.step(step).inferred && answer->uniformity == Uniformity::Divergent)
     answer->prose.add(Paragraph::Style::Aside)
         << "The verdicts are the toolchain's. Which value is a source is inferred.";

@@ -181,6 +181,21 @@ TEST(Overview, NamesTheFewStepsThatMattered) {
   EXPECT_LE(std::ranges::count(told, '\n'), 50);
 }
 
+TEST(WhyOfSource, SpeaksOfVariablesAndLinesAndKeepsIrNamesInItsChain) {
+  hideVendorSdks();
+  const Scratch scratch;
+  const QString file = scratch.write(
+      "k.cu",
+      "__global__ void k(int* out) {\n  int twice = threadIdx.x * 2;\n  out[0] = twice;\n}\n");
+  const Json why =
+      lanescope({"why", file, "--step", "last", "--function", "k", "--value", "%mul", "--json"})
+          .json();
+  EXPECT_THAT(
+      why["text"].get<std::string>(),
+      StartsWith("twice on line 2 (%mul) is divergent because of threadIdx.x on line 2 (%0)"));
+  EXPECT_THAT(why["chain"][0].dump(), HasSubstr("\"%mul\""));
+}
+
 TEST(Callbacks, AreReplayedAsTheAttributorFollowsThem) {
   const QByteArray module = R"(target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k() "amdgpu-cluster-dims"="2,2,1" {
