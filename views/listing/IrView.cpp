@@ -300,6 +300,12 @@ void IrView::goToChange(int direction) {
   }
 }
 
+// Qt makes the first row current, which must not pin the function as a click would.
+void IrView::focusInEvent(QFocusEvent* event) {
+  const QScopedValueRollback loading(loading_, true);
+  QTableView::focusInEvent(event);
+}
+
 void IrView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
   QTableView::currentChanged(current, previous);
   if (loading_ || job_->busy() || !current.isValid())
