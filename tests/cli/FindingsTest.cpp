@@ -193,6 +193,27 @@ int main() {
       2);
 }
 
+TEST(Findings, OpenClsGroupCopiesGatherAndAreOrderedByTheirWait) {
+  const Scratch scratch;
+  const QByteArray source = R"(kernel void k(global int* from, global int* to) {
+  local int near[4];
+  event_t copied = async_work_group_strided_copy(near, from, 4, 2, 0);
+  wait_group_events(1, &copied);
+  to[get_local_id(0)] = near[3 - get_local_id(0)];
+})";
+  const auto run = [&](const QByteArray& text) {
+    return lanescope({"run", scratch.write("k.cl", text), "--mcpu", "gfx942", "--block", "4",
+                      "--arg", "i32[8]=iota", "--arg", "i32[4]=0", "--dump", "1", "--json"})
+        .json();
+  };
+  const Json sound = run(source);
+  EXPECT_EQ(sound["buffers"]["1"], Json({6, 4, 2, 0}));
+  EXPECT_EQ(sound["findings"], Json::array());
+  EXPECT_THAT(
+      run(QByteArray(source).replace("wait_group_events(1, &copied);", ""))["findings"].dump(),
+      HasSubstr("race"));
+}
+
 class OutsideFaults : public Test {
 protected:
   void SetUp() override {

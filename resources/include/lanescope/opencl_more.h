@@ -25,6 +25,33 @@ static LANESCOPE_INLINE uint __lanescope_work_dim(void) {
 #define get_global_offset __lanescope_global_offset
 #define get_global_id __lanescope_global_id
 #define get_work_dim __lanescope_work_dim
+
+// libclc's event_t is in another address space than clang's, so its copies cannot be called.
+static LANESCOPE_INLINE size_t __lanescope_stride(const __local void* side, size_t stride) {
+  return 1;
+}
+static LANESCOPE_INLINE size_t __lanescope_stride(const __global void* side, size_t stride) {
+  return stride;
+}
+static LANESCOPE_INLINE event_t __lanescope_event(event_t event) {
+  return event;
+}
+#define async_work_group_strided_copy(to, from, count, stride, event)                              \
+  ({                                                                                               \
+    __auto_type __to = (to);                                                                       \
+    __auto_type __from = (from);                                                                   \
+    const size_t __count = (count), __stride = (stride);                                           \
+    const size_t __row = get_local_size(0), __plane = __row * get_local_size(1);                   \
+    for (size_t __at = get_local_id(2) * __plane + get_local_id(1) * __row + get_local_id(0);      \
+         __at < __count; __at += __plane * get_local_size(2))                                      \
+      __to[__at * __lanescope_stride(__to, __stride)] =                                            \
+          __from[__at * __lanescope_stride(__from, __stride)];                                     \
+    __lanescope_event(event);                                                                      \
+  })
+#define async_work_group_copy(to, from, count, event)                                              \
+  async_work_group_strided_copy(to, from, count, 1, event)
+#define wait_group_events(count, events)                                                           \
+  ((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))
 #endif
 
 #if __OPENCL_C_VERSION__ >= 200
