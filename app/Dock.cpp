@@ -15,6 +15,22 @@ protected:
   void mouseReleaseEvent(QMouseEvent* event) override { event->ignore(); }
 };
 
+/// Has no layout, which would have the whole window laid out again for each label that changes.
+class PaneHolder : public QWidget {
+public:
+  explicit PaneHolder(QWidget* parent, QWidget& pane) : QWidget(parent), pane_(pane) {
+    pane.setParent(this);
+  }
+
+  QSize sizeHint() const override { return pane_.sizeHint(); }
+
+protected:
+  void resizeEvent(QResizeEvent*) override { pane_.resize(size()); }
+
+private:
+  QWidget& pane_;
+};
+
 QWidget* holding(QWidget* inner) {
   auto* holder = new QWidget;
   auto* column = new QVBoxLayout(holder);
@@ -32,7 +48,7 @@ Dock::Dock(views::Pane& pane) : pane_(pane), ownTab_(new OwnTab) {
   ownTab_->addTab({});
   ownTab_->setFocusPolicy(Qt::NoFocus);
   setTitleBarWidget(holding(ownTab_));
-  setWidget(holding(&pane));
+  setWidget(new PaneHolder(this, pane));
   // The controls of a pane behind another would otherwise hold its whole group wide.
   widget()->setMinimumSize(fontMetrics().averageCharWidth() * 24, fontMetrics().height() * 3);
   pane.hide();
@@ -60,8 +76,8 @@ void Dock::setInTransit(bool inTransit) {
 }
 
 void Dock::showPaneIfInFront() {
+  pane_.resize(widget()->size());
   pane_.setVisible(isFloating() || (geometry().right() >= 0 && geometry().bottom() >= 0));
-  widget()->layout()->activate();
 }
 
 } // namespace lanescope::app

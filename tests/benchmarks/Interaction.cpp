@@ -67,48 +67,41 @@ double percentile(std::vector<double> values, std::size_t percent) {
   return values.at((values.size() - 1) * percent / 100);
 }
 
-void turnWheel(QWidget& window, const QString& name, int notches) {
-  QWidget* viewport = window.findChild<QAbstractScrollArea*>(name)->viewport();
+void turnWheel(QAbstractScrollArea& area, int notches) {
+  QWidget* viewport = area.viewport();
   const QPointF middle = viewport->rect().center();
   QWheelEvent event(middle, viewport->mapToGlobal(middle), {}, {0, 120 * notches}, {}, {},
                     Qt::NoScrollPhase, false);
   QCoreApplication::sendEvent(viewport, &event);
 }
 
-/// Each action is timed with the painting that follows it.
-void use(app::MainWindow& window, QJsonObject& figures) {
+void turnWheel(QWidget& window, const QString& name, int notches) {
+  turnWheel(*window.findChild<QAbstractScrollArea*>(name), notches);
+}
+
+using Actions = std::vector<std::pair<const char*, std::function<void(int)>>>;
+
+/// What a user does whichever panes are open.
+Actions movesIn(app::MainWindow& window, std::mt19937& random) {
   views::Cursor& cursor = window.cursor();
-  window.workspace().reveal(window.workspace().graph());
-  std::mt19937 random(7);
-  const auto trigger = [&](const char* name) { window.findChild<QAction*>(name)->trigger(); };
-  auto& listing = *window.findChild<views::IrView*>("Listing");
-  const std::vector<std::pair<const char*, std::function<void(int)>>> actions{
-      {"step",
-       [&](int i) {
-         trigger(cursor.step() == cursor.trace().lastStep() ? "First step"
-                 : i % 2 == 0                               ? "Next change"
-                                                            : "Next step");
-       }},
-      {"jump", [&](int) { cursor.moveTo(StepIndex(random() % cursor.trace().stepCount())); }},
-      {"function",
-       [&](int) {
-         cursor.select(cursor.computed()
-                           .graph()
-                           .functions()
-                           .at(random() % cursor.computed().graph().functions().size())
-                           .symbol);
-       }},
-      {"instruction",
-       [&](int) {
-         listing.setCurrentIndex(listing.model()->index(
-             static_cast<int>(random() % std::max(listing.model()->rowCount(), 1)),
-             listing.model()->columnCount() - 1));
-       }},
-      {"scroll",
-       [&](int i) {
-         turnWheel(window, i % 2 == 0 ? "Listing" : "Step list", i % 20 < 12 ? -3 : 3);
-       }},
-      {"zoom", [&](int i) { turnWheel(window, "Graph", i % 16 < 8 ? -1 : 1); }}};
+  return {{"step",
+           [&, first = window.findChild<QAction*>("First step"),
+            change = window.findChild<QAction*>("Next change"),
+            next = window.findChild<QAction*>("Next step")](int i) {
+             (cursor.step() == cursor.trace().lastStep() ? first
+              : i % 2 == 0                               ? change
+                                                         : next)
+                 ->trigger();
+           }},
+          {"jump", [&](int) { cursor.moveTo(StepIndex(random() % cursor.trace().stepCount())); }},
+          {"function", [&](int) {
+             const auto& functions = cursor.computed().graph().functions();
+             cursor.select(functions.at(random() % functions.size()).symbol);
+           }}};
+}
+
+/// Each action is timed with the painting that follows it.
+void timeActions(app::MainWindow& window, const Actions& actions, QJsonObject& figures) {
   std::vector<double> held;
   std::vector<double> whole;
   for (const auto& [name, action] : actions) {
@@ -119,8 +112,7 @@ void use(app::MainWindow& window, QJsonObject& figures) {
         QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
       }));
-      whole.push_back(own.back() +
-                      millisecondsOf([&] { waitUntil([&] { return window.settled(); }); }));
+      whole.push_back(own.back() + untilDone(window, [] {}));
     }
     held.insert(held.end(), own.begin(), own.end());
     figures[name] = percentile(own, 95);
@@ -128,6 +120,27 @@ void use(app::MainWindow& window, QJsonObject& figures) {
   figures["held95"] = percentile(held, 95);
   figures["heldMost"] = percentile(held, 100);
   figures["whole95"] = percentile(whole, 95);
+}
+
+void use(app::MainWindow& window, QJsonObject& figures) {
+  views::Cursor& cursor = window.cursor();
+  untilDone(window, [&] { window.workspace().reveal(window.workspace().graph()); });
+  std::mt19937 random(7);
+  auto& listing = *window.findChild<views::IrView*>("Listing");
+  Actions actions = movesIn(window, random);
+  actions.insert(actions.end(),
+                 {{"instruction",
+                   [&](int) {
+                     listing.setCurrentIndex(listing.model()->index(
+                         static_cast<int>(random() % std::max(listing.model()->rowCount(), 1)),
+                         listing.model()->columnCount() - 1));
+                   }},
+                  {"scroll",
+                   [&](int i) {
+                     turnWheel(window, i % 2 == 0 ? "Listing" : "Step list", i % 20 < 12 ? -3 : 3);
+                   }},
+                  {"zoom", [&](int i) { turnWheel(window, "Graph", i % 16 < 8 ? -1 : 1); }}});
+  timeActions(window, actions, figures);
   for (QAction* action : window.findChildren<QAction*>())
     if (action->shortcut() == QKeySequence("Ctrl+Shift+P"))
       action->trigger();
@@ -142,6 +155,44 @@ void use(app::MainWindow& window, QJsonObject& figures) {
   figures["why"] = millisecondsOf([&] {
     explain::whyAttribute(cursor.trace(), last, function, std::string(explain::amdgpuClusterDims));
   });
+}
+
+/// Each pane in turn is in front, among the others of the layout. Those of a launch come last.
+void usePanes(app::MainWindow& window, QJsonObject& figures) {
+  views::Cursor& cursor = window.cursor();
+  const SymbolId kernel = cursor.function();
+  const auto useEach = [&] {
+    for (const auto& entry : window.workspace().paneKeys()) {
+      views::Pane& pane = *entry.first;
+      const QString title = "pane " + pane.name();
+      if (!pane.applies() || figures.contains(title))
+        continue;
+      untilDone(window, [&] {
+        cursor.follow({.step = StepIndex(0), .function = kernel});
+        window.workspace().reveal(pane);
+      });
+      std::mt19937 random(7);
+      Actions actions = movesIn(window, random);
+      actions.back() = {"instruction", [&](int) {
+                          if (const Change* state =
+                                  cursor.trace().stateAt(cursor.function(), cursor.step()))
+                            if (const auto ids = cursor.trace().identities(*state); !ids.empty())
+                              cursor.selectValue({ids[random() % ids.size()]});
+                        }};
+      actions.emplace_back("scroll", [&](int i) {
+        for (QAbstractScrollArea* area : pane.findChildren<QAbstractScrollArea*>())
+          if (area->isVisible())
+            turnWheel(*area, i % 16 < 8 ? -1 : 1);
+      });
+      QJsonObject timed;
+      timeActions(window, actions, timed);
+      figures[title] = timed["held95"];
+      figures["heldMost"] = std::max(figures["heldMost"].toDouble(), timed["heldMost"].toDouble());
+    }
+  };
+  useEach();
+  untilDone(window, [&] { window.findChild<QAction*>("Run in the simulator")->trigger(); });
+  useEach();
 }
 
 void useLanes(app::MainWindow& window, QJsonObject& figures) {
@@ -218,8 +269,10 @@ int runInWindow(const QStringList& words) {
   plan::Request request;
   if (words.size() > 2)
     request.overrides.passes = words[2].toStdString();
-  if (words[0] == "lanes")
+  if (words[0] == "lanes" || words[0] == "panes")
     request.overrides.flags = {"-nogpuinc"};
+  if (words[0] == "panes")
+    request.lower = true;
   QJsonObject figures;
   if (words[0] == "lesson")
     window.files().open(words.at(1));
@@ -245,6 +298,8 @@ int runInWindow(const QStringList& words) {
   figures["stallOpening"] = std::exchange(application.longest, 0);
   if (words[0] == "use")
     use(window, figures);
+  if (words[0] == "panes")
+    usePanes(window, figures);
   if (words[0] == "lanes")
     useLanes(window, figures);
   if (words[0] == "lesson")

@@ -5,8 +5,8 @@
 
 namespace lanescope::tests {
 
-/// `words` are `start`, `use`, `lanes` or `cancel`, a file and a pipeline. Prints its figures as
-/// JSON.
+/// `words` are `start`, `use`, `panes`, `lanes`, `lesson` or `cancel`, a file and a pipeline.
+/// Prints its figures as JSON.
 int runInWindow(const QStringList& words);
 
 } // namespace lanescope::tests

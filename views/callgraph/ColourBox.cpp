@@ -17,25 +17,30 @@ ColourBox::ColourBox(Cursor& cursor) : cursor_(cursor) {
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
   setMinimumContentsLength(19);
   setMaxVisibleItems(24);
-  setStyleSheet("combobox-popup: 0;"); // A list that scrolls, and not one as tall as the screen.
+
   job::listen(this, &QComboBox::activated, this, [this](int index) {
     cursor_.setColouring(choices_.at(static_cast<std::size_t>(index)));
   });
-  job::listen(&cursor, &Cursor::replaced, this, &ColourBox::list);
+  job::listen(&cursor, &Cursor::replaced, this, &ColourBox::findAttributes);
   job::listen(&cursor, &Cursor::baselineChanged, this, &ColourBox::list);
   job::listen(&cursor, &Cursor::recoloured, this, &ColourBox::list);
   job::listen(&cursor.runs(), &Runs::profiled, this, &ColourBox::list);
   job::listen(&cursor, &Cursor::grew, this, [this] {
     if (cursor_.trace().outcome() != trace::Outcome::Running)
-      list();
+      findAttributes();
   });
+  findAttributes();
+}
+
+void ColourBox::findAttributes() {
+  attributes_ = attributesToColourBy(cursor_.trace());
   list();
 }
 
 void ColourBox::list() {
   std::vector<Colouring> choices;
-  for (std::string& attribute : attributesToColourBy(cursor_.trace()))
-    choices.push_back({.attribute = std::move(attribute)});
+  for (const std::string& attribute : attributes_)
+    choices.push_back({.attribute = attribute});
   choices.insert(choices.begin() + 1,
                  {{Colouring::Kind::Divergence, {}}, {Colouring::Kind::Cost, {}}});
   using enum target::Resource;

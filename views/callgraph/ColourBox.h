@@ -12,9 +12,11 @@ public:
   explicit ColourBox(Cursor& cursor);
 
 private:
+  void findAttributes();
   void list();
 
   Cursor& cursor_;
+  std::vector<std::string> attributes_;
   std::vector<Colouring> choices_;
 };
 

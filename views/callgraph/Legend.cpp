@@ -139,6 +139,23 @@ void paintKey(QPainter& painter, bool mlir) {
   edge({.indirect = true}, "indirect call");
 }
 
+bool showsMlir(const Cursor& cursor) {
+  return cursor.hasStep() && cursor.trace().step(cursor.step()).language == trace::Language::Mlir;
+}
+
+/// As scaleOf(), with the lattice as a plain list.
+std::pair<QString, std::vector<Swatch>> flatScaleOf(const Cursor& cursor) {
+  if (!cursor.colouring().isClusterDims())
+    return scaleOf(cursor);
+  const Theme& theme = Theme::current();
+  std::vector<Swatch> swatches{{"unknown", theme.hueOf(Kind::Unknown, 0)},
+                               {"none", theme.hueOf(Kind::None, 0)},
+                               {"variable", theme.hueOf(Kind::Variable, 0)}};
+  for (std::size_t i = 0; const explain::ClusterDims& size : cursor.computed().fixedSizes())
+    swatches.push_back({qt(size.spelling()), theme.hueOf(Kind::Fixed, i++)});
+  return {"Cluster dims", swatches};
+}
+
 } // namespace
 
 Picture legendPicture(const Cursor& cursor) {
@@ -156,23 +173,14 @@ Picture legendPicture(const Cursor& cursor) {
                                                         title, Qt::ElideLeft, legendWidth - 12));
               paintScale(painter, swatches);
             }
-            paintKey(painter, cursor.hasStep() && cursor.trace().step(cursor.step()).language ==
-                                                      trace::Language::Mlir);
+            paintKey(painter, showsMlir(cursor));
           }};
 }
 
 std::vector<KeyStrip::Entry> briefLegendOf(const Cursor& cursor, const std::set<Mark>& marks) {
   constexpr std::size_t mostSwatches = 8;
   const Theme& theme = Theme::current();
-  auto [title, swatches] = scaleOf(cursor);
-  if (cursor.colouring().isClusterDims()) {
-    title = "Cluster dims";
-    swatches = {{"unknown", theme.hueOf(Kind::Unknown, 0)},
-                {"none", theme.hueOf(Kind::None, 0)},
-                {"variable", theme.hueOf(Kind::Variable, 0)}};
-    for (std::size_t i = 0; const explain::ClusterDims& size : cursor.computed().fixedSizes())
-      swatches.push_back({qt(size.spelling()), theme.hueOf(Kind::Fixed, i++)});
-  }
+  const auto [title, swatches] = flatScaleOf(cursor);
   std::vector<KeyStrip::Entry> entries{{title}};
   for (const Swatch& swatch : std::span(swatches).first(std::min(swatches.size(), mostSwatches)))
     entries.push_back(KeyStrip::swatch(swatch.text, theme.tint(swatch.hue, 0.38)));
@@ -190,10 +198,18 @@ Legend::Legend(const Cursor& cursor) : cursor_(cursor) {
       "LLVM writes no attribute for either end, so both read as unknown.");
   for (const auto signal :
        {&Cursor::replaced, &Cursor::grew, &Cursor::moved, &Cursor::recoloured, &Cursor::lit})
-    job::listen(&cursor, signal, this, qOverload<>(&QWidget::update));
+    job::listen(&cursor, signal, this, [this] {
+      if (isVisible() && contents() != painted_)
+        update();
+    });
+}
+
+Legend::Contents Legend::contents() const {
+  return {flatScaleOf(cursor_), cursor_.playback().has_value(), showsMlir(cursor_)};
 }
 
 void Legend::paintEvent(QPaintEvent*) {
+  painted_ = contents();
   const Theme& theme = Theme::current();
   const Picture picture = legendPicture(cursor_);
   QPainter painter(this);

@@ -1,6 +1,7 @@
 // The lattice, drawn with the sizes that this run has, over a key to the graph's shapes and marks.
 #pragma once
 
+#include "views/calls/Colouring.h"
 #include "views/calls/NodeLook.h"
 #include "views/common/Cursor.h"
 #include "views/common/KeyStrip.h"
@@ -23,7 +24,19 @@ protected:
   void paintEvent(QPaintEvent* event) override;
 
 private:
+  /// All that the picture depends on. Most steps leave it as it is.
+  struct Contents {
+    bool operator==(const Contents&) const = default;
+
+    std::pair<QString, std::vector<Swatch>> scale;
+    bool isReplay = false;
+    bool isMlir = false;
+  };
+
+  Contents contents() const;
+
   const Cursor& cursor_;
+  Contents painted_;
 };
 
 } // namespace lanescope::views

@@ -8,6 +8,8 @@
 namespace lanescope::views {
 
 struct Swatch {
+  bool operator==(const Swatch&) const = default;
+
   QString text;
   QColor hue;
   /// False where it says that there is nothing to say.

@@ -30,6 +30,8 @@ bool launches(const Version* host, SymbolId kernel) {
 } // namespace
 
 void NodeItem::setLook(NodeLook look, bool selected) {
+  if (look == look_ && selected == selected_)
+    return;
   look_ = std::move(look);
   selected_ = selected;
   setVisible(look_.fate != NodeLook::Fate::Absent);

@@ -5,6 +5,7 @@
 #include "core/explain/WhyLowered.h"
 #include "views/calls/Colouring.h"
 #include "views/common/Glossary.h"
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
@@ -58,9 +59,7 @@ void paintLine(QPainter& painter, QRectF line, const QString& text,
     paintMark(painter, {line.right() - markPitch / 2 + 3, line.center().y()}, *mark);
     line.adjust(0, 0, -markPitch, 0);
   }
-  painter.drawText(
-      line, Qt::AlignVCenter | Qt::TextDontClip,
-      QFontMetricsF(painter.font()).elidedText(text, Qt::ElideMiddle, line.width() + 2));
+  letter(painter, line, Qt::AlignLeft, fitted(painter, text, Qt::ElideMiddle, line.width() + 2));
 }
 
 void paintFate(QPainter& painter, const QRectF& box, Fate fate) {
@@ -240,11 +239,11 @@ void paintNode(QPainter& painter, const QRectF& box, const NodeLook& look, bool 
   paintLine(painter, line, look.name, besideName);
   if (twoLines) {
     const bool known = look.telling;
-    while (!besideValue.empty() && widthOf(look.value, valuePixels, known) +
+    painter.setFont(graphFont(valuePixels, known));
+    while (!besideValue.empty() && letteredWidth(painter, look.value) +
                                            markPitch * static_cast<double>(besideValue.size()) >
                                        line.width() + 2)
       besideValue.pop_back();
-    painter.setFont(graphFont(valuePixels, known));
     painter.setPen(known ? theme.text : theme.tint(theme.text, 0.7));
     paintLine(painter, line.translated(0, lineHeight), look.value, besideValue);
   }
@@ -272,7 +271,7 @@ void paintMark(QPainter& painter, QPointF centre, Mark mark) {
   }
   painter.setPen(isFlag(mark) ? theme.base : theme.text);
   painter.setFont(graphFont(isFlag(mark) ? 10 : 9, true));
-  painter.drawText(box, Qt::AlignCenter, letters.at(static_cast<std::size_t>(mark)));
+  letter(painter, box, Qt::AlignHCenter, letters.at(static_cast<std::size_t>(mark)));
   painter.restore();
 }
 

@@ -23,6 +23,8 @@ struct NodeLook {
   enum class Shape : std::uint8_t { Function, Kernel, Declaration, Indirect, Fold };
   enum class Fate : std::uint8_t { Absent, Same, Changed, Added, Removed };
 
+  bool operator==(const NodeLook&) const = default;
+
   QString name;
   /// The lattice value, or whatever else the graph is coloured by; empty for a declaration that has
   /// none.

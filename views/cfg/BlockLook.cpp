@@ -4,6 +4,7 @@
 #include "core/explain/SourceMap.h"
 #include "core/flow/ControlFlow.h"
 #include "views/cfg/BlockSummary.h"
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 #include "views/graph/Canvas.h"
@@ -293,12 +294,11 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                          const QColor& colour) {
     painter.setFont(font);
     painter.setPen(colour);
-    painter.drawText(line, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
+    letter(painter, line, side, text);
   };
   write(block.name.left(longestRow), Qt::AlignLeft, graphFont(13, true),
         block.folded > 0 ? theme.accent : theme.text);
-  const double nameWidth =
-      QFontMetricsF(graphFont(13, true)).horizontalAdvance(block.name.left(longestRow)) + padding;
+  const double nameWidth = letteredWidth(painter, block.name.left(longestRow)) + padding;
   line.translate(nameWidth, 0);
   write(block.lines.left(longestRow / 2), Qt::AlignLeft, graphFont(11), theme.dim);
   line.translate(-nameWidth, 0);
@@ -307,6 +307,7 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                              : "not run",
         Qt::AlignRight, graphFont(11, tally != nullptr), tally ? theme.text : theme.dim);
 
+  const QFont code = rowFont();
   line = QRectF(line.left(), line.bottom() + 3, line.width(), rowHeight);
   for (const BlockLook::Row& row : block.rows) {
     const bool selected = row.instruction.valid() && row.instruction == cursor.value().instruction;
@@ -326,9 +327,9 @@ void paintBlock(QPainter& painter, const QRectF& box, const BlockLook& block,
                      ? ""
                      : amountOf(*profile, profile->ofInstruction(row.instruction), *measure))
               : row.cost,
-          Qt::AlignRight, rowFont(), theme.dim);
+          Qt::AlignRight, code, theme.dim);
     line.translate(markWidth, 0);
-    write(row.text, Qt::AlignLeft, rowFont(), row.instruction.valid() ? theme.text : theme.dim);
+    write(row.text, Qt::AlignLeft, code, row.instruction.valid() ? theme.text : theme.dim);
     line.translate(-markWidth, rowHeight);
   }
   for (const QString& remark : block.remarks) {

@@ -144,7 +144,8 @@ void CfgPane::present(std::vector<BlockLook> blocks, const layout::Graph& graph,
 
   scene_->populate(std::move(blocks), graph, placement);
   key_->setEntries(keyOf(scene_->blocks()));
-  if (!same)
+  // A graph that the user has neither moved nor picked from stays fitted as it grows and shrinks.
+  if (!same || (view_->keepsFitted() && !scene_->selectedBlock() && !cursor_.value().valid()))
     return view_->fitIfLegible();
   const auto named = static_cast<std::size_t>(
       std::ranges::find(scene_->blocks(), name, &BlockLook::name) - scene_->blocks().begin());

@@ -1,6 +1,7 @@
 #include "views/common/CodeView.h"
 
 #include "core/job/Slots.h"
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
@@ -156,9 +157,7 @@ void CodeView::paintEvent(QPaintEvent* event) {
                 2 * fontMetrics().averageCharWidth());
     box.setRight(viewport()->width() - 4);
     painter.setPen(aside.colour);
-    painter.drawText(
-        box, Qt::AlignVCenter,
-        painter.fontMetrics().elidedText(aside.glyph, Qt::ElideRight, qRound(box.width())));
+    letter(painter, box, Qt::AlignLeft, fitted(painter, aside.glyph, Qt::ElideRight, box.width()));
   }
 }
 
@@ -174,11 +173,11 @@ bool CodeView::eventFilter(QObject* watched, QEvent* event) {
       break;
     painter.setPen(Theme::current().dim);
     const QRectF number(0, box.top(), gutter_->width() - 8 - markWidth, box.height());
-    painter.drawText(number, Qt::AlignRight, QString::number(line.blockNumber() + 1));
+    letter(painter, number, Qt::AlignRight, QString::number(line.blockNumber() + 1));
     if (const Mark mark = markOf ? markOf(line.blockNumber() + 1) : Mark(); !mark.glyph.isEmpty()) {
       painter.setPen(mark.colour);
-      painter.drawText(QRectF(number.topRight(), QSizeF(markWidth + 8, box.height())),
-                       Qt::AlignHCenter, mark.glyph);
+      letter(painter, QRectF(number.topRight(), QSizeF(markWidth + 8, box.height())),
+             Qt::AlignHCenter, mark.glyph);
     }
   }
   return true;

@@ -1,5 +1,6 @@
 #include "views/common/KeyStrip.h"
 
+#include "views/common/Lettering.h"
 #include "views/common/Theme.h"
 
 #include <QPainter>
@@ -68,7 +69,7 @@ void KeyStrip::paintEvent(QPaintEvent*) {
       painter.restore();
     }
     painter.setPen(paint ? theme.dim : theme.text);
-    painter.drawText(places[i].adjusted(paint ? sampleWidth : 0, 0, 0, 0), Qt::AlignVCenter, text);
+    letter(painter, places[i].adjusted(paint ? sampleWidth : 0, 0, 0, 0), Qt::AlignLeft, text);
   }
 }
 

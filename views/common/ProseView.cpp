@@ -34,6 +34,7 @@ void ProseView::setProse(const explain::Prose& prose) {
   clear();
   links_.clear();
   QTextCursor at(document());
+  at.beginEditBlock(); // Or each phrase is laid out as it comes.
   for (const explain::Paragraph& paragraph : prose.paragraphs) {
     QTextBlockFormat block;
     block.setBottomMargin(paragraph.style == Style::Item || paragraph.style == Style::Aside ? 3
@@ -67,6 +68,7 @@ void ProseView::setProse(const explain::Prose& prose) {
       at.insertText(oneLine(phrase.text), format);
     }
   }
+  at.endEditBlock();
 }
 
 } // namespace lanescope::views

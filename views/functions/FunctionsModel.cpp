@@ -25,8 +25,9 @@ void FunctionsModel::update() {
   for (const explain::FunctionFacts& function : cursor_.computed().graph().functions())
     if (!folded.contains(function.symbol))
       now.push_back(&function);
-  std::vector<const trace::Version*> before = std::exchange(versions_, {});
-  std::ranges::transform(now, std::back_inserter(versions_), &explain::FunctionFacts::version);
+  const std::vector<Shown> before = std::exchange(shown_, {});
+  for (const explain::FunctionFacts* function : now)
+    shown_.emplace_back(function->version, function->clusterDims);
   if (!std::ranges::equal(now, functions_, {}, &explain::FunctionFacts::symbol)) {
     beginResetModel();
     functions_.clear();
@@ -36,7 +37,7 @@ void FunctionsModel::update() {
   // A view visits every row of a range that it is told has changed.
   std::vector<int> rows;
   for (std::size_t row = 0; row < now.size(); ++row)
-    if (now.size() <= fewRows || versions_[row] != before[row])
+    if (before.empty() || shown_[row] != before[row])
       rows.push_back(static_cast<int>(row));
   if (rows.size() > fewRows) {
     Q_EMIT layoutAboutToBeChanged();

@@ -32,6 +32,8 @@ public:
 
   /// Resets only if the step has other functions than the last one had.
   void update();
+  /// After more than a move of the cursor: the next update then tells of every row.
+  void forget() { shown_.clear(); }
   trace::SymbolId functionAt(int row) const { return functions_.at(static_cast<std::size_t>(row)); }
   QModelIndex indexOf(trace::SymbolId function) const;
   /// Whether any function has a value there.
@@ -47,8 +49,9 @@ private:
 
   const Cursor& cursor_;
   std::vector<trace::SymbolId> functions_;
-  /// They may have been freed, and are only compared.
-  std::vector<const trace::Version*> versions_;
+  /// The versions may have been freed, and are only compared.
+  using Shown = std::pair<const trace::Version*, explain::ClusterDims>;
+  std::vector<Shown> shown_;
 };
 
 } // namespace lanescope::views

@@ -52,6 +52,13 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
       resource ? cursor_.askWhy(model_->functionAt(sorted_->mapToSource(cell).row()), *resource)
                : pick(cell);
     });
+  job::listen(&cursor, &Cursor::grew, model_, &FunctionsModel::forget);
+  disconnect(&cursor, &Cursor::replaced, this, nullptr);
+  for (const auto signal : {&Cursor::replaced, &Cursor::factsAdded})
+    job::listen(&cursor, signal, this, [this] {
+      model_->forget();
+      invalidate();
+    });
   followAssembly();
   job::listen(&cursor, &Cursor::recoloured, this, &FunctionsPane::invalidate);
   job::listen(&cursor, &Cursor::selected, this, &FunctionsPane::showSelection);
@@ -64,7 +71,6 @@ void FunctionsPane::refresh() {
     table_->setColumnHidden(column, !cursor_.reachesAssembly() || !model_->hasAny(column));
   table_->setColumnHidden(FunctionsModel::ClusterDims, !cursor_.computed().hasClusterDims() &&
                                                            !cursor_.colouring().isClusterDims());
-  table_->viewport()->update();
   showSelection();
 }
 

@@ -1,6 +1,7 @@
 #include "views/graph/EdgeItem.h"
 
 #include "core/work/Stop.h"
+#include "views/common/Lettering.h"
 #include "views/common/Theme.h"
 #include "views/graph/Canvas.h"
 
@@ -33,9 +34,13 @@ int heightOf(const EdgeLook& look) {
 EdgeItem::EdgeItem(std::pair<SymbolId, SymbolId> ends, const layout::Route& route)
     : ends_(std::move(ends)), curve_(curveOf(route)), tip_(toQt(route.tip)),
       bounds_(
-          curve_.boundingRect().adjusted(-widestLabel / 2, -overhang, widestLabel / 2, overhang)) {}
+          curve_.boundingRect().adjusted(-widestLabel / 2, -overhang, widestLabel / 2, overhang)) {
+  setZValue(heightOf(look_));
+}
 
 void EdgeItem::setLook(EdgeLook look) {
+  if (look == look_)
+    return;
   look_ = std::move(look);
   setZValue(heightOf(look_));
   update();
@@ -79,15 +84,14 @@ void paintEdge(QPainter& painter, const QPainterPath& curve, QPointF tip, const 
   painter.drawPolygon(QPolygonF{{tip, base + across, base - across}});
   if (!look.label.isEmpty()) {
     painter.setFont(graphFont(11, true));
-    const QString text =
-        painter.fontMetrics().elidedText(look.label, Qt::ElideRight, widestLabel - 12);
-    QRectF pill(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, 16);
+    const QString text = fitted(painter, look.label, Qt::ElideRight, widestLabel - 12);
+    QRectF pill(0, 0, letteredWidth(painter, text) + 8, 16);
     pill.moveCenter(curve.pointAtPercent(0.55));
     painter.setPen(QPen(colour, 1));
     painter.setBrush(theme.base);
     painter.drawRoundedRect(pill, 8, 8);
     painter.setPen(theme.text);
-    painter.drawText(pill, Qt::AlignCenter, text);
+    letter(painter, pill, Qt::AlignHCenter, text);
   } else if (look.underDivergentControl) {
     const QPointF middle = curve.pointAtPercent(0.5);
     const QPointF right(5.5, 0);

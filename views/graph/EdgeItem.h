@@ -15,6 +15,8 @@ inline QPointF toQt(layout::Point point) {
 }
 
 struct EdgeLook {
+  bool operator==(const EdgeLook&) const = default;
+
   bool launch = false;
   bool indirect = false;
   bool underDivergentControl = false;

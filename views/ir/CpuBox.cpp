@@ -10,7 +10,7 @@ using namespace trace;
 CpuBox::CpuBox(Cursor& cursor) : cursor_(cursor) {
   setObjectName("Second CPU");
   setAccessibleName("Second CPU");
-  setStyleSheet("combobox-popup: 0;");
+
   setMaxVisibleItems(20);
   setToolTip("Show a second CPU's costs beside these");
   addItem("vs CPU…");

@@ -1,5 +1,6 @@
 #include "views/listing/Columns.h"
 
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
@@ -75,7 +76,7 @@ public:
     painter.setFont(font);
     painter.setPen(divergent || line.onlyCaution ? theme.divergent
                                                  : theme.tint(theme.dim, flipped ? 1 : 0.7));
-    painter.drawText(pill, Qt::AlignCenter | Qt::TextDontClip, text(cell));
+    letter(painter, pill, Qt::AlignHCenter, text(cell));
   }
 };
 
@@ -134,13 +135,13 @@ public:
                    : cost.value == 0 ? theme.tint(theme.dim, 0.7)
                                      : theme.text);
     const QString digits = text(cell);
-    painter.drawText(box.adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, digits);
+    letter(painter, box.adjusted(0, 0, -3, 0), Qt::AlignRight, digits);
 
     const auto old = costBefore(cell);
     if (!old || old->value == cost.value || digits.size() > 3)
       return;
     const bool rose = cost.value > old->value;
-    const QPointF centre(box.right() - 6 - QFontMetricsF(font).horizontalAdvance(digits),
+    const QPointF centre(box.right() - 6 - letteredWidth(painter, digits),
                          QRectF(box).center().y());
     const double point = rose ? -2.5 : 2.5;
     painter.setPen(Qt::NoPen);

@@ -1,5 +1,6 @@
 #include "views/listing/IrDelegate.h"
 
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
@@ -45,7 +46,9 @@ IrDelegate::IrDelegate(const IrModel& model, QObject* parent)
 
 void IrDelegate::measureFont() {
   font_ = codeFont();
-  characterWidth_ = QFontMetricsF(font_).horizontalAdvance(QString(100, 'm')) / 100;
+  const QFontMetricsF metrics(font_);
+  characterWidth_ = metrics.horizontalAdvance(QString(100, 'm')) / 100;
+  baselineDrop_ = metrics.ascent() - metrics.height() / 2;
 }
 
 bool IrDelegate::eventFilter(QObject* watched, QEvent* event) {
@@ -182,13 +185,13 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
   const Side side = IrModel::sideOf(index.column());
   const diff::Row& row = model_.row(index.row());
   const Line& line = *model_.line(index.row(), side);
-  const QFontMetricsF metrics(font_);
-  const double baseline = cell.top() + (cell.height() - metrics.height()) / 2 + metrics.ascent();
+  const double baseline = cell.top() + cell.height() / 2.0 + baselineDrop_;
   if (row.edit != Edit::Same) {
     painter.setPen(editColour(side));
-    painter.drawText(QPointF(cell.left() + 4, baseline), row.edit == Edit::Changed ? "~"
-                                                         : side == Side::Before    ? "−"
-                                                                                   : "+");
+    letter(painter, QPointF(cell.left() + 4, baseline),
+           row.edit == Edit::Changed ? "~"
+           : side == Side::Before    ? "−"
+                                     : "+");
   }
 
   painter.setClipRect(cell.adjusted(signWidth - 2, 0, 0, 0),
@@ -226,11 +229,11 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
     font.setUnderline(kind == Token::Kind::ExecWrite);
     painter.setFont(font);
     painter.setPen(theme.colourOf(attribute ? Token::Kind::Word : kind));
-    painter.drawText(QPointF(place.left(), baseline), text.mid(token.start, token.length));
+    letter(painter, QPointF(place.left(), baseline), text.mid(token.start, token.length));
   }
   if (fold.end > fold.start) {
     painter.setPen(theme.dim);
-    painter.drawText(QPointF(box(fold.start, 0).left(), baseline), "…");
+    letter(painter, QPointF(box(fold.start, 0).left(), baseline), "…");
   }
   if (const QString remark = model_.remark(index.row(), side); !remark.isEmpty()) {
     QFont font = font_;
@@ -239,7 +242,7 @@ void IrDelegate::paintText(QPainter& painter, const QRect& cell, const QModelInd
     painter.setPen(line.diagnostic || model_.findingAt(index.row(), side) ? theme.removed
                    : line.convergent                                      ? theme.convergent
                                                                           : theme.dim);
-    painter.drawText(QPointF(box(line.text.size(), 0).left(), baseline), remark);
+    letter(painter, QPointF(box(line.text.size(), 0).left(), baseline), remark);
   }
 }
 

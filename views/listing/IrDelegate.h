@@ -59,6 +59,8 @@ private:
   const IrModel& model_;
   QFont font_;
   double characterWidth_ = 0;
+  /// From the middle of a row.
+  double baselineDrop_ = 0;
 };
 
 /// The argument or instruction on the line, if any.

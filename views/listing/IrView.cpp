@@ -32,10 +32,8 @@ IrView::IrView(Cursor& cursor, const QString& name)
     delegate_->scroll = value;
     viewport()->update();
   });
-  job::listen(&cursor, &Cursor::lit, this, [this] {
-    delegate_->evidence = cursor_.evidence().values;
-    viewport()->update();
-  });
+  job::listen(&cursor, &Cursor::lit, this,
+              [this] { restyle(delegate_->evidence, cursor_.evidence().values); });
   job::listen(&cursor, &Cursor::overviewRequested, this, [this] {
     int row = cursor_.value().valid()
                   ? rowOfValue()
@@ -49,8 +47,7 @@ IrView::IrView(Cursor& cursor, const QString& name)
     const explain::SourceMap& source = cursor_.computed().sourceMap();
     const auto ids =
         source.instructionsOf(source.lineOf(cursor_.value().instruction), cursor_.snapshot());
-    delegate_->siblings = {ids.begin(), ids.end()};
-    viewport()->update();
+    restyle(delegate_->siblings, {ids.begin(), ids.end()});
   };
   job::listen(&cursor, &Cursor::selected, this, markSiblings);
   job::listen(this, &IrView::loaded, this, markSiblings);
@@ -317,9 +314,8 @@ void IrView::currentChanged(const QModelIndex& current, const QModelIndex& previ
     cursor_.setColouring({.attribute = line.key.substr(diff::attributeKey("").size())});
 }
 
-void IrView::mark(std::string name) {
-  delegate_->marked = std::move(name);
-  viewport()->update();
+void IrView::mark(const std::string& name) {
+  restyle(delegate_->marked, name);
 }
 
 void IrView::markNextName() {
@@ -424,8 +420,8 @@ void IrView::mousePressEvent(QMouseEvent* event) {
   QTableView::mousePressEvent(event);
   if (const QModelIndex index = indexAt(event->pos()); index.isValid())
     copied_ = IrModel::sideOf(index.column());
-  if (std::string name = nameAt(event->pos()); !name.empty())
-    mark(std::move(name));
+  if (const std::string name = nameAt(event->pos()); !name.empty())
+    mark(name);
 }
 
 void IrView::mouseDoubleClickEvent(QMouseEvent* event) {

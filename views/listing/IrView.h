@@ -53,7 +53,13 @@ private:
   void arrangeColumns();
   /// Marks the next name on the current line, for those who do not point.
   void markNextName();
-  void mark(std::string name);
+  void mark(const std::string& name);
+  /// Sets a field of the delegate, and paints again only if that changes it.
+  template <typename T>
+  void restyle(T& field, const T& value) {
+    if (std::exchange(field, value) != value)
+      viewport()->update();
+  }
   std::pair<const diff::Line*, std::optional<text::Token>> tokenAt(QPoint position) const;
   std::string nameAt(QPoint position) const;
   /// From the glossary.

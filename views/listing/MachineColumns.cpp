@@ -1,3 +1,4 @@
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 #include "views/listing/Columns.h"
@@ -66,8 +67,8 @@ public:
     font.setBold(isPeak(cell));
     painter.setFont(font);
     painter.setPen(isPeak(cell) ? hue : theme.dim);
-    painter.drawText(QRect(box.left(), box.top(), digits - 3, box.height()),
-                     Qt::AlignRight | Qt::AlignVCenter, text(cell));
+    letter(painter, QRect(box.left(), box.top(), digits - 3, box.height()), Qt::AlignRight,
+           text(cell));
   }
 
 private:
@@ -115,7 +116,7 @@ public:
     painter.drawRoundedRect(pill, 3, 3);
     painter.setFont(scaledFont(0.85, warns(cell)));
     painter.setPen(hue);
-    painter.drawText(pill, Qt::AlignCenter | Qt::TextDontClip, text(cell));
+    letter(painter, pill, Qt::AlignHCenter, text(cell));
   }
 };
 

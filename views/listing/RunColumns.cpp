@@ -1,4 +1,5 @@
 // What a simulated launch did at each instruction.
+#include "views/common/Lettering.h"
 #include "views/common/Runs.h"
 #include "views/common/Theme.h"
 #include "views/listing/Columns.h"
@@ -23,7 +24,7 @@ public:
 protected:
   void write(QPainter& painter, const QRect& box, const Cell& cell, const QColor& ink) const {
     painter.setPen(ink);
-    painter.drawText(box.adjusted(0, 0, -3, 0), Qt::AlignRight | Qt::AlignVCenter, text(cell));
+    letter(painter, box.adjusted(0, 0, -3, 0), Qt::AlignRight, text(cell));
   }
 };
 

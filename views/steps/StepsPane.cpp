@@ -1,6 +1,7 @@
 #include "views/steps/StepsPane.h"
 
 #include "core/job/Slots.h"
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
@@ -45,9 +46,9 @@ public:
       font.setStrikeOut(index.data(StepsModel::SkippedRole).toBool());
       painter->setFont(font);
       painter->setPen(colour);
-      const QString fitted = painter->fontMetrics().elidedText(text, Qt::ElideRight, room.width());
-      painter->drawText(room, Qt::AlignVCenter, fitted);
-      room.adjust(painter->fontMetrics().horizontalAdvance(fitted) + 6, 0, 0, 0);
+      const QString shown = fitted(*painter, text, Qt::ElideRight, room.width());
+      letter(*painter, room, Qt::AlignLeft, shown);
+      room.adjust(qRound(letteredWidth(*painter, shown)) + 6, 0, 0, 0);
     };
     write(index.data().toString(), theme.text, !isStep);
     write(index.data(StepsModel::UnitRole).toString(), theme.dim, false);

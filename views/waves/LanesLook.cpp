@@ -2,6 +2,7 @@
 
 #include "core/runs/Footprint.h"
 #include "core/text/Names.h"
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
@@ -39,7 +40,7 @@ void paintBadge(QPainter& painter, QRect& box, const QString& text, const QColor
   painter.setBrush(theme.tint(hue, isStrong ? 0.2 : 0.1));
   painter.drawRoundedRect(pill, 4, 4);
   painter.setPen(hue);
-  painter.drawText(pill, Qt::AlignCenter | Qt::TextDontClip, text);
+  letter(painter, pill, Qt::AlignHCenter, text);
   box.setRight(box.right() - width - 3);
 }
 
@@ -125,8 +126,8 @@ void LanesLook::paintHeading(QPainter& painter, const QRect& box,
                            (!lane || std::abs(leftOf(number) - leftOf(*lane)) >= room))) {
       painter.setFont(scaledFont(0.8, number == lane));
       painter.setPen(number == lane ? theme.text : theme.dim);
-      painter.drawText(QRect(leftOf(number), box.top(), each - 1, box.height()),
-                       Qt::AlignCenter | Qt::TextDontClip, QString::number(number));
+      letter(painter, QRect(leftOf(number), box.top(), each - 1, box.height()), Qt::AlignHCenter,
+             QString::number(number));
     }
   int left = leftOf(history_->width()) + 10;
   painter.setFont(scaledFont(0.8));
@@ -139,8 +140,7 @@ void LanesLook::paintHeading(QPainter& painter, const QRect& box,
       break;
     painter.fillRect(left, box.center().y() - 3, 8, 8, colour);
     painter.setPen(theme.dim);
-    painter.drawText(QRect(left + 11, box.top(), width, box.height()),
-                     Qt::AlignVCenter | Qt::TextDontClip, words);
+    letter(painter, QRect(left + 11, box.top(), width, box.height()), Qt::AlignLeft, words);
     left += width + 20;
   }
 }
@@ -202,8 +202,8 @@ void LanesLook::paintText(QPainter& painter, QRect box, std::size_t strip,
     const int width = metrics.horizontalAdvance(QString::number(source_.size()) + '0');
     painter.setPen(theme.dim);
     if (line > 0 && (byLine_ || row == 0 || history_->lineAt(row - 1) != line))
-      painter.drawText(QRect(box.left(), box.top(), width - 4, box.height()),
-                       Qt::AlignRight | Qt::AlignVCenter, QString::number(line));
+      letter(painter, QRect(box.left(), box.top(), width - 4, box.height()), Qt::AlignRight,
+             QString::number(line));
     box.setLeft(box.left() + width + 3);
   }
   constexpr unsigned deepestIndent = 6;
@@ -211,8 +211,7 @@ void LanesLook::paintText(QPainter& painter, QRect box, std::size_t strip,
                                : QString(std::min(history_->depthAt(row), deepestIndent), ' ') +
                                      oneLine(history_->site(history_->siteAt(row)).text);
   painter.setPen(events.hasBarrier ? theme.convergent : theme.text);
-  painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip,
-                   metrics.elidedText(text, Qt::ElideRight, box.width()));
+  letter(painter, box, Qt::AlignLeft, fitted(painter, text, Qt::ElideRight, box.width()));
 }
 
 QString LanesLook::describe(std::size_t strip, std::optional<unsigned> lane) const {
@@ -279,8 +278,8 @@ Picture lanesPicture(const Cursor& cursor, bool byLine) {
         const Theme& theme = Theme::current();
         painter.setPen(theme.text);
         painter.setFont(scaledFont(1, true));
-        painter.drawText(QRect(border + LanesLook::margin, border, all.width(), height),
-                         Qt::AlignVCenter | Qt::TextDontClip, title);
+        letter(painter, QRect(border + LanesLook::margin, border, all.width(), height),
+               Qt::AlignLeft, title);
         look->paintHeading(painter, {left, all.top() - height, all.width(), height}, std::nullopt);
         for (std::size_t i = 0; i < count; ++i)
           look->paintStrip(painter,

@@ -1,6 +1,7 @@
 #include "views/waves/MemoryLook.h"
 
 #include "core/runs/Footprint.h"
+#include "views/common/Lettering.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 #include "views/waves/LanesLook.h"
@@ -21,7 +22,7 @@ using Targets = std::array<std::pair<QPointF, bool>, launch::widestWave>;
 void write(QPainter& painter, const QRectF& box, const QString& text, const QColor& ink,
            Qt::Alignment side = Qt::AlignHCenter) {
   painter.setPen(ink);
-  painter.drawText(box, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
+  letter(painter, box, side, text);
 }
 
 bool fits(const QPainter& painter, const QString& text, double width) {
