@@ -1,14 +1,15 @@
 #include "app/MainWindow.h"
 
 #include "app/ExportActions.h"
+#include "app/FolderTests.h"
 #include "app/LimitsDialog.h"
 #include "app/Notices.h"
 #include "app/SavedPreferences.h"
 #include "app/Settings.h"
 #include "app/ShortcutSheet.h"
+#include "app/SimulateMenu.h"
 #include "app/Trust.h"
 #include "core/job/Slots.h"
-#include "views/common/Icons.h"
 #include "views/common/Text.h"
 
 #include <QClipboard>
@@ -80,13 +81,11 @@ MainWindow::MainWindow(Appearance& appearance)
   addEditMenu();
   addRunMenu();
   addSimulateMenu();
-  testActions_ = new TestActions(session_, cursor_, inspector_.inspection(), *files_,
-                                 *menuBar()->addMenu("&Test"), *this);
+  addTestMenu();
   viewActions_ = new ViewActions(cursor_, *workspace_, appearance, *this);
   connectView();
   addHelpMenu();
   connectSession();
-  connectTests();
   new ExportActions(session_, cursor_, workspace_->lesson(), files_->exportMenu(), *this);
   guide_ = new Guide(session_, *simulator_, cursor_, *workspace_);
   job::listen(files_, &FileActions::lessonOpened, guide_, &Guide::open);
@@ -171,38 +170,16 @@ void MainWindow::connectSession() {
   });
 }
 
-void MainWindow::connectTests() {
-  TestsPane& tests = workspace_->tests();
-  job::listen(files_, &FileActions::folderOpened, this,
-              [this](const QString& folder, const plan::Request& request) {
-                folderRequest_ = request;
-                folderRequest_.trusted = request.trusted || isTrusted(folder);
-                runFolder(QFileInfo(folder).absoluteFilePath());
-              });
-  job::listen(&tests, &TestsPane::testChosen, this,
-              [this](const QString& file) { files_->open(file, folderRequest_); });
-  job::listen(&inspector_.inspection(), &Inspection::reported, this, [this, &tests] {
-    if (const Report* report = inspector_.inspection().report();
-        report && !session_.document().modified())
-      tests.correct(session_.input().path, *report);
+void MainWindow::addTestMenu() {
+  auto* actions = new TestActions(session_, cursor_, inspector_.inspection(), *files_,
+                                  *menuBar()->addMenu("&Test"), *this);
+  auto* folder = new FolderTests(session_, inspector_.inspection(), *files_, *actions,
+                                 workspace_->tests(), *this);
+  job::listen(folder, &FolderTests::started, this, [this] {
+    pages_->setCurrentWidget(workspace_);
+    workspace_->useLayout(Layout::Test);
+    workspace_->reveal(workspace_->tests());
   });
-  job::listen(&tests, &TestsPane::rerunRequested, this, [this, &tests] {
-    if (!session_.input().name.isEmpty())
-      folderRequest_.toolchain = session_.request().toolchain;
-    runFolder(tests.folder());
-  });
-  job::listen(
-      &tests, &TestsPane::updateRequested, this, [this, &tests](const QStringList& failing) {
-        plan::Request request = folderRequest_;
-        request.trusted =
-            request.trusted ||
-            askForTrust(*this, tests.folder(),
-                        {"The script that each failing test in " + tests.folder() + " names",
-                         "Those tests' RUN lines, and lit on the Python of their suite"});
-        if (request.trusted)
-          testActions_->updateFiles(failing, request);
-      });
-  job::listen(testActions_, &TestActions::filesUpdated, &tests, &TestsPane::rerunRequested);
   job::listen(&inspector_, &Inspector::openedFailing, this, [this] {
     if (workspace_->tests().isVisible() || workspace_->lesson().applies())
       return;
@@ -210,23 +187,6 @@ void MainWindow::connectTests() {
     workspace_->useLayout(Layout::Test);
     workspace_->showChecks();
   });
-  job::listen(&tests, &TestsPane::trustRequested, this, [this, &tests] {
-    folderRequest_.trusted = askForTrust(
-        *this, tests.folder(),
-        {"Every RUN line of every test in " + tests.folder(), "lit, on the Python of their suite"});
-    if (folderRequest_.trusted)
-      runFolder(tests.folder());
-  });
-}
-
-void MainWindow::runFolder(const QString& folder) {
-  lit::Context context = runner::contextFor(folderRequest_);
-  context.settings.add(savedTestSettings());
-  context.limits = session_.limits();
-  workspace_->tests().run(folder, context);
-  pages_->setCurrentWidget(workspace_);
-  workspace_->useLayout(Layout::Test);
-  workspace_->reveal(workspace_->tests());
 }
 
 void MainWindow::updateTitle() {
@@ -332,51 +292,12 @@ void MainWindow::addRunMenu() {
 }
 
 void MainWindow::addSimulateMenu() {
-  Runs& runs = cursor_.runs();
-  QMenu* menu = menuBar()->addMenu("&Simulate");
-  QAction* run =
-      menu->addAction(icon("run"), "&Run", QKeySequence("F5"), this, job::guarded([this] {
-                        if (toolBar_->isHidden())
-                          return;
-                        simulator_->prepare(true);
-                        workspace_->useLayout(Layout::Lanes);
-                      }));
-  run->setObjectName("Run in the simulator");
-  run->setToolTip("Run it in the simulator, at the step on show (F5)");
+  QAction* run = fillSimulateMenu(*menuBar()->addMenu("&Simulate"), session_, *simulator_, cursor_,
+                                  *workspace_, *files_);
   toolBar_->insertAction(toolBar_->actions().at(1), run);
   auto* button = qobject_cast<QToolButton*>(toolBar_->widgetForAction(run));
   button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   button->setAccessibleName("Run");
-  QAction* stop = menu->addAction("&Stop", QKeySequence("Shift+F5"), &runs, &Runs::stopRequested);
-  QAction* bisect = menu->addAction("&Bisect", &runs, &Runs::bisectRequested);
-  menu->addSeparator();
-  menu->addActions(workspace_->lanes().steppingActions());
-  QAction* toLine = menu->addAction(
-      "Run to the Caret's &Line", QKeySequence("Ctrl+F10"), this, job::guarded([this, &runs] {
-        if (!runs.runToLine(workspace_->caretLine()))
-          Q_EMIT session_.refused(
-              QString("This wave never runs line %1").arg(workspace_->caretLine()));
-      }));
-  QAction* toValue =
-      menu->addAction("Run to the Selected &Instruction", QKeySequence("Ctrl+F7"), this,
-                      job::guarded([this, &runs] {
-                        if (!runs.runTo(cursor_.function(), cursor_.value()))
-                          Q_EMIT session_.refused("This wave never runs the selected instruction");
-                      }));
-  const auto enable = [=, this, &runs] {
-    stop->setEnabled(!runs->activity.isEmpty());
-    bisect->setEnabled(runs->activity.isEmpty() && runs->chosen);
-    toLine->setEnabled(runs->history && hasLines(cursor_));
-    toValue->setEnabled(runs->history != nullptr);
-  };
-  enable();
-  for (const auto signal : {&Runs::listed, &Runs::chosen, &Runs::waveChanged})
-    job::listen(&runs, signal, this, enable);
-  job::listen(simulator_, &Simulator::readyToRun, &workspace_->run(), &RunPane::submit);
-  job::listen(&runs, &Runs::testRequested, this,
-              [this](const launch::Finding& finding, trace::StepIndex step) {
-                files_->saveTest(runner::makeUniformityTest(cursor_.trace(), step, finding));
-              });
 }
 
 void MainWindow::connectView() {
@@ -385,7 +306,7 @@ void MainWindow::connectView() {
     if (workspace_->lanes().isVisible())
       cursor_.runs().stepBy(direction, workspace_->lanes().isByLine());
     else
-      findChild<QAction*>(direction > 0 ? "Next change" : "Previous change")->trigger();
+      transport_->goToChange(direction);
   });
   job::listen(viewActions_, &ViewActions::layoutChosen, this, [this](Layout layout) {
     if (toolBar_->isHidden())

@@ -6,7 +6,6 @@
 #include "app/Inspector.h"
 #include "app/RunStatus.h"
 #include "app/Simulator.h"
-#include "app/TestActions.h"
 #include "app/ViewActions.h"
 #include "app/Workspace.h"
 #include "views/common/Appearance.h"
@@ -43,12 +42,11 @@ private:
   void addEditMenu();
   void addRunMenu();
   void addSimulateMenu();
+  void addTestMenu();
   void connectView();
   void addHelpMenu();
   void setPresenting(bool presenting);
   void connectSession();
-  void connectTests();
-  void runFolder(const QString& folder);
   void updateTitle();
   void showOpenedFile();
   /// Chooses the colouring and the layout that suit what the file has turned out to hold.
@@ -60,8 +58,6 @@ private:
   Inspector inspector_{session_, cursor_, *this};
   /// Before the panes, so that it is the first to hear of the cursor.
   Simulator* simulator_ = new Simulator(session_, cursor_, this);
-  /// How the open folder's tests are run.
-  plan::Request folderRequest_;
   views::Transport* transport_;
   views::RunBar* runBar_;
   views::WelcomePage* welcome_;
@@ -70,7 +66,6 @@ private:
   QStackedWidget* pages_;
   QToolBar* toolBar_;
   FileActions* files_;
-  TestActions* testActions_ = nullptr;
   ViewActions* viewActions_ = nullptr;
   Guide* guide_ = nullptr;
   /// Those of the panes.

@@ -2,6 +2,7 @@
 
 #include "core/explain/Naming.h"
 #include "core/explain/Remarks.h"
+#include "core/text/Counts.h"
 #include "core/text/Lines.h"
 
 #include <algorithm>
@@ -14,9 +15,7 @@ using namespace trace;
 
 constexpr std::size_t mostKeySteps = 7;
 
-std::string several(std::int64_t count, const std::string& one, const std::string& many = {}) {
-  return std::to_string(count) + ' ' + (count == 1 ? one : many.empty() ? one + 's' : many);
-}
+using text::counted;
 
 /// What one step did to the function.
 class Deed {
@@ -52,7 +51,7 @@ public:
       text += !applies ? "" : text.empty() ? part : "; " + part;
     };
     if (before_.language != after_.language)
-      return "made " + several(after_.totals.instructions, "machine instruction") + " of it";
+      return "made " + counted(after_.totals.instructions, "machine instruction") + " of it";
     const Body was = trace_.body(before_);
     const Body is = trace_.body(after_);
     Paragraph callees;
@@ -67,22 +66,21 @@ public:
     if (onLoop != remarks.end())
       add(true, onLoop->text);
     else
-      add(loops > 0 && after_.analysed, "did away with " + several(loops, "loop"));
+      add(loops > 0 && after_.analysed, "did away with " + counted(loops, "loop"));
     const std::int64_t promoted = variablesIn(was) - variablesIn(is);
-    add(promoted > 0, "took " + several(promoted, "variable") + " out of memory");
+    add(promoted > 0, "took " + counted(promoted, "variable") + " out of memory");
     const std::int64_t spills = spillsIn(is) - spillsIn(was);
-    add(spills > 0, "added " + several(spills, "spill or reload", "spills and reloads"));
+    add(spills > 0, "added " + counted(spills, "spill or reload", "spills and reloads"));
     const Totals change = difference(&before_, &after_);
     add(change.divergentBranches != 0,
-        "left " +
-            several(std::abs(change.divergentBranches), "divergent branch", "divergent branches") +
+        "left " + counted(std::abs(change.divergentBranches), "divergent branch") +
             (change.divergentBranches > 0 ? " more" : " fewer"));
-    add(gained() > 0, "gave it " + several(gained(), "attribute"));
+    add(gained() > 0, "gave it " + counted(gained(), "attribute"));
     if (before_.peak && after_.peak)
       add(before_.peak->vgprs != after_.peak->vgprs,
-          std::to_string(before_.peak->vgprs) + " → " + several(after_.peak->vgprs, "live VGPR"));
+          std::to_string(before_.peak->vgprs) + " → " + counted(after_.peak->vgprs, "live VGPR"));
     add(change.instructions != 0, std::to_string(before_.totals.instructions) + " → " +
-                                      several(after_.totals.instructions, "instruction"));
+                                      counted(after_.totals.instructions, "instruction"));
     add(text.empty(), "changed its cost by " + std::to_string(change.costs[CostKind::Throughput]));
     return text;
   }

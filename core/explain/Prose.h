@@ -23,12 +23,16 @@ struct ValueRef {
 
 /// Where a link leads. What is not valid stays as it is.
 struct Link {
+  bool operator==(const Link&) const = default;
+
   trace::StepIndex step;
   trace::SymbolId function;
   ValueRef value;
 };
 
 struct Phrase {
+  bool operator==(const Phrase&) const = default;
+
   std::string text;
   std::optional<Link> link;
   bool strong = false;
@@ -41,6 +45,7 @@ inline Phrase strong(std::string text) {
 struct Paragraph {
   enum class Style : std::uint8_t { Body, Item, Aside, Warning, Heading };
 
+  bool operator==(const Paragraph&) const = default;
   Paragraph& operator<<(Phrase phrase);
   Paragraph& operator<<(std::string_view text) { return *this << Phrase{std::string(text)}; }
   /// "a, b and c", cut short with a count if there are many.

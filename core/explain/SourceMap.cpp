@@ -6,6 +6,7 @@
 #include "core/text/Seeds.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lanescope::explain {
 
@@ -35,7 +36,7 @@ SourceMap::SourceMap(const Trace& trace) : trace_(trace) {
     for (std::size_t i = 0; i < ids.size(); ++i)
       if (const Version* callee = trace.versionAt(body.instructions.at(i).callee, input);
           !callee || !callee->name.starts_with("llvm.lifetime."))
-        lines_[ids[i]] = static_cast<int>(own->lines[i]);
+        linesWithCode_.insert(lines_[ids[i]] = static_cast<int>(own->lines[i]));
   }
 }
 
@@ -80,6 +81,16 @@ std::string SourceMap::variableOf(InstructionId instruction) const {
 }
 
 namespace {
+
+void add(SourceMap::LineFacts& sum, const SourceMap::LineFacts& part) {
+  sum.instructions += part.instructions;
+  sum.uniformity = std::max(sum.uniformity, part.uniformity);
+  sum.lanesMayDiffer = sum.lanesMayDiffer || part.lanesMayDiffer;
+  sum.throughput += part.throughput;
+  if (part.live)
+    sum.live = mostOf(sum.live.value_or(Registers()), *part.live);
+  sum.spills += part.spills;
+}
 
 /// `threadIdx.x` and its like, for a call of the intrinsic behind it.
 std::string builtInReadBy(const std::string& instruction) {
@@ -152,39 +163,52 @@ std::vector<InstructionId> SourceMap::instructionsOf(int line, Snapshot at) cons
   return ids;
 }
 
+const std::map<int, SourceMap::LineFacts>& SourceMap::factsOf(Snapshot at, bool backEnd) const {
+  const Change& state = *trace_.stateAt(at.function, at.step);
+  const Version& version = trace_.version(state.version);
+  const Tallied::Source source(state.version, state.identities, version.analysed);
+  Tallied& known = tallied_[{at.function, backEnd}];
+  if (std::exchange(known.source, source) == source)
+    return known.lines;
+  known.lines.clear();
+  const Body body = trace_.body(version);
+  const std::vector<InstructionId> ids = trace_.identities(state);
+  for (std::size_t i = 0; i < body.instructions.size(); ++i) {
+    const Instruction& each = body.instructions[i];
+    add(known.lines[lineOf(ids.at(i))],
+        {.instructions = 1,
+         .uniformity = each.uniformity,
+         .lanesMayDiffer = each.uniformity == Uniformity::Divergent && !each.onlyCaution,
+         .throughput = each.costs[CostKind::Throughput].value,
+         .live = each.live,
+         .spills = each.spill == Spill::None ? 0 : 1});
+  }
+  return known.lines;
+}
+
 std::map<int, SourceMap::LineFacts> SourceMap::factsAt(StepIndex step) const {
   std::map<int, LineFacts> facts;
-  for (const auto& [instruction, line] : lines_)
-    facts[line];
-  const auto forEachAt = [&](StepIndex at, const auto& add) {
-    const std::set<SymbolId> folded = foldedAt(trace_, at);
-    for (const SymbolId function : trace_.symbolsAt(at, SymbolKind::Function)) {
-      if (folded.contains(function))
-        continue;
-      const Body body = trace_.body(*trace_.versionAt(function, at));
-      const std::vector<InstructionId> ids = trace_.identities(*trace_.stateAt(function, at));
-      for (std::size_t i = 0; i < body.instructions.size(); ++i)
-        add(facts[lineOf(ids.at(i))], body.instructions[i]);
-    }
-  };
   if (lines_.empty())
     return facts;
+  for (const int line : linesWithCode_)
+    facts[line];
+  const auto addAll = [&](StepIndex at, const auto& partOf) {
+    const std::set<SymbolId> folded = foldedAt(trace_, at);
+    for (const SymbolId function : trace_.symbolsAt(at, SymbolKind::Function))
+      if (!folded.contains(function))
+        for (const auto& [line, own] : factsOf({at, function}, trace_.step(at).backEnd))
+          add(facts[line], partOf(own));
+  };
   StepIndex optimised = step;
   while (trace_.step(optimised).backEnd)
     optimised = stepBefore(optimised);
-  forEachAt(optimised, [&](LineFacts& line, const Instruction& each) {
-    line.instructions += optimised == step ? 1 : 0;
-    line.uniformity = std::max(line.uniformity, each.uniformity);
-    line.lanesMayDiffer =
-        line.lanesMayDiffer || (each.uniformity == Uniformity::Divergent && !each.onlyCaution);
-    line.throughput += each.costs[CostKind::Throughput].value;
+  addAll(optimised, [&](const LineFacts& own) {
+    return LineFacts{optimised == step ? own.instructions : 0, own.uniformity, own.lanesMayDiffer,
+                     own.throughput};
   });
   if (optimised != step)
-    forEachAt(step, [](LineFacts& line, const Instruction& each) {
-      ++line.instructions;
-      line.spills += each.spill == Spill::None ? 0 : 1;
-      if (each.live)
-        line.live = mostOf(line.live.value_or(Registers()), *each.live);
+    addAll(step, [](const LineFacts& own) {
+      return LineFacts{.instructions = own.instructions, .live = own.live, .spills = own.spills};
     });
   for (auto& [line, ofLine] : facts)
     if (onlyCloses(line))

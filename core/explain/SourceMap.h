@@ -43,7 +43,8 @@ public:
     int spills = 0;
   };
   /// Over all functions. In the back end, divergence and cost are those of the optimiser's last
-  /// step. A line that has lost all its code is listed, with no instructions.
+  /// step. A line that has lost all its code is listed, with no instructions. It remembers each
+  /// function's share for the next call, so only one thread may ask.
   std::map<int, LineFacts> factsAt(trace::StepIndex step) const;
 
   /// The step that took the last instruction of a line that has none at `step`, and where from. Not
@@ -51,6 +52,14 @@ public:
   Link removalOf(int line, trace::StepIndex step) const;
 
 private:
+  struct Tallied {
+    /// The version, its identities, and whether it was analysed.
+    using Source = std::tuple<trace::VersionId, trace::BlobId, bool>;
+    std::optional<Source> source;
+    std::map<int, LineFacts> lines;
+  };
+
+  const std::map<int, LineFacts>& factsOf(Snapshot at, bool backEnd) const;
   void findVariables(const std::string& function, const trace::Body& body,
                      std::span<const trace::InstructionId> ids,
                      std::span<const std::uint32_t> lines);
@@ -60,6 +69,9 @@ private:
   std::unordered_map<trace::InstructionId, std::string> variables_;
   std::map<std::pair<std::string, std::string>, int> declarations_;
   std::set<int> closers_;
+  std::set<int> linesWithCode_;
+  /// By function, and whether it is in the back end.
+  mutable std::map<std::pair<trace::SymbolId, bool>, Tallied> tallied_;
 };
 
 /// Passes add to the name that clang gave a value: `%sums.sroa.4` is a part of `sums`.

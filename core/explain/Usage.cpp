@@ -2,6 +2,7 @@
 
 #include "core/explain/Naming.h"
 #include "core/flow/Cycles.h"
+#include "core/text/Counts.h"
 #include "core/text/Lines.h"
 #include "core/text/Names.h"
 #include "core/text/Seeds.h"
@@ -63,10 +64,6 @@ bool hasWord(std::string_view line, std::string_view word) {
 std::string_view nameOf(Kind kind) {
   constexpr std::array names{"spill", "alloca", "call", "shared", "live"};
   return names.at(static_cast<std::size_t>(kind));
-}
-
-std::string counted(std::int64_t count, const std::string& noun) {
-  return target::withCommas(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
 std::string onLine(int line) {
@@ -267,7 +264,7 @@ std::optional<Share> Usage::obstacleTo(const Share& alloca) const {
 void tellShares(std::span<const Share> causes, Prose& prose) {
   constexpr std::size_t mostListed = 8;
   const auto amountOf = [](Kind kind, std::int64_t amount) {
-    return counted(amount, kind == Kind::Live ? "register" : "byte");
+    return text::counted(amount, kind == Kind::Live ? "register" : "byte");
   };
   for (const Share& each : causes.first(std::min(causes.size(), mostListed))) {
     constexpr std::array leads{"spills of ", "", "the call of ", "", ""};

@@ -71,9 +71,6 @@ std::uint32_t peakIn(const trace::Body& body, bool scalar);
 /// One item for each, cut short with a count.
 void tellShares(std::span<const Share> causes, Prose& prose);
 
-/// "1 byte", or "1,024 bytes".
-std::string counted(std::int64_t count, const std::string& noun);
-
 /// ", on line 7", or nothing.
 std::string onLine(int line);
 

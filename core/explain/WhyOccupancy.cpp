@@ -2,6 +2,7 @@
 
 #include "core/target/Occupancy.h"
 #include "core/text/Assembly.h"
+#include "core/text/Counts.h"
 
 #include <bit>
 
@@ -50,7 +51,7 @@ struct Kernel {
 
 std::string spell(target::GroupSizes sizes) {
   return "blocks of " + std::string(sizes.least == sizes.most ? "" : "up to ") +
-         counted(sizes.most, "lane");
+         text::counted(sizes.most, "lane");
 }
 
 struct Limit {
@@ -62,7 +63,7 @@ struct Limit {
 void tellLimits(std::span<const Limit> limits, const std::string& unit, ResourceAnswer& answer) {
   for (const Limit& limit : limits) {
     answer.limits.emplace_back(limit.key, limit.allows);
-    const std::string text = counted(limit.allows, unit) + " by " + limit.subject;
+    const std::string text = text::counted(limit.allows, unit) + " by " + limit.subject;
     answer.prose.add(Style::Item) << Phrase{.text = text, .strong = limit.key == answer.limitedBy};
   }
 }
@@ -166,7 +167,7 @@ void tellForNvptx(const Trace& trace, const Version& version, const Usage& usage
         .value_or(target::WarpLimits());
   };
   const target::WarpLimits warps = limitsWith(registers, shared);
-  const std::string blocks = "blocks of " + counted(warps.lanes, "lane");
+  const std::string blocks = "blocks of " + text::counted(warps.lanes, "lane");
   const std::array limits{
       Limit{"hardware", "the hardware of " + version.target.cpu, warps.hardware},
       Limit{"workgroup-size", blocks, warps.byBlocks},
@@ -250,7 +251,7 @@ void tellRegisterCap(const Trace& trace, const Usage& usage, Prose& prose) {
   Paragraph& text = prose.add();
   text << "The allocator may use " << strong(target::spell(Resource::Vgprs, allowed->vgprs))
        << (cap > allowed->vgprs ? " and " + target::spell(Resource::Agprs, allowed->agprs) : "");
-  const std::string fit = counted(waves, "wave") + " must share the " +
+  const std::string fit = text::counted(waves, "wave") + " must share the " +
                           withCommas(kernel.gpu.capacity.vgprs) + " of one SIMD.";
   if (trace.attributes(version.attributes).find("amdgpu-num-vgpr") &&
       cap < target::vgprsAllowing(kernel.gpu, waves)) {
@@ -263,7 +264,7 @@ void tellRegisterCap(const Trace& trace, const Usage& usage, Prose& prose) {
     text << ", since amdgpu-waves-per-eu asks that " + fit;
   } else {
     const bool usual = kernel.sizes.most == target::largestGroup;
-    text << ", since a block may have " << strong(counted(kernel.sizes.most, "lane"))
+    text << ", since a block may have " << strong(text::counted(kernel.sizes.most, "lane"))
          << (usual ? ", which is the default, and so " : ", and so ") + fit;
     if (const unsigned needed = demand->peak.value_or(Registers()).vgprs;
         target::amountOf(version, Resource::VgprSpills) > 0 || needed > cap)

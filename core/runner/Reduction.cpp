@@ -2,6 +2,7 @@
 
 #include "core/files/Save.h"
 #include "core/sandbox/Scratch.h"
+#include "core/text/Counts.h"
 #include "core/text/Lines.h"
 #include "core/work/Stop.h"
 
@@ -133,12 +134,10 @@ private:
 } // namespace
 
 std::string Reduced::summary() const {
-  const auto several = [](int count, const std::string& noun) {
-    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-  };
-  return several(start.functions, "function") + " in " + several(start.lines, "line") + " → " +
-         several(best.functions, "function") + " in " + several(best.lines, "line") + ", after " +
-         several(tries, "candidate");
+  using text::counted;
+  return counted(start.functions, "function") + " in " + counted(start.lines, "line") + " → " +
+         counted(best.functions, "function") + " in " + counted(best.lines, "line") + ", after " +
+         counted(tries, "candidate");
 }
 
 Reduced reduce(const Goal& goal, const std::function<void(const Reduced&, bool)>& onTry,

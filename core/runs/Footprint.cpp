@@ -1,5 +1,7 @@
 #include "core/runs/Footprint.h"
 
+#include "core/text/Counts.h"
+
 #include <bit>
 #include <set>
 #include <utility>
@@ -11,9 +13,7 @@ using launch::LanesOf;
 using Space = launch::LogEntry::Space;
 using std::to_string;
 
-std::string counted(std::uint64_t count, const std::string& one, const std::string& many = {}) {
-  return to_string(count) + ' ' + (count == 1 ? one : many.empty() ? one + 's' : many);
-}
+using text::counted;
 
 /// From one active lane to the next, if that is the same for most of them.
 struct Stride {

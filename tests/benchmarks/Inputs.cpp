@@ -136,6 +136,34 @@ QByteArray tangleOf(int calls) {
   return text.toUtf8();
 }
 
+QByteArray programOf(int kernels) {
+  QString text;
+  QString launches;
+  for (int i = 0; i < kernels; ++i) {
+    text += QString(R"(__global__ void smooth%1(float* data, int count) {
+  __shared__ float tile[64];
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  tile[threadIdx.x] = at < count ? data[at] : 0;
+  __syncthreads();
+  float sum = %1;
+  for (int near = 0; near < 4; near++)
+    if ((threadIdx.x + near) % 3 != 0)
+      sum += tile[(threadIdx.x + near) & 63] * (near + %1);
+  if (at < count)
+    data[at] = sum / 4;
+}
+
+)")
+                .arg(i);
+    launches += QString("  smooth%1<<<4, 64>>>(data, 250);\n").arg(i);
+  }
+  return (text +
+          "int main() {\n  float* data;\n  cudaMalloc(&data, 1000);\n  cudaMemset(data, 0, "
+          "1000);\n" +
+          launches + "  return cudaDeviceSynchronize();\n}\n")
+      .toUtf8();
+}
+
 QByteArray mlirModuleOf(int functions) {
   QString text;
   for (int i = 0; i < functions; ++i)

@@ -26,6 +26,9 @@ QByteArray loopsOf(int loops);
 /// 150 functions with that many calls among them.
 QByteArray tangleOf(int calls);
 
+/// A CUDA program that launches each of its kernels, which have a dozen lines each.
+QByteArray programOf(int kernels);
+
 /// MLIR functions with a loop each.
 QByteArray mlirModuleOf(int functions);
 

@@ -1,5 +1,6 @@
 // lanescope-benchmark [RUNS [PART]]: each figure of docs/performance.md beside its baseline.
-// PART is record, backend, source, scale, shapes, trace, window, run, lanes, mend or lessons.
+// PART is record, backend, source, scale, shapes, trace, window, panes, run, lanes, mend or
+// lessons.
 #include "tests/benchmarks/Inputs.h"
 #include "tests/benchmarks/Interaction.h"
 #include "tests/benchmarks/Kernels.h"
@@ -162,6 +163,22 @@ public:
       row("  the longest while opening and recording", used.at("stallOpening"), 0, "ms");
       row("  Why", used.at("why"), 0, "ms");
       row("  a key in the command palette, the longest", used.at("palette"), 0, "ms");
+      row("  peak memory", used.at("megabytes"), 0, "MB");
+    }
+  }
+
+  void panes() const {
+    for (const auto& [title, file] :
+         {std::pair("a CUDA program", inputFile("gpu/programs/reduction-ladder.cu")),
+          {"a kernel that spills", inputFile("backend/crowded.hip")},
+          {"a program of 40 kernels", scratch_.write("many.cu", programOf(40))}}) {
+      const Figures used = median(inWindow({"panes", file}));
+      std::printf("95%% of actions with each pane in front, %s\n", title);
+      for (const auto& [name, value] : used)
+        if (name.starts_with("pane "))
+          row(("  " + name.substr(name.find(' ') + 1)).c_str(), value, 0, "ms");
+      row("  the longest that the thread was held",
+          std::max(used.at("stall"), used.at("stallOpening")), 0, "ms");
       row("  peak memory", used.at("megabytes"), 0, "MB");
     }
   }
@@ -379,6 +396,7 @@ int main(int argc, char** argv) try {
                                    {"shapes", &Benchmark::shapes},
                                    {"trace", &Benchmark::trace},
                                    {"window", &Benchmark::window},
+                                   {"panes", &Benchmark::panes},
                                    {"run", &Benchmark::simulator},
                                    {"lanes", &Benchmark::lanes},
                                    {"mend", &Benchmark::mending},

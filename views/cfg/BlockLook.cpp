@@ -144,7 +144,8 @@ std::vector<BlockLook> foldBlocks(const std::vector<BlockLook>& blocks, std::siz
   return shown;
 }
 
-std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
+std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at,
+                                    const explain::SourceMap& source) {
   std::vector<BlockLook> blocks;
   if (!trace.versionAt(at.function, at.step))
     return blocks;
@@ -155,7 +156,7 @@ std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at) {
   std::erase_if(lines,
                 [](const diff::Line& line) { return line.kind != diff::Line::Kind::Instruction; });
   const bool llvm = body.language == Language::Llvm;
-  const explain::SourceMap source(trace);
+
   for (const Block& described : body.blocks) {
     const bool labelled = body.language == Language::Mlir && described.name.starts_with("bb");
     BlockLook& block =

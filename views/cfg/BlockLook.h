@@ -56,7 +56,8 @@ struct BlockEmphasis {
 };
 
 /// Empty if the function has no body at the step.
-std::vector<BlockLook> lookOfBlocks(const trace::Trace& trace, explain::Snapshot at);
+std::vector<BlockLook> lookOfBlocks(const trace::Trace& trace, explain::Snapshot at,
+                                    const explain::SourceMap& source);
 
 /// Keeps `room` blocks around the one at `centre`, and makes a few groups of those before and
 /// after.

@@ -10,7 +10,8 @@ namespace lanescope::views {
 namespace {
 
 std::vector<BlockLook> blocksToExport(const Cursor& cursor) {
-  std::vector<BlockLook> blocks = lookOfBlocks(cursor.trace(), cursor.snapshot());
+  std::vector<BlockLook> blocks =
+      lookOfBlocks(cursor.trace(), cursor.snapshot(), cursor.computed().sourceMap());
   if (blocks.empty())
     throw std::runtime_error(
         "there is no function body to draw at this step; name one with --function");

@@ -90,9 +90,14 @@ CfgPane::CfgPane(Cursor& cursor)
 
 void CfgPane::refresh() {
   requested_ = cursor_.function();
+  const bool slow = cursor_.computed().functionIsLarge();
   cursor_.read(
-      *job_, cursor_.computed().functionIsLarge(),
-      [at = cursor_.snapshot()](const trace::Trace& trace) { return lookOfBlocks(trace, at); },
+      *job_, slow,
+      [at = cursor_.snapshot(),
+       known = slow ? nullptr : &cursor_.computed().sourceMap()](const trace::Trace& trace) {
+        return known ? lookOfBlocks(trace, at, *known)
+                     : lookOfBlocks(trace, at, explain::SourceMap(trace));
+      },
       [this](std::vector<BlockLook> blocks) {
         job::discard(
             std::make_shared<std::vector<BlockLook>>(std::exchange(blocks_, std::move(blocks))));

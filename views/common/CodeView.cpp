@@ -140,17 +140,34 @@ void CodeView::resizeEvent(QResizeEvent* event) {
   gutter_->setFixedHeight(viewport()->height());
 }
 
+std::vector<std::pair<QTextBlock, QRectF>> CodeView::linesInSight() const {
+  std::vector<std::pair<QTextBlock, QRectF>> lines;
+  for (QTextBlock line = firstVisibleBlock(); line.isValid(); line = line.next()) {
+    const QRectF box = blockBoundingGeometry(line).translated(contentOffset());
+    if (box.top() > viewport()->height())
+      break;
+    lines.emplace_back(line, box);
+  }
+  return lines;
+}
+
+void CodeView::updateNotes() {
+  gutter_->update();
+  for (const auto& [line, box] : linesInSight())
+    if (const int number = line.blockNumber() + 1; asideOf && asideOf(number) != asides_[number])
+      viewport()->update(0, qFloor(box.top()), viewport()->width(), qCeil(box.height()) + 1);
+}
+
 void CodeView::paintEvent(QPaintEvent* event) {
   QPlainTextEdit::paintEvent(event);
   QPainter painter(viewport());
   QFont font = scaledFont(0.9);
   font.setItalic(true);
   painter.setFont(font);
-  for (QTextBlock line = firstVisibleBlock(); line.isValid() && asideOf; line = line.next()) {
-    QRectF box = blockBoundingGeometry(line).translated(contentOffset());
-    if (box.top() > viewport()->height())
-      break;
-    const Mark aside = asideOf(line.blockNumber() + 1);
+  for (auto [line, box] : linesInSight()) {
+    if (!asideOf || box.bottom() < event->rect().top() || box.top() > event->rect().bottom())
+      continue;
+    const Mark aside = asides_[line.blockNumber() + 1] = asideOf(line.blockNumber() + 1);
     if (aside.glyph.isEmpty() || line.layout()->lineCount() == 0)
       continue;
     box.setLeft(contentOffset().x() + line.layout()->lineAt(0).naturalTextRect().right() +
@@ -167,10 +184,7 @@ bool CodeView::eventFilter(QObject* watched, QEvent* event) {
   QPainter painter(gutter_);
   painter.fillRect(gutter_->rect(), Theme::current().window);
   const int markWidth = markOf ? markCharacters_ * fontMetrics().averageCharWidth() : 0;
-  for (QTextBlock line = firstVisibleBlock(); line.isValid(); line = line.next()) {
-    const QRectF box = blockBoundingGeometry(line).translated(contentOffset());
-    if (box.top() > gutter_->height())
-      break;
+  for (const auto& [line, box] : linesInSight()) {
     painter.setPen(Theme::current().dim);
     const QRectF number(0, box.top(), gutter_->width() - 8 - markWidth, box.height());
     letter(painter, number, Qt::AlignRight, QString::number(line.blockNumber() + 1));

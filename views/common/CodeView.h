@@ -4,13 +4,17 @@
 #include "core/trace/Language.h"
 
 #include <QPlainTextEdit>
+#include <QTextBlock>
 #include <functional>
+#include <map>
 
 namespace lanescope::views {
 
 class CodeView : public QPlainTextEdit {
 public:
   struct Mark {
+    bool operator==(const Mark&) const = default;
+
     QString glyph;
     QColor colour;
   };
@@ -38,6 +42,8 @@ public:
   /// Stands after the line's end.
   std::function<Mark(int line)> asideOf;
   void setMarkCharacters(int count);
+  /// After `markOf` or `asideOf` may have changed their answers.
+  void updateNotes();
   /// It holds C, and not the language that load() is told.
   bool holdsC = false;
   /// Plain text.
@@ -56,8 +62,12 @@ private:
   class Highlighter;
 
   void fitGutter();
+  /// Each with its box in the viewport.
+  std::vector<std::pair<QTextBlock, QRectF>> linesInSight() const;
 
   int markCharacters_ = 2;
+  /// By line, as last painted.
+  std::map<int, Mark> asides_;
   QWidget* gutter_;
   Highlighter* highlighter_;
 };

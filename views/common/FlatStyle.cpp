@@ -1,5 +1,6 @@
 #include "views/common/FlatStyle.h"
 
+#include "views/common/Lettering.h"
 #include "views/common/Theme.h"
 
 #include <QPainter>
@@ -76,7 +77,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
   const QSize usual = QProxyStyle::sizeFromContents(type, option, contents, widget);
   if (type == CT_ItemViewItem && qobject_cast<const QTreeView*>(widget))
     return usual + QSize(0, 4);
-  return type == CT_TabBarTab ? QSize(usual.width(), option->fontMetrics.height() + 11) : usual;
+  return type == CT_TabBarTab ? QSize(usual.width(), option->fontMetrics.height() + 12) : usual;
 }
 
 QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex* option,
@@ -94,6 +95,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
   switch (element) {
   case PE_IndicatorDockWidgetResizeHandle:
     return painter->fillRect(box, theme.rule);
+  case PE_FrameTabBarBase:
+    return;
   case PE_PanelScrollAreaCorner:
     return painter->fillRect(box, theme.base);
   case PE_PanelStatusBar:
@@ -111,9 +114,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
   const Theme& theme = Theme::current();
   const QRect& box = option->rect;
   if (const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
-      header && element == CE_HeaderLabel)
-    return drawItemText(painter, box, static_cast<int>(header->textAlignment), header->palette,
-                        true, header->text, QPalette::PlaceholderText);
+      header && element == CE_HeaderLabel) {
+    painter->save();
+    painter->setPen(theme.dim);
+    letter(*painter, box, header->textAlignment,
+           fitted(*painter, header->text, Qt::ElideRight, box.width() + 4));
+    return painter->restore();
+  }
   if (const auto* tab = qstyleoption_cast<const QStyleOptionTab*>(option);
       tab && element == CE_TabBarTab) {
     if (tab->state.testFlag(State_Selected))

@@ -25,6 +25,9 @@ struct Shaped {
   QList<QGlyphRun> glyphs;
   QSizeF size;
   double ascent;
+  /// How it was last cut short, and to what.
+  std::pair<Qt::TextElideMode, double> cut{};
+  QString elided;
 };
 
 using ShapedTexts = QCache<Unshaped, Shaped>;
@@ -32,11 +35,11 @@ constexpr qsizetype mostShaped = 4000;
 Q_APPLICATION_STATIC(ShapedTexts, shapedTexts, mostShaped)
 
 /// Null for a picture. Widgets are painted on the window's thread alone, so the cache has no lock.
-const Shaped* shapedFor(const QPainter& painter, const QString& text) {
+Shaped* shapedFor(const QPainter& painter, const QString& text) {
   if (painter.device()->devType() != QInternal::Widget)
     return nullptr;
   const Unshaped key{painter.font(), painter.device()->logicalDpiY(), text};
-  if (const Shaped* known = shapedTexts->object(key))
+  if (Shaped* known = shapedTexts->object(key))
     return known;
   QTextLayout layout(text, key.font, painter.device());
   layout.setCacheEnabled(true);
@@ -81,9 +84,15 @@ double letteredWidth(const QPainter& painter, const QString& text) {
 }
 
 QString fitted(const QPainter& painter, const QString& text, Qt::TextElideMode mode, double width) {
-  return letteredWidth(painter, text) <= width
-             ? text
-             : QFontMetricsF(painter.font()).elidedText(text, mode, width);
+  const auto elide = [&] { return QFontMetricsF(painter.font()).elidedText(text, mode, width); };
+  Shaped* shaped = shapedFor(painter, text);
+  if (!shaped)
+    return elide();
+  if (shaped->size.width() <= width)
+    return text;
+  if (const std::pair cut(mode, width); std::exchange(shaped->cut, cut) != cut)
+    shaped->elided = elide();
+  return shaped->elided;
 }
 
 } // namespace lanescope::views

@@ -1,6 +1,7 @@
 #include "views/common/Pane.h"
 
 #include "core/job/Slots.h"
+#include "views/common/CellDelegate.h"
 #include "views/common/Icons.h"
 
 #include <QEvent>
@@ -105,6 +106,7 @@ void styleAsList(QTreeView* view, const QString& name) {
   view->setAccessibleName(name);
   view->setFrameShape(QFrame::NoFrame);
   view->setUniformRowHeights(true);
+  view->setItemDelegate(new CellDelegate(view));
   view->setRootIsDecorated(false);
   view->setAllColumnsShowFocus(true);
   view->setEditTriggers(QAbstractItemView::NoEditTriggers);

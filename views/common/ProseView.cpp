@@ -4,6 +4,7 @@
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
 
+#include <QScrollBar>
 #include <QTextBlock>
 
 namespace lanescope::views {
@@ -31,10 +32,17 @@ ProseView::ProseView(Cursor& cursor) {
 // Built from formats and plain text, so that no name can be taken for markup.
 void ProseView::setProse(const explain::Prose& prose) {
   const Theme& theme = Theme::current();
-  clear();
+  if (prose.paragraphs == shown_ && &theme == theme_)
+    return;
+  shown_ = prose.paragraphs;
+  theme_ = &theme;
   links_.clear();
+  // In one edit. After clear(), the scroll bar goes and comes, and each time all is laid out again.
   QTextCursor at(document());
-  at.beginEditBlock(); // Or each phrase is laid out as it comes.
+  at.beginEditBlock();
+  at.select(QTextCursor::Document);
+  at.removeSelectedText();
+  at.setBlockFormat({});
   for (const explain::Paragraph& paragraph : prose.paragraphs) {
     QTextBlockFormat block;
     block.setBottomMargin(paragraph.style == Style::Item || paragraph.style == Style::Aside ? 3
@@ -69,6 +77,8 @@ void ProseView::setProse(const explain::Prose& prose) {
     }
   }
   at.endEditBlock();
+  setTextCursor(QTextCursor(document()));
+  verticalScrollBar()->setValue(0);
 }
 
 } // namespace lanescope::views

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/common/Cursor.h"
+#include "views/common/Theme.h"
 
 #include <QTextBrowser>
 
@@ -11,6 +12,7 @@ class ProseView : public QTextBrowser {
 public:
   explicit ProseView(Cursor& cursor);
 
+  /// The same text again leaves the reader where they are.
   void setProse(const explain::Prose& prose);
 
 protected:
@@ -19,6 +21,8 @@ protected:
 
 private:
   std::vector<explain::Link> links_;
+  std::vector<explain::Paragraph> shown_;
+  const Theme* theme_ = nullptr;
 };
 
 } // namespace lanescope::views

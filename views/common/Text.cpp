@@ -1,8 +1,7 @@
 #include "views/common/Text.h"
 
+#include "core/text/Counts.h"
 #include "core/text/Tokens.h"
-
-#include <QLocale>
 
 namespace lanescope::views {
 
@@ -89,9 +88,7 @@ QString signedNumber(std::int64_t number) {
 }
 
 QString counted(std::int64_t count, const QString& noun) {
-  const char* plural = noun.endsWith("ch") ? "es" : "s";
-  return QLocale(QLocale::English).toString(qlonglong{count}) + ' ' + noun +
-         (count == 1 ? "" : plural);
+  return qt(text::counted(count, noun.toStdString()));
 }
 
 QString duration(double seconds) {

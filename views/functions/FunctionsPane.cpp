@@ -1,6 +1,7 @@
 #include "views/functions/FunctionsPane.h"
 
 #include "core/job/Slots.h"
+#include "views/common/CellDelegate.h"
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
@@ -20,6 +21,7 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
   table_->setFrameShape(QFrame::NoFrame);
   table_->setShowGrid(false);
   table_->setWordWrap(false);
+  table_->setItemDelegate(new CellDelegate(table_));
   table_->setTabKeyNavigation(false);
   table_->setSelectionBehavior(QTableView::SelectRows);
   table_->setSelectionMode(QTableView::SingleSelection);

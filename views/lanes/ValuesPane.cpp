@@ -1,6 +1,7 @@
 #include "views/lanes/ValuesPane.h"
 
 #include "core/job/Slots.h"
+#include "views/common/CellDelegate.h"
 #include "views/common/ElidedLabel.h"
 #include "views/common/Text.h"
 #include "views/common/Theme.h"
@@ -46,6 +47,7 @@ ValuesPane::ValuesPane(Cursor& cursor)
   table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
   table_->setTabKeyNavigation(false);
   table_->setWordWrap(false);
+  table_->setItemDelegate(new CellDelegate(table_));
   table_->setShowGrid(false);
   table_->setAlternatingRowColors(true);
   for (QHeaderView* each : {table_->horizontalHeader(), table_->verticalHeader()}) {

@@ -198,6 +198,13 @@ bool IrModel::differs(int index) const {
           (after.kind == Line::Kind::Instruction && before.costs != after.costs));
 }
 
+std::optional<int> IrModel::firstDifference(int row, int end) const {
+  for (; anyDiffers_ && row < std::min(end, rowCount()); ++row)
+    if (differs(row))
+      return row;
+  return std::nullopt;
+}
+
 int IrModel::findRow(const std::function<bool(const Line&)>& matches, int start,
                      int direction) const {
   for (int i = 1; i <= rowCount(); ++i) {

@@ -52,6 +52,8 @@ public:
   const diff::Line& eitherLine(int row) const;
   /// Whether text or facts differ in this row.
   bool differs(int row) const;
+  /// From `row` up to `end`.
+  std::optional<int> firstDifference(int row, int end) const;
   /// Whether the side has any column of facts to show.
   bool hasFacts(Side side) const;
   /// Whether the column applies to what its side holds.

@@ -4,6 +4,7 @@
 #include "core/text/Names.h"
 #include "views/common/Glossary.h"
 #include "views/common/Text.h"
+#include "views/listing/Bookmark.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -13,7 +14,6 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QToolTip>
-#include <unordered_map>
 
 namespace lanescope::views {
 
@@ -111,15 +111,11 @@ void IrView::present(IrModel& fresh) {
   const QString name = cursor_.function().valid() ? cursor_.nameOf(cursor_.function()) : QString();
   const bool same = std::exchange(loaded_, name) == name && model_->rowCount() > 0;
 
-  // The selected line if it is in sight, and otherwise the top one, keeps its place on the screen.
   const int top = verticalScrollBar()->value();
-  const int current = currentIndex().row();
-  const std::string selectedKey = same && current >= 0 ? model_->eitherLine(current).key : "";
-  std::vector<std::pair<std::string, int>> anchors;
-  for (int row = top;
-       same && row < std::min(top + verticalScrollBar()->pageStep() + 1, model_->rowCount()); ++row)
-    anchors.emplace(row == current ? anchors.begin() : anchors.end(), model_->eitherLine(row).key,
-                    row - top);
+  const Bookmark bookmark =
+      same ? Bookmark(*model_, top, verticalScrollBar()->pageStep() + 1,
+                      selectionModel()->hasSelection() ? currentIndex().row() : -1)
+           : Bookmark();
 
   model_->exchangeWith(fresh);
   showRemarks();
@@ -128,29 +124,14 @@ void IrView::present(IrModel& fresh) {
   copied_ = Side::After;
   arrangeColumns();
   updateGeometries();
-  // In one pass, since a step may have removed all of these lines from a long function.
-  std::unordered_map<std::string_view, int> rows{{selectedKey, -1}};
-  for (const auto& [key, offset] : anchors)
-    rows.emplace(key, -1);
-  for (int row = 0; same && row < model_->rowCount(); ++row)
-    for (const Side side : {Side::After, Side::Before})
-      if (const Line* line = model_->line(row, side))
-        if (const auto found = rows.find(line->key); found != rows.end() && found->second < 0)
-          found->second = row;
-  const auto rowOf = [&](const std::string& key) { return key.empty() ? -1 : rows.at(key); };
-  int selected = rowOf(selectedKey);
-  if (cursor_.value().valid())
-    selected = rowOfValue();
+  const Bookmark::Place place = bookmark.findIn(*model_);
+  const int selected = cursor_.value().valid() ? rowOfValue() : place.selected;
   if (selected >= 0)
     setCurrentIndex(model_->index(selected, IrModel::column(Side::After, IrModel::textField())));
   if (!same || selected < 0)
     mark({});
 
-  int newTop = same ? top : 0;
-  if (const auto anchor =
-          std::ranges::find_if(anchors, [&](const auto& each) { return rowOf(each.first) >= 0; });
-      anchor != anchors.end())
-    newTop = rowOf(anchor->first) - anchor->second;
+  int newTop = place.top.value_or(same ? top : 0);
   if (top == 0 && currentIndex().row() < verticalScrollBar()->pageStep())
     newTop = 0; // What a step adds above the first line must not land out of sight.
   const trace::Language language =
@@ -160,18 +141,12 @@ void IrView::present(IrModel& fresh) {
   // A function that the cursor came to by itself opens at its first difference. So does a step,
   // unless one is in sight or the user is following a line.
   const int page = verticalScrollBar()->pageStep();
-  const auto firstDifference = [this](int row) {
-    while (row < model_->rowCount() && !model_->differs(row))
-      ++row;
-    return row;
-  };
   const bool stepped = std::exchange(step_, cursor_.step()) != cursor_.step();
-  const auto noneInSight = [&] {
-    return firstDifference(std::max(newTop, 0)) >= std::min(newTop + page, model_->rowCount());
-  };
-  const bool seeks = same ? stepped && selected <= 0 && noneInSight() : !cursor_.pinned();
-  if (const int first = seeks ? firstDifference(0) : model_->rowCount(); first < model_->rowCount())
-    newTop = first < page - 2 ? 0 : first - 3;
+  const bool seeks =
+      same ? stepped && selected < 0 && !model_->firstDifference(std::max(newTop, 0), newTop + page)
+           : !cursor_.pinned();
+  if (const auto first = seeks ? model_->firstDifference(0, model_->rowCount()) : std::nullopt)
+    newTop = *first < page - 2 ? 0 : *first - 3;
   verticalScrollBar()->setValue(newTop);
   if (!same)
     textScroll_->setValue(0);

@@ -139,21 +139,24 @@ void Palette::addStep(StepIndex step) {
 
 void Palette::listSteps(const QStringList& words) {
   const Trace& trace = cursor_.trace();
-  std::unordered_map<StringId, std::uint32_t> known;
+  std::vector<std::optional<std::uint32_t>> known(trace.stringCount());
   const auto lacks = [&](StringId text) {
-    const auto [entry, isNew] = known.try_emplace(text);
-    if (isNew)
-      entry->second = lacking(qt(trace.string(text)), words);
-    return entry->second;
+    std::optional<std::uint32_t>& bits = known[text.value];
+    return bits ? *bits : bits.emplace(lacking(qt(trace.string(text)), words));
   };
-  std::size_t count = 0;
-  for (const bool changed : {true, false})
-    for (StepIndex step(0); step.value < trace.stepCount() && count < mostListed; ++step.value)
-      if (const Step& facts = trace.step(step);
-          facts.changed == changed && (lacks(facts.pass) & lacks(facts.unit.name)) == 0) {
-        addStep(step);
-        ++count;
-      }
+  // Those that changed something come first.
+  std::vector<StepIndex> changed;
+  std::vector<StepIndex> others;
+  for (StepIndex step(0); step.value < trace.stepCount() && changed.size() < mostListed;
+       ++step.value) {
+    const Step& facts = trace.step(step);
+    if (auto& list = facts.changed ? changed : others;
+        list.size() < mostListed && (lacks(facts.pass) & lacks(facts.unit.name)) == 0)
+      list.push_back(step);
+  }
+  changed.insert(changed.end(), others.begin(), others.end());
+  for (const StepIndex step : std::span(changed).first(std::min(changed.size(), mostListed)))
+    addStep(step);
 }
 
 // The window must have the focus again first, since many actions act on the pane that has it.

@@ -152,7 +152,9 @@ void PressureChart::paintFile(QPainter& painter, bool scalar) const {
   const QPointF point = pointOf(peak, scalar);
   painter.setPen(QPen(theme.base, 1.5));
   painter.setBrush(hueOf(scalar));
+  painter.setRenderHint(QPainter::Antialiasing); // All else is upright or level.
   painter.drawEllipse(point, 4, 4);
+  painter.setRenderHint(QPainter::Antialiasing, false);
   const QString label = "peak " + counted(countAt(peak, scalar), scalar ? "SGPR" : "VGPR");
   const double wide = QFontMetricsF(scaledFont(0.85, true)).horizontalAdvance(label);
   painter.setFont(scaledFont(0.85, true));
@@ -207,7 +209,6 @@ void PressureChart::paintEvent(QPaintEvent* /*event*/) {
   for (const std::uint32_t position : marked_)
     painter.fillRect(QRectF(xOf(position), top, std::max(each, 1.5), tall),
                      theme.tint(theme.accent, 0.6));
-  painter.setRenderHint(QPainter::Antialiasing);
   paintLimits(painter);
   paintFile(painter, false);
   paintFile(painter, true);

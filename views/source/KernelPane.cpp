@@ -32,8 +32,7 @@ KernelPane::KernelPane(Cursor& cursor, Document& document)
   code.setMarkCharacters(5);
   code.markOf = [this](int line) { return markOf(line); };
   code.asideOf = [this](int line) { return asideOf(line); };
-  job::listen(&cursor.remarks(), &Remarks::changed, code.viewport(),
-              [&code] { code.viewport()->update(); });
+  job::listen(&cursor.remarks(), &Remarks::changed, &code, &CodeView::updateNotes);
   code.tipOf = [this](int line) { return tipOf(line); };
   job::listen(removal_, &QToolButton::clicked, this,
               [this] { cursor_.follow(explain::Link(removed_)); });
@@ -251,8 +250,7 @@ void KernelPane::highlight() {
                        theme.tint(colour, 0.4));
   }
   code.setExtraSelections(marks);
-  Q_EMIT code.updateRequest(code.viewport()->rect(), 0);
-  code.viewport()->update();
+  code.updateNotes();
 }
 
 void KernelPane::pickLine() {

@@ -20,7 +20,7 @@ Transport::Transport(Cursor& cursor, QWidget* parent)
 
   add("First step", "first", {{"Alt+Home"}},
       [=] { return atStart() ? StepIndex() : StepIndex(0); });
-  add("Previous change", "previous-change", {{"Alt+Up"}, {"{"}}, [=, this] {
+  previousChange_ = add("Previous change", "previous-change", {{"Alt+Up"}, {"{"}}, [=, this] {
     const StepIndex change = StepMatcher(cursor_).findChange(-1);
     return change.valid() || atStart() ? change : StepIndex(0);
   });
@@ -29,8 +29,8 @@ Transport::Transport(Cursor& cursor, QWidget* parent)
   play_ = addAction("Play", "play", {{"Ctrl+Space"}});
   add("Next step", "next", {{"Alt+Right"}, {"]"}},
       [=, this] { return atEnd() ? StepIndex() : StepIndex(cursor_.step().value + 1); });
-  add("Next change", "next-change", {{"Alt+Down"}, {"}"}},
-      [this] { return StepMatcher(cursor_).findChange(+1); });
+  nextChange_ = add("Next change", "next-change", {{"Alt+Down"}, {"}"}},
+                    [this] { return StepMatcher(cursor_).findChange(+1); });
   add("Last step", "last", {{"Alt+End"}},
       [=, this] { return atEnd() ? StepIndex() : cursor_.trace().lastStep(); });
 
@@ -56,8 +56,8 @@ QAction* Transport::addAction(const QString& text, const QString& iconName,
   return action;
 }
 
-void Transport::add(const QString& text, const QString& iconName, const QList<QKeySequence>& keys,
-                    std::function<StepIndex()> target) {
+QAction* Transport::add(const QString& text, const QString& iconName,
+                        const QList<QKeySequence>& keys, std::function<StepIndex()> target) {
   QAction* action = addAction(text, iconName, keys);
   job::listen(action, &QAction::triggered, this, [this, target] {
     play_->setChecked(false);
@@ -65,6 +65,7 @@ void Transport::add(const QString& text, const QString& iconName, const QList<QK
       cursor_.moveTo(step);
   });
   moves_.emplace_back(action, std::move(target));
+  return action;
 }
 
 void Transport::play(bool playing) {

@@ -18,11 +18,12 @@ public:
   QLabel* label() const { return label_; }
   /// For when the list of steps is out of sight.
   void setNamesPass(bool names);
+  void goToChange(int direction) { (direction > 0 ? nextChange_ : previousChange_)->trigger(); }
 
 private:
   /// `target` gives the step that the action goes to, or none.
-  void add(const QString& text, const QString& iconName, const QList<QKeySequence>& keys,
-           std::function<trace::StepIndex()> target);
+  QAction* add(const QString& text, const QString& iconName, const QList<QKeySequence>& keys,
+               std::function<trace::StepIndex()> target);
   QAction* addAction(const QString& text, const QString& iconName, const QList<QKeySequence>& keys);
   void play(bool playing);
   void advance();
@@ -32,6 +33,8 @@ private:
   QList<QAction*> actions_;
   std::vector<std::pair<QAction*, std::function<trace::StepIndex()>>> moves_;
   QAction* play_ = nullptr;
+  QAction* previousChange_ = nullptr;
+  QAction* nextChange_ = nullptr;
   QLabel* label_;
   QTimer timer_;
   bool namesPass_ = false;

@@ -73,6 +73,14 @@ Teller& Teller::operator<<(Culprit culprit) {
   return *this << *culprit.value;
 }
 
+bool Teller::tellIfPossible(StringRef pass, Attempt attempt) {
+  Trial asItIs(lab_);
+  const auto done = attempt(asItIs);
+  if (done)
+    possible() << "Run on a copy, " << pass << " says: " << *done << ".";
+  return done.has_value();
+}
+
 void Teller::offer(ArrayRef<Remedy> remedies, Attempt attempt) {
   for (const Remedy& remedy : remedies) {
     Trial trial(lab_);

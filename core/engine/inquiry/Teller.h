@@ -47,6 +47,8 @@ public:
   Teller& operator<<(const llvm::Value& value);
   Teller& operator<<(Culprit culprit);
 
+  /// Tries the pass on a copy with no change. If that works, says so and returns true.
+  bool tellIfPossible(llvm::StringRef pass, Attempt attempt);
   /// Tries each on a copy, and tells the first that works.
   void offer(llvm::ArrayRef<Remedy> remedies, Attempt attempt);
 

@@ -201,11 +201,8 @@ protocol::Account accountOfUnrolling(Lab& lab, Loop& loop, const Instruction& br
         return heard.text;
     return std::nullopt;
   };
-  Trial asItIs(lab);
-  if (const auto done = unrolls(asItIs)) {
-    teller.possible() << "Run on a copy, loop-unroll says: " << *done << ".";
+  if (teller.tellIfPossible("loop-unroll", unrolls))
     return teller.account;
-  }
   tellObstacle(lab, loop, teller);
   teller.orUnknown();
   teller.offer(remediesForUnrolling(loop), unrolls);

@@ -72,11 +72,8 @@ protocol::Account accountOfVectorising(Lab& lab, Loop& loop, const Instruction& 
         return heard.text;
     return std::nullopt;
   };
-  Trial asItIs(lab);
-  if (const auto done = vectorises(asItIs)) {
-    teller.possible() << "Run on a copy, loop-vectorize says: " << *done << ".";
+  if (teller.tellIfPossible("loop-vectorize", vectorises))
     return teller.account;
-  }
   tellRemarks(loop, remarks, teller);
   teller.orUnknown();
   teller.offer(remediesForVectorising(loop), vectorises);

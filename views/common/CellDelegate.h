@@ -1,0 +1,17 @@
+// Paints a cell that holds one line of text as Qt would, in a third of the time. Qt lays the text
+// out three times for each painting.
+#pragma once
+
+#include <QStyledItemDelegate>
+
+namespace lanescope::views {
+
+class CellDelegate : public QStyledItemDelegate {
+public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override;
+};
+
+} // namespace lanescope::views
