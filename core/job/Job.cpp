@@ -3,6 +3,9 @@
 #include "core/job/Slots.h"
 #include "core/work/Stop.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <QCoreApplication>
 #include <condition_variable>
 #include <deque>
@@ -36,6 +39,12 @@ void detach(std::function<void()> work) {
 }
 
 } // namespace
+
+void giveWay() {
+  constexpr int lower = 5;
+  // On Linux, each thread has a priority of its own.
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + lower);
+}
 
 struct Job::Shared {
   /// One for the work, and one for work that was cancelled and has not noticed yet.
@@ -130,7 +139,7 @@ void Job::cancel() {
 }
 
 void discard(std::shared_ptr<const void> garbage) {
-  detach([garbage = std::move(garbage)] {});
+  detach([garbage = std::move(garbage)] { giveWay(); });
 }
 
 bool windDown(std::chrono::milliseconds patience) {

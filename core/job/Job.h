@@ -15,6 +15,10 @@
 
 namespace lanescope::job {
 
+/// Lowers the calling thread's priority. Two panes that read at once would otherwise take both
+/// cores of a laptop while the window paints.
+void giveWay();
+
 class Job : public QObject {
   Q_OBJECT
 public:
@@ -47,8 +51,12 @@ public:
     cancel();
     if (!slow)
       return done(work(*trace));
-    run([work = std::move(work), loan = std::make_shared<trace::Loan>(trace)](
-            const std::stop_token&) { return work(loan->trace()); },
+    run(
+        [work = std::move(work),
+         loan = std::make_shared<trace::Loan>(trace)](const std::stop_token&) {
+          giveWay();
+          return work(loan->trace());
+        },
         std::move(done));
   }
 

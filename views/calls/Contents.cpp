@@ -3,7 +3,6 @@
 #include "core/explain/UsersCode.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace lanescope::views {
 namespace {
@@ -51,23 +50,24 @@ std::set<SymbolId> neighbourhood(const AllCalls& calls, const std::vector<Symbol
   return chosen;
 }
 
-std::vector<SymbolId> kernelsFirst(const AllCalls& calls, std::vector<SymbolId> symbols) {
-  std::vector<SymbolId> ordered;
-  std::erase_if(symbols, [&](SymbolId each) {
-    return !each.valid() || (calls.at(each).kernel && ordered.emplace_back(each).valid());
-  });
-  ordered.insert(ordered.end(), symbols.begin(), symbols.end());
-  return ordered;
-}
-
 void foldTheRest(const AllCalls& calls, const GraphOptions& options, GraphContents& contents) {
   const auto hidden = [&](SymbolId symbol) {
     return contents.indexOf(symbol) == contents.nodes.size();
   };
+  std::vector<SymbolId> all;
+  std::vector<SymbolId> kernels;
+  for (const auto& [symbol, links] : calls) {
+    all.push_back(symbol);
+    if (links.kernel)
+      kernels.push_back(symbol);
+  }
   std::vector<bool> folded;
   const auto add = [&](Fold::Kind kind, SymbolId anchor, std::vector<SymbolId> members) {
-    std::erase_if(members, std::not_fn(hidden));
-    members = kernelsFirst(calls, std::move(members));
+    std::erase_if(members, [&](SymbolId member) { return !member.valid() || !hidden(member); });
+    std::vector<SymbolId> kernelsFirst;
+    std::ranges::set_intersection(members, kernels, std::back_inserter(kernelsFirst));
+    std::ranges::set_difference(members, kernels, std::back_inserter(kernelsFirst));
+    members = std::move(kernelsFirst);
     for (const SymbolId member : members) {
       folded.resize(std::max<std::size_t>(folded.size(), member.value + 1));
       contents.leftOut += folded[member.value] ? 0 : 1;
@@ -84,11 +84,10 @@ void foldTheRest(const AllCalls& calls, const GraphOptions& options, GraphConten
                          std::ranges::all_of(links.callers, hidden)))
       add(Fold::Kind::Callers, node, links.callers);
   }
-  std::vector<SymbolId> others;
-  for (const auto& [symbol, links] : calls)
-    if (!options.focus.valid() && (symbol.value >= folded.size() || !folded[symbol.value]))
-      others.push_back(symbol);
-  add(Fold::Kind::Others, {}, std::move(others));
+  std::erase_if(all, [&](SymbolId symbol) {
+    return options.focus.valid() || (symbol.value < folded.size() && folded[symbol.value]);
+  });
+  add(Fold::Kind::Others, {}, std::move(all));
 }
 
 } // namespace
