@@ -68,6 +68,8 @@ void Names::indexOtherSpellings() const {
 }
 
 SymbolId Names::findFunction(std::string_view name) const {
+  if (name.empty())
+    return {};
   if (byName_.empty())
     for (const SymbolId symbol : trace_.symbolsAt(step_, SymbolKind::Function))
       byName_.try_emplace(of(symbol), symbol);
