@@ -83,14 +83,15 @@ Arrangement arrangementOf(Layout layout, const Shares& shares) {
   return made;
 }
 
-Arrangement besideLesson(const QStringList& panes) {
+Arrangement besideLesson(const QStringList& panes, bool presenting) {
+  const Column lesson{presenting ? 36 : 26, {{1, {"Lesson"}}}};
   if (panes.size() == 1)
-    return {{{36, {{1, {"Lesson"}}}}, {64, {{1, panes}}}}};
+    return {{lesson, {100 - lesson.weight, {{1, panes}}}}};
   const bool startsNarrow = panes.first() == gpuSourcePane || panes.first() == "Source";
   Column rest{startsNarrow ? 42 : 28};
   for (const QString& pane : panes.mid(1))
     rest.cells.push_back({rest.cells.empty() ? 58 : 42, {pane}});
-  return {{{26, {{1, {"Lesson"}}}}, {startsNarrow ? 32 : 46, {{1, {panes.first()}}}}, rest}};
+  return {{lesson, {startsNarrow ? 32 : 46, {{1, {panes.first()}}}}, rest}};
 }
 
 Arrangement presented(const QStringList& panes) {

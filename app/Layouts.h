@@ -25,7 +25,7 @@ Shares standardShares(Layout layout, bool hasGpuSource, int digit);
 Arrangement arrangementOf(Layout layout, const Shares& shares);
 
 /// The lesson, the first of the panes, and then the others above one another.
-Arrangement besideLesson(const QStringList& panes);
+Arrangement besideLesson(const QStringList& panes, bool presenting);
 /// Side by side.
 Arrangement presented(const QStringList& panes);
 

@@ -244,7 +244,8 @@ void Workspace::stage(const Arrangement& arrangement, QStringList panes, bool lo
 
 void Workspace::followStage() {
   const lesson::Page* page = lesson_->page();
-  kernel_->setPlain(lesson_->isAsking());
+  for (SourcePane* pane : std::initializer_list<SourcePane*>{source_, kernel_})
+    pane->setPlain(lesson_->isAsking());
   kernel_->setKeepsCaret(page && !page->goals.empty());
   if (page || !presented_.isEmpty())
     keepLayout();
@@ -282,7 +283,8 @@ void Workspace::stageLesson(const lesson::Page& page) {
     panes.removeAll(source().name());
     panes = {panes.value(0, source().name())};
   }
-  stage(besideLesson(panes), panes + QStringList{lesson_->name()}, lesson_->isAsking());
+  stage(besideLesson(panes, !presented_.isEmpty()), panes + QStringList{lesson_->name()},
+        lesson_->isAsking());
 }
 
 void Workspace::followLesson() {

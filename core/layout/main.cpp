@@ -71,10 +71,15 @@ std::string inches(double pixels) {
   return {digits.data(), std::to_chars(digits.begin(), digits.end(), pixels / pointsPerInch).ptr};
 }
 
-Placement runDot(const Graph& graph, bool leftToRight) {
+/// Between boxes of one rank. Control flow has labels on the edges that pass between them.
+constexpr double gapInColumn = 11;
+constexpr double gapInRow = 16;
+constexpr double gapOfControlFlow = 44;
+
+Placement runDot(const Graph& graph, bool leftToRight, double gap) {
   Graphviz dot;
   Graphviz::set(dot.graph(), "rankdir", leftToRight ? "LR" : "TB");
-  Graphviz::set(dot.graph(), "nodesep", inches(leftToRight ? 11 : 16));
+  Graphviz::set(dot.graph(), "nodesep", inches(gap));
   Graphviz::set(dot.graph(), "ranksep", inches(leftToRight ? 48 : 38));
   if (graph.edges.size() > manyEdges)
     for (const char* limit : {"nslimit", "nslimit1", "mclimit"})
@@ -124,9 +129,9 @@ Placement runDot(const Graph& graph, bool leftToRight) {
   return placement;
 }
 
-Placement placeWhole(const Graph& graph, bool leftToRight) {
+Placement placeWhole(const Graph& graph, bool leftToRight, double gap) {
   return gapsCrossed(graph) > mostGapsForDot ? placeInRanks(graph, leftToRight)
-                                             : runDot(graph, leftToRight);
+                                             : runDot(graph, leftToRight, gap);
 }
 
 /// The height of the smallest pane of this aspect that holds the size.
@@ -139,10 +144,10 @@ Placement placePart(const Graph& graph, double aspect) {
     return {.centres = {{graph.nodes[0].width / 2, graph.nodes[0].height / 2}},
             .size = graph.nodes[0]};
   // Names make boxes wide, so a rank of many is shorter as a column.
-  Placement across = placeWhole(graph, true);
+  Placement across = placeWhole(graph, true, gapInColumn);
   if (graph.edges.size() > manyEdges)
     return across;
-  Placement down = placeWhole(graph, false);
+  Placement down = placeWhole(graph, false, gapInRow);
   return extent(down.size, aspect) <= extent(across.size, aspect) ? down : across;
 }
 
@@ -203,7 +208,7 @@ int main() try {
   Receiver receiver{bytes};
   carry(receiver, question);
   Placement placement = question.aspect > 0 ? placeInParts(question.graph, question.aspect)
-                                            : placeWhole(question.graph, false);
+                                            : placeWhole(question.graph, false, gapOfControlFlow);
   Sender sender;
   carry(sender, placement);
   std::cout << sender.bytes;

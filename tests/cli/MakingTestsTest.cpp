@@ -57,6 +57,26 @@ TEST_F(MakingTests, ReduceTakesCannotSelectToOneFunction) {
               HasSubstr("Cannot select"));
 }
 
+TEST_F(MakingTests, ReduceTakesAnMlirFailureToOneFunction) {
+  const QString file = scratch_.write("three.mlir", R"(func.func @first(%x: i32) -> i32 {
+  return %x : i32
+}
+func.func @stuck(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = tosa.abs %x : (tensor<4xf32>) -> tensor<4xf32>
+  %z = tosa.custom %y {operator_name = "a", domain_name = "b", implementation_attrs = ""} : (tensor<4xf32>) -> tensor<4xf32>
+  return %z : tensor<4xf32>
+}
+func.func @last() {
+  return
+}
+)");
+  const QString pipeline = "builtin.module(func.func(tosa-to-linalg))";
+  out_ = scratch_.path("out.mlir");
+  EXPECT_EQ(reduce({file, "--passes", pipeline})["after"]["functions"], 1);
+  EXPECT_THAT(llvmTool("mlir-opt", {"--pass-pipeline=" + pipeline, out_}).err,
+              HasSubstr("failed to legalize"));
+}
+
 TEST_F(MakingTests, ReduceKeepsAValuesVerdict) {
   const Json reduced = reduce(
       {exampleFile("divergence.ll"), "--step", "0", "--function", "collatz", "--value", "%long"});

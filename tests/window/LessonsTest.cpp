@@ -1,6 +1,8 @@
 // Going through lessons: their pages, questions and tasks.
 #include "tests/window/WindowFixture.h"
 
+#include <QTextBlock>
+
 namespace lanescope::tests {
 namespace {
 
@@ -67,6 +69,19 @@ TEST_F(Course, AnAnswerIsHiddenEverywhereUntilTheReaderChooses) {
   EXPECT_THAT(page(), AllOf(HasSubstr("You chose “2”. Answer: 32"), HasSubstr("992")));
   EXPECT_EQ(source().markOf(8).glyph.trimmed(), "992");
   EXPECT_THAT(label("Access").toStdString(), HasSubstr("31 conflicts"));
+}
+
+TEST_F(Course, AQuestionOfIrMarksNoLineAndItsAnswerLeavesTheLessonInPlace) {
+  begin(":/lessons/2-inside-the-compiler/2-uniform-and-divergent.md");
+  const auto& text = widget<QPlainTextEdit>("Source text");
+  ASSERT_EQ(text.extraSelections().size(), 1);
+  EXPECT_THAT(text.extraSelections()[0].cursor.block().text().toStdString(), HasSubstr("%lane ="));
+  key("F8");
+  ASSERT_THAT(page(), HasSubstr("Which of %start and %index"));
+  EXPECT_THAT(text.extraSelections(), SizeIs(0));
+  const int width = window_->workspace().lesson().width();
+  key("C");
+  EXPECT_NEAR(window_->workspace().lesson().width(), width, 3);
 }
 
 TEST_F(Course, ATaskIsJudgedAsTheReaderTypes) {

@@ -35,6 +35,20 @@ TEST_F(Mend, AFailingTestOpensAtItsFailureWithAllOfItsDrift) {
   EXPECT_EQ(widget<Pane>("Checks").windowTitle(), "Checks: PASS");
 }
 
+TEST_F(Mend, ASplitInputOpensAtTheChunkThatFails) {
+  open(scratch_.write("split.mlir",
+                      R"(// RUN: mlir-opt -split-input-file -canonicalize %s | FileCheck %s
+// CHECK-LABEL: @right
+func.func @right() { return }
+// -----
+// CHECK-LABEL: @wrong
+// CHECK: arith.addi
+func.func @wrong() { return }
+)"));
+  EXPECT_EQ(window_->session().request().chunk, 2);
+  EXPECT_THAT(rows("Function table"), ElementsAre("wrong"));
+}
+
 TEST_F(Mend, UpdateChecksShowsItsDiffAndLeavesTheFileToSave) {
   QDir(scratch_.path()).mkdir("utils");
   scratch_.write(

@@ -197,10 +197,12 @@ void IrView::setShowsBefore(bool wanted) {
 }
 
 void IrView::arrangeColumns() {
-  constexpr std::size_t shortestLine = 38;
-  const bool roomForTwo = viewport()->width() > 2 * delegate_->offsetOf(shortestLine);
-  const bool both = ((showsBefore_ && roomForTwo) || showsOther_) && model_->anyDiffers();
+  constexpr std::size_t shortestLine = 32;
+  constexpr int factsOfTwo = 7;
   const int factWidth = delegate_->widthOf(0);
+  const bool roomForTwo =
+      viewport()->width() > 2 * delegate_->offsetOf(shortestLine) + factsOfTwo * factWidth;
+  const bool both = ((showsBefore_ && roomForTwo) || showsOther_) && model_->anyDiffers();
   // Where room is short, the side before keeps one cost. The others' old values are in the
   // tooltips.
   constexpr std::size_t comfortableLine = 60;

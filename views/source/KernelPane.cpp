@@ -147,7 +147,7 @@ QString KernelPane::verdictOf(int line) const {
 }
 
 bool KernelPane::inStep() const {
-  return applies() && !plain_ &&
+  return applies() && !isPlain() &&
          qt(cursor_.trace().origin().inputText).remove('\r') == document().text();
 }
 
@@ -163,11 +163,6 @@ void KernelPane::changeEvent(QEvent* event) {
   SourcePane::changeEvent(event);
   if (event->type() == QEvent::PaletteChange)
     highlight();
-}
-
-void KernelPane::setPlain(bool plain) {
-  if (std::exchange(plain_, plain) != plain)
-    annotate();
 }
 
 // highlight() goes to the line of an instruction, and of the moment of a run.

@@ -16,8 +16,6 @@ public:
 
   bool applies() const override { return document().isGpuSource(); }
   int caretLine() const { return view().currentLine(); }
-  /// Hides all that the compiler or a run says of its lines.
-  void setPlain(bool plain);
   /// While the program runs again by itself, a run must not move the caret of one who types.
   void setKeepsCaret(bool keeps) { keepsCaret_ = keeps; }
 
@@ -25,7 +23,7 @@ private:
   void changeEvent(QEvent* event) override;
   /// Whether the run on show is of the text on show.
   bool inStep() const;
-  void annotate();
+  void annotate() override;
   void followSelection() override;
   /// 0 if it has none.
   int firstLineOf(trace::SymbolId function) const;
@@ -46,7 +44,6 @@ private:
   QToolButton* removal_;
   std::map<int, explain::SourceMap::LineFacts> facts_;
   int picked_ = 0;
-  bool plain_ = false;
   bool keepsCaret_ = false;
   QString legend_;
   /// Of the line that is picked, if it has no code left.

@@ -58,13 +58,25 @@ void SourcePane::edit(int line) {
   view_->setFocus();
 }
 
+void SourcePane::setPlain(bool plain) {
+  if (std::exchange(plain_, plain) != plain)
+    annotate();
+}
+
+void SourcePane::annotate() {
+  view_->setExtraSelections({});
+  isBehindSelection_ = cursor_.pinned();
+  if (isVisible())
+    catchUp();
+}
+
 void SourcePane::showEvent(QShowEvent* event) {
   Pane::showEvent(event);
   catchUp();
 }
 
 void SourcePane::catchUp() {
-  if (std::exchange(isBehindSelection_, false) && cursor_.hasStep())
+  if (std::exchange(isBehindSelection_, false) && cursor_.hasStep() && !plain_)
     followSelection();
 }
 

@@ -23,12 +23,17 @@ public:
   void askForLine();
   /// Takes the focus, with the caret on that line unless it is 0.
   void edit(int line);
+  /// Hides all that the selection, the compiler or a run says of its lines.
+  void setPlain(bool plain);
 
 protected:
   CodeView& view() const;
   const Document& document() const { return document_; }
   /// Goes to where the input has the selected function or value.
   virtual void followSelection();
+  /// Marks the lines again.
+  virtual void annotate();
+  bool isPlain() const { return plain_; }
   void showEvent(QShowEvent* event) override;
 
 private:
@@ -41,6 +46,7 @@ private:
   bool isBehindSelection_ = false;
   QString shown_;
   bool loading_ = false;
+  bool plain_ = false;
 };
 
 } // namespace lanescope::views
