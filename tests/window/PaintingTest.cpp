@@ -53,6 +53,9 @@ TEST_F(Painting, NothingOfAKernelIsLeftFromAnEarlierStep) {
   hideVendorSdks();
   open(inputFile("missed.cu"), {.overrides = {.cpu = "sm_90"}, .lower = false});
   expectNothingStale();
+  shortcut("Ctrl+6");
+  shortcut("Ctrl+M"); // So that the remarks after its lines are in sight.
+  expectNothingStale();
 }
 
 TEST_F(Painting, LetteringLooksAsQtDrawsIt) {
