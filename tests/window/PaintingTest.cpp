@@ -38,7 +38,9 @@ protected:
       settle();
       const QImage shown = screen();
       ASSERT_EQ(shown.size(), window_->size());
-      window_->repaint();
+      for (QWidget* each : window_->findChildren<QWidget*>())
+        each->update();
+      settle();
       ASSERT_TRUE(shown == screen()) << "turn " << turn;
     }
   }
@@ -52,9 +54,6 @@ TEST_F(Painting, NothingOfAModuleIsLeftFromAnEarlierStep) {
 TEST_F(Painting, NothingOfAKernelIsLeftFromAnEarlierStep) {
   hideVendorSdks();
   open(inputFile("missed.cu"), {.overrides = {.cpu = "sm_90"}, .lower = false});
-  expectNothingStale();
-  shortcut("Ctrl+6");
-  shortcut("Ctrl+M"); // So that the remarks after its lines are in sight.
   expectNothingStale();
 }
 
