@@ -2,6 +2,7 @@
 
 #include "core/job/Slots.h"
 
+#include <QApplication>
 #include <QMouseEvent>
 
 namespace lanescope::app {
@@ -52,6 +53,7 @@ Dock::Dock(views::Pane& pane) : pane_(pane), ownTab_(new OwnTab) {
   // The controls of a pane behind another would otherwise hold its whole group wide.
   widget()->setMinimumSize(fontMetrics().averageCharWidth() * 24, fontMetrics().height() * 3);
   pane.hide();
+  pane.installEventFilter(this);
   const auto retitle = [this] {
     setWindowTitle(pane_.windowTitle());
     ownTab_->setTabText(0, pane_.windowTitle());
@@ -67,6 +69,13 @@ bool Dock::event(QEvent* event) {
   if ((event->type() == QEvent::Move || event->type() == QEvent::Show) && !isInTransit_)
     showPaneIfInFront();
   return handled;
+}
+
+bool Dock::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::Hide && !event->spontaneous() &&
+      pane_.isAncestorOf(QApplication::focusWidget()))
+    Q_EMIT hidWithFocus();
+  return false;
 }
 
 void Dock::setInTransit(bool inTransit) {

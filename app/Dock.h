@@ -21,8 +21,13 @@ public:
   /// While docks are rearranged, each comes to the front for a moment. Its pane must not load then.
   void setInTransit(bool inTransit);
 
+Q_SIGNALS:
+  /// Qt then gives the focus to whatever is next, which may be a field of the toolbar.
+  void hidWithFocus();
+
 protected:
   bool event(QEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
   void showPaneIfInFront();

@@ -42,6 +42,13 @@ Workspace::Workspace(Cursor& cursor, Document& document, Inspection& inspection,
         },
         Qt::QueuedConnection);
     paneKeys_.emplace_back(pane, QString("Ctrl+") + key);
+    job::listen(
+        dockOf(*pane), &Dock::hidWithFocus, this,
+        [this] {
+          if (!focusedPane())
+            focusOnResults();
+        },
+        Qt::QueuedConnection);
   };
   Pane* const assembly = new AssemblyPane(cursor);
   Pane* const levels = new LevelsPane(cursor);

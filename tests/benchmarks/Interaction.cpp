@@ -295,7 +295,7 @@ int runInWindow(const QStringList& words) {
     std::_Exit(0);
   }
   figures["open"] = millisecondsOf([&] { waitUntil([&] { return window.settled(); }); });
-  figures["stallOpening"] = std::exchange(application.longest, 0);
+  figures["stallOpening"] = application.longest;
   if (words[0] == "use")
     use(window, figures);
   if (words[0] == "panes")

@@ -177,8 +177,7 @@ public:
       for (const auto& [name, value] : used)
         if (name.starts_with("pane "))
           row(("  " + name.substr(name.find(' ') + 1)).c_str(), value, 0, "ms");
-      row("  the longest that the thread was held",
-          std::max(used.at("stall"), used.at("stallOpening")), 0, "ms");
+      row("  the longest that the thread was held", used.at("stall"), 0, "ms");
       row("  peak memory", used.at("megabytes"), 0, "MB");
     }
   }

@@ -67,6 +67,17 @@ TEST_F(Layouts, EachJobHasItsOwnAndItIsKept) {
   EXPECT_THAT(panesInSight(), Not(Contains("Steps")));
 }
 
+TEST_F(Layouts, TheKeysStillStepAfterARunHidesTheFocusedPane) {
+  open(exampleFile("sums.cu"));
+  shortcut("Ctrl+4");
+  shortcut("F5");
+  settle();
+  ASSERT_THAT(panesInSight(), Not(Contains("CFG")));
+  const trace::StepIndex before = window_->cursor().step();
+  QTest::keyClick(QApplication::focusWidget(), ']');
+  EXPECT_EQ(window_->cursor().step().value, before.value + 1);
+}
+
 TEST_F(Layouts, PresentingShowsTwoPanesAndAClickerSteps) {
   open(exampleFile("cluster-dims.ll"));
   const QStringList before = panesInSight();

@@ -1,5 +1,6 @@
 #include "views/cfg/BlockSummary.h"
 
+#include "views/common/Lettering.h"
 #include "views/common/Theme.h"
 
 #include <QPainter>
@@ -43,34 +44,43 @@ void paintSummary(QPainter& painter, const QRectF& box, const BlockLook& block) 
   painter.save();
   painter.resetTransform();
   painter.setFont(font);
-  const QFontMetricsF metrics(font);
   QString glyphs;
   for (const BlockMark& mark : blockMarks)
     glyphs += mark.isOn(block) ? QString(" ") + mark.glyph : "";
-  const bool hasTwoLines = !block.lines.isEmpty() && room.height() >= 2 * metrics.height() - 2;
-  const double marksWidth = metrics.horizontalAdvance(glyphs);
-  const QString both =
-      block.name +
-      (hasTwoLines || block.lines.isEmpty() ? "" : "  " + block.lines.section(' ', 1).prepend(':'));
-  const QString name = metrics.elidedText(both, Qt::ElideMiddle, room.width() - marksWidth);
-  QPointF at(room.center().x() - (metrics.horizontalAdvance(name) + marksWidth) / 2,
+  const bool hasTwoLines =
+      !block.lines.isEmpty() && room.height() >= 2 * painter.fontMetrics().height() - 2;
+  const QString lines =
+      hasTwoLines || block.lines.isEmpty() ? "" : " :" + block.lines.section(' ', 1);
+  // Smaller letters come before a shorter name.
+  constexpr int smallestToFit = 10;
+  while (font.pixelSize() > smallestToFit &&
+         letteredWidth(painter, block.name + lines + glyphs) > room.width()) {
+    font.setPixelSize(font.pixelSize() - 1);
+    painter.setFont(font);
+  }
+  const QFontMetricsF metrics(font);
+  const double marksWidth = letteredWidth(painter, glyphs);
+  const double spare = room.width() - marksWidth;
+  const QString suffix = letteredWidth(painter, lines) < spare / 2 ? lines : "";
+  const QString name =
+      fitted(painter, block.name, Qt::ElideRight, spare - letteredWidth(painter, suffix)) + suffix;
+  QPointF at(room.center().x() - (letteredWidth(painter, name) + marksWidth) / 2,
              room.center().y() + metrics.ascent() - metrics.height() * (hasTwoLines ? 1 : 0.5));
   painter.setPen(theme.text);
-  painter.drawText(at, name);
-  at.rx() += metrics.horizontalAdvance(name);
+  letter(painter, at, name);
+  at.rx() += letteredWidth(painter, name);
   for (const BlockMark& mark : blockMarks)
     if (const QString glyph = QString(" ") + mark.glyph; mark.isOn(block)) {
       painter.setPen(theme.*mark.colour);
-      painter.drawText(at, glyph);
-      at.rx() += metrics.horizontalAdvance(glyph);
+      letter(painter, at, glyph);
+      at.rx() += letteredWidth(painter, glyph);
     }
   if (hasTwoLines) {
     font.setBold(false);
     painter.setFont(font);
     painter.setPen(theme.tint(theme.text, 0.75));
-    painter.drawText(
-        QRectF(room.left(), room.center().y(), room.width(), metrics.height()), Qt::AlignCenter,
-        painter.fontMetrics().elidedText(block.lines, Qt::ElideLeft, qRound(room.width())));
+    letter(painter, QRectF(room.left(), room.center().y(), room.width(), metrics.height()),
+           Qt::AlignHCenter, fitted(painter, block.lines, Qt::ElideLeft, room.width()));
   }
   painter.restore();
 }

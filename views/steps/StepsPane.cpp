@@ -110,17 +110,7 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
   columns->setSectionResizeMode(StepsModel::Pass, QHeaderView::Stretch);
   columns->resizeSection(StepsModel::Time, fontMetrics().horizontalAdvance("999 ms") + 12);
   addBody(tree_);
-  // There is room for the figures of IR or for those of machine code.
-  const auto chooseColumns = [this] {
-    const trace::Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
-    const bool machine = version && version->peak;
-    tree_->setColumnHidden(StepsModel::Peak, !machine);
-    tree_->setColumnHidden(StepsModel::Divergence, machine);
-    tree_->setColumnHidden(StepsModel::Cost, machine);
-  };
-  for (const auto signal : {&Cursor::replaced, &Cursor::moved, &Cursor::selected})
-    job::listen(&cursor, signal, this, chooseColumns);
-  chooseColumns();
+  job::listen(&cursor, &Cursor::selected, this, &StepsPane::chooseColumns);
   job::listen(tree_, &QTreeView::expanded, model_, &StepsModel::fill);
   addSwitchActions(document);
 
@@ -147,6 +137,23 @@ StepsPane::StepsPane(Cursor& cursor, Document& document)
         (cursor_.computed().textEvents() && !cursor_.computed().searchesEverywhere()))
       rebuild();
   });
+}
+
+// There is room for the figures of IR or for those of machine code, and the passes' names come
+// first.
+void StepsPane::chooseColumns() {
+  constexpr int fewestDigits = 36;
+  const bool narrow = width() < fewestDigits * fontMetrics().horizontalAdvance('0');
+  const trace::Version* version = cursor_.trace().versionAt(cursor_.function(), cursor_.step());
+  const bool machine = version && version->peak;
+  tree_->setColumnHidden(StepsModel::Peak, !machine);
+  tree_->setColumnHidden(StepsModel::Divergence, machine || narrow);
+  tree_->setColumnHidden(StepsModel::Cost, machine || narrow);
+}
+
+void StepsPane::resizeEvent(QResizeEvent* event) {
+  Pane::resizeEvent(event);
+  chooseColumns();
 }
 
 void StepsPane::addSwitchActions(Document& document) {
@@ -180,6 +187,7 @@ void StepsPane::grow() {
 }
 
 void StepsPane::refresh() {
+  chooseColumns();
   const QScopedValueRollback syncing(syncing_, true);
   if (model_->hasOutgrownItsForm())
     model_->rebuild();

@@ -11,10 +11,14 @@ class StepsPane : public Pane {
 public:
   StepsPane(Cursor& cursor, Document& document);
 
+protected:
+  void resizeEvent(QResizeEvent* event) override;
+
 private:
   void refresh() override;
   void rebuild();
   void grow();
+  void chooseColumns();
 
   void addSwitchActions(Document& document);
 
