@@ -6,7 +6,6 @@
 #include "core/text/Seeds.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace lanescope::explain {
 
@@ -168,11 +167,11 @@ const std::map<int, SourceMap::LineFacts>& SourceMap::factsOf(Snapshot at, bool 
   const Version& version = trace_.version(state.version);
   const Tallied::Source source(state.version, state.identities, version.analysed);
   Tallied& known = tallied_[{at.function, backEnd}];
-  if (std::exchange(known.source, source) == source)
+  if (known.source == source)
     return known.lines;
-  known.lines.clear();
   const Body body = trace_.body(version);
   const std::vector<InstructionId> ids = trace_.identities(state);
+  known = {source};
   for (std::size_t i = 0; i < body.instructions.size(); ++i) {
     const Instruction& each = body.instructions[i];
     add(known.lines[lineOf(ids.at(i))],

@@ -152,7 +152,8 @@ TEST(Lessons, AHandoutHasPicturesAndKeepsItsAnswersForTheEnd) {
                   .replace("The thread id", "<script>x</script>"));
   ASSERT_EQ(lanescope({"lesson", file, "-o", scratch.path("a.html")}).status, 0);
   const QByteArray page = contentsOf(scratch.path("a.html"));
-  EXPECT_EQ(page.count("<img alt=\"IR\" src=\"data:image/png"), 4);
+  EXPECT_EQ(page.count("<img alt=\"IR\" src=\"data:image/png"), 3);
+  EXPECT_GT(page.indexOf("<img alt=\"IR\""), page.indexOf(">Answers<"));
   EXPECT_GT(page.indexOf("one divergent operand is enough"), page.indexOf(">Answers<"));
   EXPECT_GT(page.indexOf(">Answers<"), page.indexOf("no longer a kernel"));
   EXPECT_FALSE(page.contains("<script"));

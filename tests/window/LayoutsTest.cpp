@@ -110,6 +110,20 @@ TEST_F(Layouts, TextZoomsAndNoLegendOrFigureIsLost) {
   EXPECT_EQ(listing().rowHeight(0), height);
 }
 
+TEST_F(Layouts, ThePanesEdgeCutsNoNumberOfAFunction) {
+  open(exampleFile("cluster-dims.ll"));
+  const auto& table = widget<QTableView>("Function table");
+  for (const int width : {330, 347, 400}) {
+    window_->workspace().resizeDocks({&widget<QDockWidget>("Functions dock")}, {width},
+                                     Qt::Horizontal);
+    settle();
+    const int edge = table.viewport()->width();
+    const int last = table.columnAt(edge - 1);
+    EXPECT_GT(last, 1);
+    EXPECT_EQ(table.columnViewportPosition(last) + table.columnWidth(last), edge);
+  }
+}
+
 TEST_F(Layouts, ThePaletteReachesActionsFunctionsAndSteps) {
   open(exampleFile("sums.cu"));
   viaPalette("theme dark");

@@ -3,11 +3,14 @@
 #include "core/job/Slots.h"
 #include "views/common/CellDelegate.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QTableView>
 
 namespace lanescope::views {
+
+constexpr int kindCharacters = 12;
 
 FunctionsPane::FunctionsPane(Cursor& cursor)
     : Pane(cursor, "Functions"), model_(new FunctionsModel(cursor, this)),
@@ -35,13 +38,13 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
   table_->setSortingEnabled(true);
   const int character = fontMetrics().horizontalAdvance('0');
   table_->horizontalHeader()->setDefaultSectionSize(character * 4 + 9);
-  table_->setColumnWidth(FunctionsModel::Name, character * 19);
   table_->setColumnWidth(FunctionsModel::ClusterDims, character * 9);
-  table_->setColumnWidth(FunctionsModel::Kind, character * 12);
+  table_->setColumnWidth(FunctionsModel::Kind, character * kindCharacters);
   // Where there are any, they are what is looked for first.
   for (int column = FunctionsModel::FirstResource; column < FunctionsModel::Kind; ++column)
     table_->horizontalHeader()->moveSection(column, 1 + column - FunctionsModel::FirstResource);
   addBody(table_);
+  table_->viewport()->installEventFilter(this);
 
   const auto pick = [this](const QModelIndex& row) {
     if (row.isValid() && !syncing_)
@@ -69,11 +72,36 @@ FunctionsPane::FunctionsPane(Cursor& cursor)
 void FunctionsPane::refresh() {
   const QScopedValueRollback syncing(syncing_, true);
   model_->update();
+  const int hiddenBefore = table_->horizontalHeader()->hiddenSectionCount();
   for (int column = FunctionsModel::FirstResource; column < FunctionsModel::Kind; ++column)
     table_->setColumnHidden(column, !cursor_.reachesAssembly() || !model_->hasAny(column));
   table_->setColumnHidden(FunctionsModel::ClusterDims, !cursor_.computed().hasClusterDims() &&
                                                            !cursor_.colouring().isClusterDims());
+  if (table_->horizontalHeader()->hiddenSectionCount() != hiddenBefore)
+    fitNames();
   showSelection();
+}
+
+bool FunctionsPane::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::Resize)
+    fitNames();
+  return false;
+}
+
+void FunctionsPane::fitNames() {
+  const int character = fontMetrics().horizontalAdvance('0');
+  const int narrowest = 14 * character;
+  const int widest = 40 * character;
+  const QHeaderView& header = *table_->horizontalHeader();
+  int room = table_->viewport()->width();
+  for (int place = 1; place < header.count() - 1; ++place) {
+    const int next = header.sectionSize(header.logicalIndex(place));
+    if (room - next < narrowest)
+      return table_->setColumnWidth(FunctionsModel::Name, std::max(room, narrowest));
+    room -= next;
+  }
+  table_->setColumnWidth(FunctionsModel::Name,
+                         std::clamp(room - kindCharacters * character, narrowest, widest));
 }
 
 void FunctionsPane::showSelection() {

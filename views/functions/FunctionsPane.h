@@ -15,6 +15,9 @@ public:
 
 private:
   void refresh() override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+  /// So that the pane's edge falls between two columns. A number cut short would read as another.
+  void fitNames();
   void showSelection();
 
   FunctionsModel* model_;
