@@ -39,6 +39,7 @@ void ColourBox::findAttributes() {
 
 void ColourBox::list() {
   std::vector<Colouring> choices;
+  choices.reserve(attributes_.size());
   for (const std::string& attribute : attributes_)
     choices.push_back({.attribute = attribute});
   choices.insert(choices.begin() + 1,

@@ -26,7 +26,7 @@ struct Shaped {
   QSizeF size;
   double ascent;
   /// How it was last cut short, and to what.
-  std::pair<Qt::TextElideMode, double> cut{};
+  std::pair<Qt::TextElideMode, double> cut;
   QString elided;
 };
 
