@@ -59,7 +59,6 @@ Dock* DockArea::frontOf(const QTabBar& tabs) const {
 }
 
 void DockArea::equip(QTabBar& tabs, const std::function<Dock*()>& front) {
-  tabs.setObjectName("Pane tabs");
   tabs.setAccessibleName("Panes");
   tabs.setExpanding(false);
   tabs.setDrawBase(false);

@@ -2,6 +2,7 @@
 
 #include "core/explain/Naming.h"
 #include "core/explain/Remarks.h"
+#include "core/target/Resources.h"
 #include "core/text/Counts.h"
 #include "core/text/Lines.h"
 
@@ -79,7 +80,7 @@ public:
     if (before_.peak && after_.peak)
       add(before_.peak->vgprs != after_.peak->vgprs,
           std::to_string(before_.peak->vgprs) + " → " + counted(after_.peak->vgprs, "live VGPR"));
-    add(change.instructions != 0, std::to_string(before_.totals.instructions) + " → " +
+    add(change.instructions != 0, target::withCommas(before_.totals.instructions) + " → " +
                                       counted(after_.totals.instructions, "instruction"));
     add(text.empty(), "changed its cost by " + std::to_string(change.costs[CostKind::Throughput]));
     return text;

@@ -120,6 +120,7 @@ TEST_F(Course, SomebodyElsesProgramWaitsForRun) {
 TEST_F(Course, AClickerGoesThroughAPresentedLesson) {
   begin(lesson::builtInSeries().at(1).files.at(1));
   key("F11");
+  EXPECT_THAT(panesInSight(), UnorderedElementsAre("Lesson", "Source"));
   key("PgDown");
   EXPECT_THAT(panesInSight(), UnorderedElementsAre("Lesson", "Source"));
   key("PgDown");

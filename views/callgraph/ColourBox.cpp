@@ -17,7 +17,6 @@ ColourBox::ColourBox(Cursor& cursor) : cursor_(cursor) {
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
   setMinimumContentsLength(19);
   setMaxVisibleItems(24);
-
   job::listen(this, &QComboBox::activated, this, [this](int index) {
     cursor_.setColouring(choices_.at(static_cast<std::size_t>(index)));
   });

@@ -156,7 +156,6 @@ std::vector<BlockLook> lookOfBlocks(const Trace& trace, explain::Snapshot at,
   std::erase_if(lines,
                 [](const diff::Line& line) { return line.kind != diff::Line::Kind::Instruction; });
   const bool llvm = body.language == Language::Llvm;
-
   for (const Block& described : body.blocks) {
     const bool labelled = body.language == Language::Mlir && described.name.starts_with("bb");
     BlockLook& block =

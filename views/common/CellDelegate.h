@@ -1,5 +1,5 @@
-// Paints a cell that holds one line of text as Qt would, in a third of the time. Qt lays the text
-// out three times for each painting.
+// Paints a cell that holds one line of text as Qt would, but from text that is shaped once. Qt
+// lays it out again for each painting.
 #pragma once
 
 #include <QStyledItemDelegate>

@@ -10,7 +10,6 @@ using namespace trace;
 CpuBox::CpuBox(Cursor& cursor) : cursor_(cursor) {
   setObjectName("Second CPU");
   setAccessibleName("Second CPU");
-
   setMaxVisibleItems(20);
   setToolTip("Show a second CPU's costs beside these");
   addItem("vs CPU…");
