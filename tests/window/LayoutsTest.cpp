@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QFileDialog>
+#include <QScrollBar>
 
 namespace lanescope::tests {
 namespace {
@@ -76,6 +77,15 @@ TEST_F(Layouts, TheKeysStillStepAfterARunHidesTheFocusedPane) {
   const trace::StepIndex before = window_->cursor().step();
   QTest::keyClick(QApplication::focusWidget(), ']');
   EXPECT_EQ(window_->cursor().step().value, before.value + 1);
+}
+
+TEST_F(Layouts, FindingsThatDoNotFitOpenAtTheirStart) {
+  open(exampleFile("cluster-dims.ll"));
+  shortcut("F5");
+  settle();
+  const QScrollBar& bar = *widget<QAbstractScrollArea>("Findings").verticalScrollBar();
+  ASSERT_GT(bar.maximum(), 0);
+  EXPECT_EQ(bar.value(), 0);
 }
 
 TEST_F(Layouts, PresentingShowsTwoPanesAndAClickerSteps) {

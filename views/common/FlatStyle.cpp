@@ -96,11 +96,13 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
   case PE_IndicatorDockWidgetResizeHandle:
     return painter->fillRect(box, theme.rule);
   case PE_FrameTabBarBase:
+  case PE_FrameMenu:
     return;
   case PE_PanelScrollAreaCorner:
     return painter->fillRect(box, theme.base);
   case PE_PanelStatusBar:
     return painter->fillRect(box.left(), box.top(), box.width(), 1, theme.rule);
+  case PE_PanelMenu:
   case PE_PanelTipLabel:
     painter->fillRect(box, theme.rule);
     return painter->fillRect(box.adjusted(1, 1, -1, -1), theme.base);

@@ -29,6 +29,13 @@ ProseView::ProseView(Cursor& cursor) {
   });
 }
 
+// Qt scrolls to the caret when it is first shown, which may be before it has been given its room.
+void ProseView::showEvent(QShowEvent* event) {
+  const int scrolled = verticalScrollBar()->value();
+  QTextBrowser::showEvent(event);
+  verticalScrollBar()->setValue(scrolled);
+}
+
 // Built from formats and plain text, so that no name can be taken for markup.
 void ProseView::setProse(const explain::Prose& prose) {
   const Theme& theme = Theme::current();

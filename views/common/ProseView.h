@@ -16,6 +16,8 @@ public:
   void setProse(const explain::Prose& prose);
 
 protected:
+  void showEvent(QShowEvent* event) override;
+
   /// If set, it says what each link does, in their order, in place of where they lead.
   std::function<std::function<void()>(std::size_t link)> actionOf;
 
